@@ -1,0 +1,1 @@
+//! Draws on the machine's OpenGL driver.

@@ -1,0 +1,10 @@
+//! `ablate audit`.
+
+use crate::output::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> ablate::Result<Status> {
+    Err(ablate::Error::new("`audit` is not built yet"))
+}

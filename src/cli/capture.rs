@@ -1,0 +1,10 @@
+//! `ablate capture`.
+
+use crate::output::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> ablate::Result<Status> {
+    Err(ablate::Error::new("`capture` is not built yet"))
+}

@@ -1,0 +1,29 @@
+//! The options of every command that draws.
+
+use ablate::{Error, Renderer, Result, Simd};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Speed (the bytes are the same)")]
+pub struct Drawing {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The back end: auto, scalar, portable, avx2 or avx512
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd)]
+    simd: Simd,
+}
+
+fn simd(name: &str) -> Result<Simd, String> {
+    name.parse().map_err(|error: Error| error.message().to_owned())
+}
+
+impl Drawing {
+    /// Sizes rayon's global pool, and so must be called once, before anything is loaded.
+    pub fn renderer(&self) -> Result<Renderer> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.use_current_thread()
+            .build_global()
+            .map_err(|cause| Error::new(format!("cannot start threads: {cause}")))?;
+        Renderer::new().with_simd(self.simd)
+    }
+}

@@ -1,0 +1,76 @@
+//! The `ablate` command: one file a subcommand.
+
+mod audit;
+mod bench;
+#[cfg(feature = "capture")]
+mod capture;
+mod check;
+mod drawing;
+mod explain;
+mod init;
+mod inspect;
+mod output;
+mod render;
+mod scene_args;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use output::Status;
+
+/// A CPU rasterizer for Unity dissolve shaders: golden images, audits, and a verdict on GPU frames.
+#[derive(Parser)]
+#[command(name = "ablate", version, after_help = output::STATUS_HELP)]
+enum Command {
+    /// Draw a scene, or preview a .shader or .mat file
+    Render(render::Args),
+    /// Compare scenes with their golden images
+    Test(test::Args),
+    /// Look for the usual bugs in a dissolve
+    Audit(audit::Args),
+    /// Judge whether a correct GPU may have drawn an image
+    Check(check::Args),
+    /// Tell one pixel's history
+    Explain(explain::Args),
+    /// Draw a scene on this machine's OpenGL driver
+    #[cfg(feature = "capture")]
+    Capture(capture::Args),
+    /// Compile a .shader file, and list its properties, keywords, passes and state
+    Inspect(inspect::Args),
+    /// Time whole frames
+    Bench(bench::Args),
+    /// Write a small working suite of scenes and golden images
+    Init(init::Args),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Render(args) => render::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Explain(args) => explain::run(args),
+        #[cfg(feature = "capture")]
+        Command::Capture(args) => capture::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "ablate", &mut script);
+            output::print(String::from_utf8_lossy(&script).trim_end()).map(|()| Status::Fine)
+        }
+    };
+    let status = result.unwrap_or_else(|error| {
+        output::note(error);
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,38 @@
+//! Standard output, standard error and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use ablate::{Error, Result};
+
+pub const STATUS_HELP: &str =
+    "Exit status: 0 fine; 1 the thing judged is wrong; 2 bad input or usage; 3 the oracle cannot decide.";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Fine = 0,
+    Wrong = 1,
+    BadInput = 2,
+    Undecidable = 3,
+}
+
+/// Writes a line of results. A reader that has gone away is no fault, and leaves the status as it is.
+pub fn print(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the results: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes the one JSON object of a `--json` run.
+pub fn json(object: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(object).map_err(|cause| Error::new(cause.to_string()))?)
+}
+
+/// Writes a line of progress, a warning or an error.
+pub fn note(line: impl Display) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "{line}");
+}

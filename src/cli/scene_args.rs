@@ -1,0 +1,1 @@
+//! The options that name a scene and change it.

@@ -1,0 +1,45 @@
+//! Reading and writing users' files.
+
+use std::fs;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// The bytes of a file.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))
+}
+
+/// The text of a file. A byte order mark selects UTF-16; bytes that are not UTF-8 become U+FFFD,
+/// which is harmless in comments.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    // Some editors add a second mark in front of the first.
+    Ok(encoding_rs::UTF_8.decode(&read(path)?).0.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// Whether the file name ends in `.extension`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Replaces `path` with what `fill` writes, or leaves it as it was. Missing folders are made.
+pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let failed = |cause: std::io::Error| Error::new(format!("cannot write {}: {cause}", path.display()));
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).map_err(failed)?;
+    // Opened by hand, as a temporary file would be readable by its owner alone.
+    let mut temporary = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name)).map_err(failed)?;
+    let mut writer = BufWriter::new(temporary.as_file_mut());
+    fill(&mut writer)?;
+    writer.into_inner().map_err(|cause| failed(cause.into_error()))?;
+    temporary.persist(path).map_err(|cause| failed(cause.error))?;
+    Ok(())
+}
+
+/// Replaces `path` with `bytes`, or leaves it as it was.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_atomically(path, |out| {
+        out.write_all(bytes).map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))
+    })
+}

@@ -1,0 +1,192 @@
+//! A kernel's two stages, and all that they can read.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Access, Graph, Location};
+use crate::texture::Sampler;
+
+/// A stream of a mesh's vertices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Attribute {
+    /// `POSITION`.
+    Position,
+    /// `NORMAL`.
+    Normal,
+    /// `TANGENT`.
+    Tangent,
+    /// `COLOR`.
+    Color,
+    /// `TEXCOORD0` and so on.
+    TexCoord(u8),
+}
+
+/// A direction on the screen; y runs down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Axis {
+    X,
+    Y,
+}
+
+/// How a texture read finds its level of detail, and the arguments that follow u and v.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Lod {
+    /// From the quad's coarse derivatives; no arguments. Fragment stage only.
+    Implicit,
+    /// The same, plus one argument. Fragment stage only.
+    Bias,
+    /// One argument, the level.
+    Level,
+    /// Four arguments: du/dx, dv/dx, du/dy, dv/dy.
+    Gradient,
+}
+
+/// What a kernel can read and do. Results are floats unless stated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Input {
+    /// A component of one of the program's `uniforms`.
+    Uniform { index: u16, component: u16 },
+    /// Vertex stage: a component of a mesh stream.
+    Attribute(Attribute, u8),
+    /// Vertex stage: `SV_VertexID`, an integer.
+    VertexId,
+    /// Fragment stage: one of the program's `varyings`.
+    Varying(u16),
+    /// Fragment stage: a component of `SV_Position`: pixels from the top left, reversed depth, clip w.
+    Position(u8),
+    /// Fragment stage: a truth value.
+    FrontFacing,
+    /// Fragment stage: the difference of the argument across the quad. A coarse one is that of the
+    /// quad's top left pixel.
+    Derivative { axis: Axis, fine: bool },
+    /// Four parts, RGBA, from one of the program's `textures`. Arguments: u, v, then see [`Lod`].
+    Sample { texture: u16, lod: Lod },
+    /// Fragment stage: drops the fragment where the argument holds. Its lane runs on.
+    Discard,
+}
+
+impl Access for Input {
+    const KEEPS_FUNCTIONS: bool = true;
+
+    fn is_ordered(self) -> bool {
+        self.has_effect()
+    }
+
+    fn has_effect(self) -> bool {
+        self == Self::Discard
+    }
+}
+
+/// How a varying gets from the vertices to a fragment. (`noperspective` needs no kind of its own:
+/// it is a varying multiplied by w in one stage and divided by w in the other.)
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Interpolation {
+    /// Perspective-correct, at the pixel's centre.
+    Perspective,
+    /// The same with one sample a pixel. Refused with four.
+    Centroid,
+    /// The value at the triangle's first vertex.
+    Flat,
+}
+
+/// A named list of floats that is constant over a draw. A matrix is 16 floats by rows, and each
+/// element of an array starts on a multiple of 4. What the bound value lacks is zero.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Uniform {
+    pub name: String,
+    pub len: u16,
+}
+
+/// A texture, with the sampler state that it is read through.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TextureSlot {
+    pub name: String,
+    pub sampler: SamplerSource,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum SamplerSource {
+    /// That of the texture of this name, most often the slot's own.
+    Texture(String),
+    /// One that the shader spells out, such as `sampler_PointClamp`.
+    Inline(Sampler),
+}
+
+/// A vertex and a fragment stage.
+#[derive(Debug)]
+pub(crate) struct Program {
+    /// Its outputs are the clip position (Direct3D's, with reversed depth), then the varyings.
+    pub vertex: Graph<Input>,
+    /// Its outputs are red, green, blue and alpha.
+    pub fragment: Graph<Input>,
+    pub varyings: Vec<Interpolation>,
+    pub uniforms: Vec<Uniform>,
+    pub textures: Vec<TextureSlot>,
+    /// What a [`Location`] refers to.
+    pub files: Vec<PathBuf>,
+    /// Different for each program in the process: the key of what is compiled from it.
+    pub id: u64,
+}
+
+impl Program {
+    /// Joins two stages, and drops the varyings, uniforms and textures that do not reach the output.
+    pub fn link(
+        mut vertex: Graph<Input>,
+        mut fragment: Graph<Input>,
+        varyings: &[Interpolation],
+        uniforms: &[Uniform],
+        textures: &[TextureSlot],
+        files: Vec<PathBuf>,
+    ) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let [mut used_varyings, mut used_uniforms, mut used_textures] = [const { Vec::new() }; 3];
+        for input in fragment.accesses_mut() {
+            if let Input::Varying(index) = input {
+                *index = intern(&mut used_varyings, *index) as u16;
+            }
+        }
+        let written = vertex.outputs.split_off(4);
+        vertex.outputs.extend(pick(&written, &used_varyings));
+        vertex.prune();
+        for input in vertex.accesses_mut().chain(fragment.accesses_mut()) {
+            match input {
+                Input::Uniform { index, .. } => *index = intern(&mut used_uniforms, *index) as u16,
+                Input::Sample { texture, .. } => *texture = intern(&mut used_textures, *texture) as u16,
+                _ => {}
+            }
+        }
+        Self {
+            vertex,
+            fragment,
+            varyings: pick(varyings, &used_varyings),
+            uniforms: pick(uniforms, &used_uniforms),
+            textures: pick(textures, &used_textures),
+            files,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+        }
+    }
+
+    /// Where a uniform's component lies when all `uniforms` stand end to end.
+    pub fn uniform_offset(&self, index: u16, component: u16) -> usize {
+        self.uniforms[..index.into()].iter().map(|uniform| usize::from(uniform.len)).sum::<usize>()
+            + usize::from(component)
+    }
+
+    /// `FILE:LINE`.
+    pub fn describe(&self, location: Location) -> String {
+        let file = self.files.get(location.file as usize).map_or("?".into(), |file| file.to_string_lossy());
+        format!("{file}:{}", location.line)
+    }
+}
+
+fn pick<T: Clone>(items: &[T], indices: &[u16]) -> Vec<T> {
+    indices.iter().map(|&index| items[usize::from(index)].clone()).collect()
+}
+
+/// The index of `item` in a short list, to which it is added if new.
+pub(crate) fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}

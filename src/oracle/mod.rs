@@ -1,0 +1,1 @@
+//! Judges frames from GPUs.

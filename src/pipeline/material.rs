@@ -1,0 +1,76 @@
+//! A shader with values for its properties.
+
+use super::uniforms::Source;
+use super::{PropertyKind, PropertyValue, Queue, Shader};
+use crate::{Error, Result};
+
+/// A shader with values for its properties. Clone it to give one object values of its own.
+#[derive(Clone, Debug)]
+pub struct Material {
+    shader: Shader,
+    /// One for each of the shader's properties.
+    pub(super) values: Vec<PropertyValue>,
+    /// When it is drawn; the shader's queue at first.
+    pub queue: Queue,
+    /// The `LightMode` tags of passes that are left out.
+    pub disabled_passes: Vec<String>,
+}
+
+impl Material {
+    /// A material with the shader's defaults.
+    pub fn new(shader: &Shader) -> Self {
+        let values = shader.properties().iter().map(|property| property.default.clone()).collect();
+        Self { shader: shader.clone(), values, queue: shader.queue(), disabled_passes: Vec::new() }
+    }
+
+    /// Its shader.
+    pub fn shader(&self) -> &Shader {
+        &self.shader
+    }
+
+    /// The value of a property, if the shader has it.
+    pub fn get(&self, name: &str) -> Option<&PropertyValue> {
+        self.shader.properties().iter().position(|property| property.name == name).map(|index| &self.values[index])
+    }
+
+    /// Sets a property, or a texture's tiling and offset as `NAME_ST`. A new texture keeps the old
+    /// one's tiling and offset unless it brings its own.
+    pub fn set(&mut self, name: &str, value: impl Into<PropertyValue>) -> Result<()> {
+        use PropertyValue::{Float, Texture, Vector};
+        let properties = self.shader.properties();
+        let mismatch = |wanted: &str| Error::new(format!("`{name}` takes {wanted}"));
+        match (Source::of(name, properties), value.into()) {
+            (Source::Property(index), value) => match (&mut self.values[index], value) {
+                (Texture(old, _), Texture(new, PropertyValue::UNTILED)) => *old = new,
+                (old @ Texture(..), new @ Texture(..))
+                | (old @ Float(_), new @ Float(_))
+                | (old @ Vector(_), new @ Vector(_)) => *old = new,
+                _ => {
+                    return Err(mismatch(match properties[index].kind {
+                        PropertyKind::Float | PropertyKind::Range(..) => "a number",
+                        PropertyKind::Color => "a colour, such as [1, 0.5, 0, 1]",
+                        PropertyKind::Vector => "a vector, such as [0, 1, 0, 0]",
+                        PropertyKind::Texture => "a texture",
+                    }));
+                }
+            },
+            (Source::ScaleOffset(index), value) => match (&mut self.values[index], value) {
+                (Texture(_, old), Vector(new)) => *old = new,
+                _ => return Err(mismatch("[tile x, tile y, offset x, offset y]")),
+            },
+            _ => {
+                let textures = properties.iter().filter(|property| property.kind == PropertyKind::Texture);
+                let names = properties.iter().map(|property| property.name.clone());
+                let error = Error::new(format!("the shader `{}` has no property `{name}`", self.shader.name()));
+                return Err(error.suggest(name, names.chain(textures.map(|texture| format!("{}_ST", texture.name)))));
+            }
+        }
+        Ok(())
+    }
+
+    /// [`Self::set`], for chaining.
+    pub fn with(mut self, name: &str, value: impl Into<PropertyValue>) -> Result<Self> {
+        self.set(name, value)?;
+        Ok(self)
+    }
+}

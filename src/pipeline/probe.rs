@@ -1,0 +1,82 @@
+//! Runs a kernel's fragment function on plain numbers, for property tests of its maths.
+
+use std::cell::Cell;
+
+use glam::Mat4;
+
+use super::kernel::Host;
+use super::uniforms::Source;
+use super::{Binder, Fragment, Frame, Kernel, Material, Uniforms};
+use crate::Result;
+use crate::ir::{Input, Lod};
+use crate::math::{Bool, Float, Scalar, Type};
+
+/// One fragment, with the texels that it reads given outright.
+///
+/// ```
+/// use ablate::kernels::DissolveOneColor;
+/// use ablate::{Material, Probe, Shader};
+///
+/// let material = Material::new(&Shader::from_kernel(&DissolveOneColor)?).with("_DissolveAmount", 0.5)?;
+/// let shade = |noise| Probe { texels: &[("_DissolveTexture", [noise; 4])], ..Probe::new(&material) }.shade(&DissolveOneColor);
+/// assert_eq!(shade(0.4)?, None);
+/// assert_eq!(shade(0.9)?, Some([1.0; 4]));
+/// # Ok::<(), ablate::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Probe<'a> {
+    /// The values of the kernel's properties.
+    pub material: &'a Material,
+    /// `_Time.y`.
+    pub time: f32,
+    /// What each named texture gives, wherever it is read. The others give white.
+    pub texels: &'a [(&'a str, [f32; 4])],
+    /// The varyings. The rest are 0, as are the position and all derivatives.
+    pub varyings: &'a [f32],
+}
+
+impl<'a> Probe<'a> {
+    /// A fragment at time 0 that reads white.
+    pub fn new(material: &'a Material) -> Self {
+        Self { material, time: 0.0, texels: &[], varyings: &[] }
+    }
+
+    /// The fragment's colour, or `None` if it is discarded.
+    pub fn shade(&self, kernel: &impl Kernel) -> Result<Option<[f32; 4]>> {
+        let frame = Frame { time: self.time, ..Frame::default() };
+        let run = Run { probe: self, binder: Binder::new(&frame)?, discarded: Cell::new(false) };
+        let color = kernel.fragment(&Fragment(Uniforms(&run)));
+        Ok((!run.discarded.get()).then(|| color.0.map(Float::get)))
+    }
+}
+
+struct Run<'a> {
+    probe: &'a Probe<'a>,
+    binder: Binder<'a>,
+    discarded: Cell<bool>,
+}
+
+impl Host<Scalar> for Run<'_> {
+    fn uniform(&self, name: &str, component: u16) -> Scalar {
+        let (material, mut floats) = (self.probe.material, [0.0; 16]);
+        self.binder.read(&Source::of(name, material.shader().properties()), material, &Mat4::IDENTITY, &mut floats);
+        Float::from(floats[usize::from(component)]).0
+    }
+
+    fn input(&self, input: Input, args: &[Scalar], _: Type) -> Scalar {
+        match input {
+            Input::Varying(index) => Float::from(self.probe.varyings.get(usize::from(index)).copied().unwrap_or(0.0)).0,
+            Input::FrontFacing => Bool::from(true).0,
+            Input::Discard => {
+                self.discarded.set(self.discarded.get() || Bool(args[0]).get());
+                args[0]
+            }
+            _ => Scalar::default(),
+        }
+    }
+
+    fn sample(&self, texture: &str, _: Lod, _: &[Scalar]) -> [Scalar; 4] {
+        let texel = self.probe.texels.iter().find(|(name, _)| *name == texture).map_or([1.0; 4], |(_, texel)| *texel);
+        texel.map(|channel| Float::from(channel).0)
+    }
+}

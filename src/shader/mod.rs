@@ -1,0 +1,1 @@
+//! Compiles Unity `.shader` files.

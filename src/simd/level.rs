@@ -1,0 +1,74 @@
+//! The back ends, and which of them this CPU has.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+
+/// A back end. All give the same bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Simd {
+    /// One lane at a time: the definition.
+    Scalar,
+    /// The SIMD that the build targets, such as SSE2 or NEON.
+    Portable,
+    /// Generated code for x86-64 with AVX2.
+    Avx2,
+    /// Generated code for x86-64 with AVX-512 (F, BW, DQ and VL).
+    Avx512,
+}
+
+impl Simd {
+    const ALL: [Self; 4] = [Self::Scalar, Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// The back ends that this machine can run, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|level| level.is_available())
+    }
+
+    /// The fastest of them.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
+
+    /// Whether this machine can run it.
+    pub fn is_available(self) -> bool {
+        match self {
+            Self::Scalar | Self::Portable => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => is_x86_feature_detected!("avx2"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => {
+                is_x86_feature_detected!("avx512f")
+                    && is_x86_feature_detected!("avx512bw")
+                    && is_x86_feature_detected!("avx512dq")
+                    && is_x86_feature_detected!("avx512vl")
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => false,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        ["scalar", "portable", "avx2", "avx512"][self as usize]
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Reads what `Display` writes, and `auto` as [`Simd::best`].
+impl FromStr for Simd {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match Self::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(name)) {
+            Some(level) => Ok(level),
+            None if name.eq_ignore_ascii_case("auto") => Ok(Self::best()),
+            None => Err(Error::new(format!("`{name}` is not auto, scalar, portable, avx2 or avx512"))),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Runs graphs in SIMD lanes.
+
+mod level;
+
+pub use level::Simd;

@@ -1,0 +1,1 @@
+//! Unity's material and import-settings files.
