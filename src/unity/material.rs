@@ -1,0 +1,245 @@
+//! `.mat` files, in each shape that Unity has written since version 4.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec4;
+
+use super::ImportSettings;
+use super::project::{AssetIndex, AssetKind, Guid, Scope};
+use super::yaml::{Node, Source};
+use crate::ir::SamplerSource;
+use crate::{Error, Material, PropertyKind, Queue, Result, Shader, Texture, file};
+
+/// The longest chain of variants and their parents.
+const MAX_VARIANT_DEPTH: usize = 32;
+/// The bit of `m_ModifiedSerializedProperties` that says that a variant has a queue of its own.
+const OVERRIDES_QUEUE: u32 = 1 << 4;
+
+/// A material as Unity saved it. What it refers to is sought only when asked for, since most
+/// materials still list the textures of shaders that they no longer use.
+#[derive(Debug)]
+pub(crate) struct MaterialFile<'a> {
+    /// The material, then its parent if it is a variant, and so on.
+    chain: Vec<Saved>,
+    index: &'a AssetIndex,
+    scope: Scope,
+}
+
+impl<'a> MaterialFile<'a> {
+    /// Reads a `.mat` file. Assets are sought in its project, and then in `other_folders`.
+    pub fn open(path: &Path, index: &'a AssetIndex, other_folders: &[PathBuf]) -> Result<Self> {
+        let mut file = Self { chain: vec![Saved::open(path)?], index, scope: Scope::around(path, other_folders) };
+        loop {
+            let child = file.base();
+            let Some(reference) = child.material.get("m_Parent") else { return Ok(file) };
+            let Some(parent) = file.resolve(child, reference, AssetKind::Material)? else { return Ok(file) };
+            if file.chain.len() == MAX_VARIANT_DEPTH {
+                let message = format!("material variants may nest {MAX_VARIANT_DEPTH} deep, and not in a circle");
+                return Err(child.source.error(reference, message));
+            }
+            file.chain.push(Saved::open(&parent)?);
+        }
+    }
+
+    /// The `.shader` file that it uses.
+    pub fn shader(&self) -> Result<PathBuf> {
+        let base = self.base();
+        let reference = base.source.require(&base.material, "m_Shader")?;
+        match self.resolve(base, reference, AssetKind::Shader)? {
+            Some(path) if file::has_extension(&path, "shader") => Ok(path),
+            Some(path) => Err(base
+                .source
+                .error(reference, format!("{} is a Shader Graph, which is not supported", path.display()))),
+            None => Err(base.source.error(reference, "the material has no shader")),
+        }
+    }
+
+    /// The keywords that it turns on. Some may be left over from other shaders.
+    pub fn keywords(&self) -> BTreeSet<String> {
+        // An "invalid" keyword is one that the shader lacked when the material was saved.
+        let keys = ["m_ShaderKeywords", "m_ValidKeywords", "m_InvalidKeywords"];
+        keys.into_iter().flat_map(|key| self.chain[0].words(key)).map(str::to_owned).collect()
+    }
+
+    /// A material of `shader` with the saved values, queue and disabled passes. Values that the
+    /// shader has no property for are left out.
+    ///
+    /// `load` makes a texture of an image. It is not called for a texture that the shader never
+    /// reads, nor for one that the caller has `replaced`.
+    pub fn material(
+        &self,
+        shader: &Shader,
+        replaced: impl Fn(&str) -> bool,
+        mut load: impl FnMut(&Path, ImportSettings) -> Result<Arc<Texture>>,
+    ) -> Result<Material> {
+        let mut material = Material::new(shader);
+        material.queue = self.queue()?.unwrap_or(material.queue);
+        material.disabled_passes = self.chain[0].words("disabledShaderPasses").map(str::to_owned).collect();
+        for property in shader.properties() {
+            let name = property.name.as_str();
+            let Some((saved, value)) = self.value(name, property.kind) else { continue };
+            match property.kind {
+                PropertyKind::Float | PropertyKind::Range(..) => {
+                    material.set(name, saved.source.number::<f32>(value)?)?
+                }
+                PropertyKind::Color | PropertyKind::Vector => {
+                    material.set(name, saved.floats(value, ["r", "g", "b", "a"])?)?
+                }
+                PropertyKind::Texture => {
+                    material.set(&format!("{name}_ST"), saved.scale_offset(value)?)?;
+                    let reference = saved.source.require(value, "m_Texture")?;
+                    if reads_texture(shader, name)
+                        && !replaced(name)
+                        && let Some(image) = self.resolve(saved, reference, AssetKind::Texture)?
+                    {
+                        let texture =
+                            ImportSettings::of(&image).and_then(|import| load(&image, import.unwrap_or_default()));
+                        material.set(name, texture.map_err(|error| saved.source.blame(error, reference, name))?)?;
+                    }
+                }
+            }
+        }
+        Ok(material)
+    }
+
+    /// The end of the chain, which names the shader for all its variants.
+    fn base(&self) -> &Saved {
+        &self.chain[self.chain.len() - 1]
+    }
+
+    /// The saved value that counts: the nearest, unless an ancestor has locked the property.
+    fn value(&self, name: &str, kind: PropertyKind) -> Option<(&Saved, &Node)> {
+        let locker =
+            self.chain.iter().rposition(|saved| saved.words("m_LockedProperties").any(|locked| locked == name));
+        self.chain[locker.unwrap_or(0)..].iter().find_map(|saved| Some((saved, saved.value(name, kind)?)))
+    }
+
+    fn queue(&self) -> Result<Option<Queue>> {
+        let mut owner = self.base();
+        for variant in self.chain.iter().rev().skip(1) {
+            if variant.number::<u32>("m_ModifiedSerializedProperties")?.is_some_and(|bits| bits & OVERRIDES_QUEUE != 0)
+            {
+                owner = variant;
+            }
+        }
+        Ok(owner.number("m_CustomRenderQueue")?.filter(|&queue| queue >= 0).map(Queue))
+    }
+
+    /// The file that `{fileID, guid}` names, or `None` for an empty reference.
+    fn resolve(&self, saved: &Saved, reference: &Node, kind: AssetKind) -> Result<Option<PathBuf>> {
+        let source = &saved.source;
+        if source.number::<i64>(source.require(reference, "fileID")?)? == 0 {
+            return Ok(None);
+        }
+        let what = format!("{kind:?}").to_lowercase();
+        let Some(guid) = reference.get("guid") else {
+            return Err(
+                source.error(reference, format!("a {what} that is stored inside the material is not supported"))
+            );
+        };
+        let guid = Guid::parse(guid.text()).ok_or_else(|| source.error(guid, "expected a GUID of 32 hex digits"))?;
+        if guid.is_built_in() {
+            return Err(source
+                .error(reference, format!("this {what} is built into Unity, so there is no file to read"))
+                .help(format!("use a {what} that is a file of the project")));
+        }
+        self.index.find(&self.scope, kind, guid).map(Some).ok_or_else(|| {
+            source.error(reference, format!("no {what} under {} has the GUID {guid}", self.scope.root.display())).help(
+                format!(
+                    "keep the {what}'s .meta file beside it; if it is in a package elsewhere, name that folder with -I"
+                ),
+            )
+        })
+    }
+}
+
+/// Whether any pass samples the texture, borrows its sampler or asks for its size.
+fn reads_texture(shader: &Shader, name: &str) -> bool {
+    shader.passes().iter().any(|pass| {
+        let mut slots = pass.program.textures.iter();
+        slots.any(|slot| slot.name == name || matches!(&slot.sampler, SamplerSource::Texture(other) if other == name))
+            || pass.program.uniforms.iter().any(|uniform| uniform.name.strip_suffix("_TexelSize") == Some(name))
+    })
+}
+
+/// One file's `Material` map.
+#[derive(Debug)]
+struct Saved {
+    source: Source,
+    material: Node,
+}
+
+impl Saved {
+    fn open(path: &Path) -> Result<Self> {
+        let text = file::read_text(path)?;
+        if text.contains('\0') {
+            return Err(Error::in_file(path, "this material is saved in Unity's binary format").help(
+                "in Unity, set Edit > Project Settings > Editor > Asset Serialization > Mode to Force Text, \
+                 which saves it again as text",
+            ));
+        }
+        let document = material_document(&text).ok_or_else(|| match text.starts_with("version https://git-lfs") {
+            true => Error::in_file(path, "this is a Git LFS pointer, not a material").help("run `git lfs pull`"),
+            false => Error::in_file(path, "this file holds no Unity material: no line starts with `Material:`"),
+        })?;
+        let source = Source { path: path.to_owned(), text, document };
+        let material = source.require(&source.parse()?, "Material")?.clone();
+        source.require(&material, "m_SavedProperties")?;
+        Ok(Self { source, material })
+    }
+
+    /// The words under `key`, which is a list in some versions and one string in others.
+    fn words(&self, key: &str) -> impl Iterator<Item = &str> {
+        let nodes = self.material.get(key).into_iter().flat_map(|node| node.items().iter().chain([node]));
+        nodes.flat_map(|node| node.text().split_whitespace())
+    }
+
+    fn number<T: std::str::FromStr>(&self, key: &str) -> Result<Option<T>> {
+        self.material.get(key).map(|node| self.source.number(node)).transpose()
+    }
+
+    fn value(&self, name: &str, kind: PropertyKind) -> Option<&Node> {
+        let sections: &[&str] = match kind {
+            PropertyKind::Float | PropertyKind::Range(..) => &["m_Ints", "m_Floats"],
+            PropertyKind::Color | PropertyKind::Vector => &["m_Colors"],
+            PropertyKind::Texture => &["m_TexEnvs"],
+        };
+        let properties = self.material.get("m_SavedProperties")?;
+        sections.iter().filter_map(|section| properties.get(section)).find_map(|section| {
+            // A list of `NAME: value`, a list of pairs, or pairs under a repeated key.
+            let mut entries = section.items().iter().chain(section.entries().map(|(_, pair)| pair));
+            entries.find_map(|entry| match entry.get("first").zip(entry.get("second")) {
+                Some((first, second)) => (first.get("name").unwrap_or(first).text() == name).then_some(second),
+                None => entry.get(name),
+            })
+        })
+    }
+
+    fn floats<const N: usize>(&self, map: &Node, keys: [&str; N]) -> Result<[f32; N]> {
+        let mut floats = [0.0; N];
+        for (float, key) in floats.iter_mut().zip(keys) {
+            *float = self.source.number(self.source.require(map, key)?)?;
+        }
+        Ok(floats)
+    }
+
+    fn scale_offset(&self, texture: &Node) -> Result<Vec4> {
+        let pair = |key| self.floats(self.source.require(texture, key)?, ["x", "y"]);
+        let (scale, offset) = (pair("m_Scale")?, pair("m_Offset")?);
+        Ok(Vec4::new(scale[0], scale[1], offset[0], offset[1]))
+    }
+}
+
+/// The body of the file's main material. The other documents are editor data, and are not parsed:
+/// Unity does not always write them as valid YAML.
+fn material_document(text: &str) -> Option<Range<usize>> {
+    let start = |from: usize| match &text[from..] {
+        rest if from == 0 && rest.starts_with("Material:") => Some(0),
+        rest => rest.find("\nMaterial:").map(|newline| from + newline + 1),
+    };
+    let start = text.find("--- !u!21 &2100000").and_then(start).or_else(|| start(0))?;
+    Some(start..text[start..].find("\n---").map_or(text.len(), |newline| start + newline + 1))
+}
