@@ -1,11 +1,13 @@
 //! The built-in kernels. Each has a `.shader` twin beside it, for Unity, that gives the same bytes.
 
+mod dissolve;
 mod dissolve_blend;
 mod dissolve_one_color;
 mod dissolve_timed;
 mod dissolve_triggered;
 mod unlit_custom;
 
+pub use dissolve::Dissolve;
 pub use dissolve_blend::DissolveBlend;
 pub use dissolve_one_color::DissolveOneColor;
 pub use dissolve_timed::DissolveTimed;
@@ -18,7 +20,8 @@ use crate::{Error, Result, Shader};
 
 type Compile = fn() -> Result<Shader>;
 
-const KERNELS: [(&str, Compile); 5] = [
+const KERNELS: [(&str, Compile); 6] = [
+    ("dissolve", || Shader::from_kernel(&Dissolve)),
     ("dissolve-blend", || Shader::from_kernel(&DissolveBlend)),
     ("dissolve-one-color", || Shader::from_kernel(&DissolveOneColor)),
     ("dissolve-timed", || Shader::from_kernel(&DissolveTimed)),

@@ -1,0 +1,110 @@
+// A soft rim glows, cools through embers to char, and gives way to the surface.
+// Whole at _Amount 0 and gone at 1 for any noise; no setting makes a NaN.
+Shader "Ablate/Dissolve"
+{
+    Properties
+    {
+        _MainTex ("Albedo", 2D) = "white" {}
+        _Color ("Tint", Color) = (1, 1, 1, 1)
+        _Shading ("Shading", Range(0, 1)) = 0.75
+
+        [Header(Dissolve)]
+        _Amount ("Amount", Range(0, 1)) = 0.5
+        _NoiseTex ("Noise (sRGB off)", 2D) = "linearGray" {}
+        _NoiseChannel ("Noise channel weights", Vector) = (1, 0, 0, 0)
+        _Direction ("Direction in object space (xyz), half length (w)", Vector) = (0, 1, 0, 0.5)
+        _DirectionWeight ("Direction weight", Range(0, 1)) = 0
+
+        [Header(Edge)]
+        _Softness ("Softness", Range(0, 0.25)) = 0.006
+        _EdgeWidth ("Width", Range(0, 0.5)) = 0.12
+        [HDR] _GlowColor ("Glow", Color) = (4, 2.2, 0.7, 1)
+        _EmberColor ("Ember", Color) = (1, 0.24, 0.02, 1)
+        _CharColor ("Char", Color) = (0.07, 0.03, 0.03, 0.9)
+
+        [Enum(UnityEngine.Rendering.CullMode)] _Cull ("Cull", Float) = 0
+    }
+
+    SubShader
+    {
+        Tags { "Queue" = "Transparent" "RenderType" = "Transparent" }
+
+        Pass
+        {
+            Tags { "LightMode" = "ForwardBase" }
+            Cull [_Cull]
+            Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha
+
+            CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            #pragma target 3.0
+            #include "UnityCG.cginc"
+
+            // The least width that is divided by. It makes a band far thinner than one step of 8-bit noise.
+            #define THINNEST (1.0 / 8192.0)
+
+            sampler2D _MainTex, _NoiseTex;
+            float4 _MainTex_ST, _NoiseTex_ST;
+            float4 _Color, _NoiseChannel, _Direction, _GlowColor, _EmberColor, _CharColor;
+            float _Shading, _Amount, _DirectionWeight, _Softness, _EdgeWidth;
+
+            struct Varyings
+            {
+                float4 position : SV_POSITION;
+                float2 albedoUV : TEXCOORD0;
+                float2 noiseUV : TEXCOORD1;
+                float along : TEXCOORD2;
+                float facing : TEXCOORD3;
+            };
+
+            Varyings vert(appdata_base v)
+            {
+                Varyings o;
+                o.position = UnityObjectToClipPos(v.vertex);
+                o.albedoUV = TRANSFORM_TEX(v.texcoord, _MainTex);
+                o.noiseUV = TRANSFORM_TEX(v.texcoord, _NoiseTex);
+
+                // 0 where the dissolve starts and 1 where it ends, w either side of the object's origin.
+                float span = max(length(_Direction.xyz) * _Direction.w * 2, THINNEST);
+                o.along = dot(v.vertex.xyz, _Direction.xyz) / span + 0.5;
+
+                // The cosine of the angle to the light. A normal goes through the inverse transpose.
+                float3 normal = unity_WorldToObject[0].xyz * v.normal.x + unity_WorldToObject[1].xyz * v.normal.y
+                    + unity_WorldToObject[2].xyz * v.normal.z;
+                o.facing = dot(normal, _WorldSpaceLightPos0.xyz) / max(length(normal), THINNEST * THINNEST);
+                return o;
+            }
+
+            float ease(float from, float to, float x)
+            {
+                float t = saturate((x - from) * (1 / (to - from)));
+                return t * t * (3 - 2 * t);
+            }
+
+            float4 frag(Varyings i, float face : VFACE) : SV_Target
+            {
+                float noiseValue = dot(tex2D(_NoiseTex, i.noiseUV), _NoiseChannel);
+                float height = lerp(saturate(noiseValue), saturate(i.along), saturate(_DirectionWeight));
+
+                // The front starts a whole band below the lowest height, and ends on the highest.
+                float softness = max(_Softness, THINNEST);
+                float width = max(_EdgeWidth, THINNEST);
+                float behind = height - 1 + (1 - _Amount) * (1 + softness + width);
+                if (behind <= 0) discard;
+                float cooled = (behind - softness) * (1 / width);
+
+                float4 albedo = tex2D(_MainTex, i.albedoUV) * _Color;
+                // The inside is in shadow.
+                float light = face > 0 ? i.facing * 0.5 + 0.5 : 0.25 - i.facing * 0.15;
+                float3 color = albedo.rgb * lerp(1, light, _Shading);
+
+                color = lerp(color, _CharColor.rgb, _CharColor.a * (1 - ease(0.5, 1, cooled)));
+                color = lerp(color, _EmberColor.rgb, _EmberColor.a * (1 - ease(0.125, 0.625, cooled)));
+                color += _GlowColor.rgb * (_GlowColor.a * (1 - ease(-0.25, 0.25, cooled)));
+                return float4(color, albedo.a * saturate(behind * (1 / softness)));
+            }
+            ENDCG
+        }
+    }
+}
