@@ -25,7 +25,7 @@ pub use error::{Error, Result};
 pub use file::{write, write_atomically};
 pub use ir::Attribute;
 pub use pipeline::*;
-pub use raster::{Framebuffer, Pixels, Readback, Renderer};
+pub use raster::{Framebuffer, Pixels, Readback, Renderer, render_reference};
 pub use simd::Simd;
 pub use texture::{Filter, MAX_TEXTURE_SIZE, Sampler, Texture, TextureSettings, Wrap};
 pub use {glam, image};

@@ -2,6 +2,8 @@
 
 use image::{GrayImage, ImageBuffer, Luma, Rgba32FImage, RgbaImage};
 
+use super::merge::Encoding;
+
 /// A picture, top row first, with alpha as the target holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pixels {
@@ -50,4 +52,40 @@ pub struct Framebuffer {
     pub depth: Option<ImageBuffer<Luma<f32>, Vec<f32>>>,
     /// Stencil values, if asked for.
     pub stencil: Option<GrayImage>,
+}
+
+/// A framebuffer's memory, row after row. A buffer that is not read back is empty.
+pub(super) struct Rows<'a> {
+    /// Each pixel's stored words.
+    pub color: &'a mut [u8],
+    pub depth: &'a mut [f32],
+    pub stencil: &'a mut [u8],
+}
+
+impl Framebuffer {
+    /// Gives it this shape, keeping the memory that already fits. Its contents are left to be overwritten.
+    pub(super) fn prepare(&mut self, size: [u32; 2], encoding: Encoding, readback: Readback) -> Rows<'_> {
+        fn resized<P: image::Pixel>(
+            old: Option<ImageBuffer<P, Vec<P::Subpixel>>>,
+            [width, height]: [u32; 2],
+        ) -> ImageBuffer<P, Vec<P::Subpixel>> {
+            old.filter(|old| old.dimensions() == (width, height)).unwrap_or_else(|| ImageBuffer::new(width, height))
+        }
+        self.color = match (std::mem::take(&mut self.color), encoding.is_bytes()) {
+            (Pixels::Rgba8(old), true) => Pixels::Rgba8(resized(Some(old), size)),
+            (Pixels::Float(old), false) => Pixels::Float(resized(Some(old), size)),
+            (_, true) => Pixels::Rgba8(resized(None, size)),
+            (_, false) => Pixels::Float(resized(None, size)),
+        };
+        self.depth = readback.depth.then(|| resized(self.depth.take(), size));
+        self.stencil = readback.stencil.then(|| resized(self.stencil.take(), size));
+        Rows {
+            color: match &mut self.color {
+                Pixels::Rgba8(image) => image,
+                Pixels::Float(image) => bytemuck::cast_slice_mut(image),
+            },
+            depth: self.depth.as_deref_mut().unwrap_or_default(),
+            stencil: self.stencil.as_deref_mut().unwrap_or_default(),
+        }
+    }
 }

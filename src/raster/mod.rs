@@ -1,8 +1,14 @@
 //! The rasterizer.
 
+pub(crate) mod clip;
 mod framebuffer;
+mod inputs;
+pub(crate) mod merge;
+pub(crate) mod reference;
+pub(crate) mod triangle;
 
 pub use framebuffer::{Framebuffer, Pixels, Readback};
+pub use reference::render_reference;
 
 use crate::{Error, Frame, Result, Simd};
 
@@ -68,7 +74,8 @@ impl Renderer {
     }
 
     /// Draws a frame into `framebuffer`, whose memory is used again if it has the right size.
-    pub fn render_into(&self, _frame: &Frame, _readback: Readback, _framebuffer: &mut Framebuffer) -> Result<()> {
-        Err(Error::new("the rasterizer is not built yet"))
+    pub fn render_into(&self, frame: &Frame, _readback: Readback, framebuffer: &mut Framebuffer) -> Result<()> {
+        *framebuffer = render_reference(frame)?;
+        Ok(())
     }
 }

@@ -1,0 +1,223 @@
+//! The output merger: the stencil and depth tests, blending, and how a target stores colour.
+
+use crate::math::color::{decode_srgb, encode_srgb, from_unorm8, round_to_half, to_unorm8};
+use crate::math::{Bool, Domain, Float, Int, Scalar};
+use crate::{
+    Blend, BlendFactor, BlendOp, ColorMask, ColorSpace, CompareFunction, Format, RenderState, StencilFace, StencilOp,
+    Target,
+};
+
+/// Whether `left` passes against `right`, given `<`, `<=` and `==` for their type.
+fn compare<D: Domain, T: Copy>(
+    function: CompareFunction,
+    left: T,
+    right: T,
+    [lt, le, eq]: [fn(T, T) -> Bool<D>; 3],
+) -> Bool<D> {
+    match function {
+        CompareFunction::Disabled | CompareFunction::Always => true.into(),
+        CompareFunction::Never => false.into(),
+        CompareFunction::Less => lt(left, right),
+        CompareFunction::Equal => eq(left, right),
+        CompareFunction::LEqual => le(left, right),
+        CompareFunction::Greater => lt(right, left),
+        CompareFunction::NotEqual => !eq(left, right),
+        CompareFunction::GEqual => le(right, left),
+    }
+}
+
+/// Depth is reversed, so the nearer fragment has the larger number.
+pub(crate) fn depth_passes<D: Domain>(ztest: CompareFunction, fragment: Float<D>, stored: Float<D>) -> Bool<D> {
+    compare(ztest, stored, fragment, [Float::lt, Float::le, Float::equals])
+}
+
+/// The stencil state that is a number.
+#[derive(Clone, Copy)]
+pub(crate) struct StencilValues<D> {
+    pub reference: Int<D>,
+    pub read_mask: Int<D>,
+    pub write_mask: Int<D>,
+}
+
+impl StencilValues<Scalar> {
+    pub fn of(RenderState { stencil, .. }: &RenderState) -> Self {
+        let [reference, read_mask, write_mask] =
+            [stencil.reference, stencil.read_mask, stencil.write_mask].map(|byte| i32::from(byte).into());
+        Self { reference, read_mask, write_mask }
+    }
+}
+
+impl<D: Domain> StencilValues<D> {
+    pub fn passes(self, face: StencilFace, stored: Int<D>) -> Bool<D> {
+        compare(
+            face.comp,
+            self.reference & self.read_mask,
+            stored & self.read_mask,
+            [Int::lt, |a, b| !b.lt(a), Int::equals],
+        )
+    }
+
+    /// The value that a fragment which was not discarded leaves in the buffer.
+    pub fn updated(self, face: StencilFace, stored: Int<D>, depth_passed: Bool<D>) -> Int<D> {
+        if !writes_stencil(face) {
+            return stored;
+        }
+        let apply = |op| match op {
+            StencilOp::Keep => stored,
+            StencilOp::Zero => 0.into(),
+            StencilOp::Replace => self.reference,
+            StencilOp::IncrSat => (stored + 1).min(255),
+            StencilOp::DecrSat => (stored - 1).max(0),
+            StencilOp::Invert => stored ^ 255,
+            // The write mask cuts these to 8 bits.
+            StencilOp::IncrWrap => stored + 1,
+            StencilOp::DecrWrap => stored - 1,
+        };
+        let new = self
+            .passes(face, stored)
+            .select(depth_passed.select(apply(face.pass), apply(face.zfail)), apply(face.fail));
+        stored ^ ((stored ^ new) & self.write_mask)
+    }
+}
+
+pub(crate) fn writes_stencil(face: StencilFace) -> bool {
+    face.comp != CompareFunction::Disabled && [face.pass, face.fail, face.zfail] != [StencilOp::Keep; 3]
+}
+
+pub(crate) fn writes_depth(state: &RenderState) -> bool {
+    state.zwrite && state.ztest != CompareFunction::Disabled
+}
+
+/// The blend equations for colour and for alpha. A factor of zero drops its term, even if that is NaN.
+pub(crate) fn blend<D: Domain>(equations: [Blend; 2], src: [Float<D>; 4], dst: [Float<D>; 4]) -> [Float<D>; 4] {
+    std::array::from_fn(|channel| {
+        let term = |value: Float<D>, factor| match factor {
+            BlendFactor::Zero => None,
+            BlendFactor::One => Some(value),
+            BlendFactor::SrcAlphaSaturate if channel == 3 => Some(value),
+            BlendFactor::SrcAlphaSaturate => Some(value * src[3].min(1.0 - dst[3])),
+            BlendFactor::DstColor => Some(value * dst[channel]),
+            BlendFactor::SrcColor => Some(value * src[channel]),
+            BlendFactor::OneMinusDstColor => Some(value * (1.0 - dst[channel])),
+            BlendFactor::SrcAlpha => Some(value * src[3]),
+            BlendFactor::OneMinusSrcColor => Some(value * (1.0 - src[channel])),
+            BlendFactor::DstAlpha => Some(value * dst[3]),
+            BlendFactor::OneMinusDstAlpha => Some(value * (1.0 - dst[3])),
+            BlendFactor::OneMinusSrcAlpha => Some(value * (1.0 - src[3])),
+        };
+        let equation = equations[channel / 3];
+        let terms = [term(src[channel], equation.src), term(dst[channel], equation.dst)];
+        let [s, d] = terms.map(|term| term.unwrap_or(0.0.into()));
+        match (equation.op, terms) {
+            (BlendOp::Add, [Some(only), None] | [None, Some(only)]) => only,
+            (BlendOp::Add, _) => s + d,
+            (BlendOp::Sub, _) => s - d,
+            (BlendOp::RevSub, _) => d - s,
+            (BlendOp::Min, _) => src[channel].min(dst[channel]),
+            (BlendOp::Max, _) => src[channel].max(dst[channel]),
+        }
+    })
+}
+
+/// How a target stores a sample's colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Encoding {
+    Unorm8,
+    Srgb8,
+    Half,
+    Float,
+}
+
+/// A stored colour: four bytes in the first word, or a float in each.
+pub(crate) type Stored<D> = [Int<D>; 4];
+
+impl Encoding {
+    pub fn of(target: &Target) -> Self {
+        match (target.format, target.color_space) {
+            (Format::Rgba8, ColorSpace::Gamma) => Self::Unorm8,
+            (Format::Rgba8, ColorSpace::Linear) => Self::Srgb8,
+            (Format::Rgba16f, _) => Self::Half,
+            (Format::Rgba32f, _) => Self::Float,
+        }
+    }
+
+    pub fn is_bytes(self) -> bool {
+        matches!(self, Self::Unorm8 | Self::Srgb8)
+    }
+
+    /// How many words of a [`Stored`] colour are in use.
+    pub fn words(self) -> usize {
+        if self.is_bytes() { 1 } else { 4 }
+    }
+
+    /// The background, as stored.
+    pub fn clear_color(target: &Target) -> Stored<Scalar> {
+        let encoding = Self::of(target);
+        encoding.encode(encoding.clamp(target.color_space.decode(target.background).to_array().map(Float::from)))
+    }
+
+    fn clamp<D: Domain>(self, color: [Float<D>; 4]) -> [Float<D>; 4] {
+        if self.is_bytes() { color.map(Float::saturate) } else { color }
+    }
+
+    /// `color` must be clamped already.
+    fn encode<D: Domain>(self, color: [Float<D>; 4]) -> Stored<D> {
+        let byte = |channel: usize| match self {
+            Self::Srgb8 if channel < 3 => to_unorm8(encode_srgb(color[channel])) << (8 * channel as i32),
+            _ => to_unorm8(color[channel]) << (8 * channel as i32),
+        };
+        match self {
+            Self::Unorm8 | Self::Srgb8 => [(byte(0) | byte(1)) | (byte(2) | byte(3)), 0.into(), 0.into(), 0.into()],
+            Self::Half => color.map(|channel| round_to_half(channel).asint()),
+            Self::Float => color.map(Float::asint),
+        }
+    }
+
+    pub fn decode<D: Domain>(self, stored: Stored<D>) -> [Float<D>; 4] {
+        let byte = |channel: usize| {
+            from_unorm8(if channel == 3 {
+                stored[0].unsigned_shr(24)
+            } else {
+                (stored[0] >> (8 * channel as i32)) & 255
+            })
+        };
+        std::array::from_fn(|channel| match self {
+            Self::Srgb8 if channel < 3 => decode_srgb(byte(channel)),
+            Self::Unorm8 | Self::Srgb8 => byte(channel),
+            Self::Half | Self::Float => stored[channel].asfloat(),
+        })
+    }
+
+    /// What is stored after a fragment of colour `src` has passed the tests.
+    pub fn write<D: Domain>(
+        self,
+        equations: [Blend; 2],
+        mask: ColorMask,
+        src: [Float<D>; 4],
+        stored: Stored<D>,
+    ) -> Stored<D> {
+        let blended = blend(equations, self.clamp(src), self.decode(stored));
+        // A mix of two values in 0..=1 is within rounding of that range, which encoding absorbs.
+        let stays_in_range = equations.iter().all(|equation| [Blend::OFF, Blend::ALPHA].contains(equation));
+        let mut new = self.encode(if stays_in_range { blended } else { self.clamp(blended) });
+        if self.is_bytes() {
+            let written = i32::from_le_bytes(mask.channels().map(|written| if written { 255 } else { 0 }));
+            new[0] = (new[0] & written) | (stored[0] & !written);
+            return new;
+        }
+        std::array::from_fn(|channel| if mask.channels()[channel] { new[channel] } else { stored[channel] })
+    }
+
+    /// The average of four samples, in linear light. Four equal samples give that very colour.
+    pub fn resolve<D: Domain>(self, samples: [Stored<D>; 4]) -> Stored<D> {
+        let [a, b, c, d] = samples.map(|sample| self.decode(sample));
+        let average = self.encode(std::array::from_fn(|n| ((a[n] + b[n]) + (c[n] + d[n])) * 0.25));
+        if self.is_bytes() {
+            return average;
+        }
+        // The sum of floats can overflow.
+        let agree =
+            |n: usize| samples[1..].iter().fold(Bool::from(true), |all, sample| all & sample[n].equals(samples[0][n]));
+        std::array::from_fn(|n| agree(n).select(samples[0][n], average[n]))
+    }
+}

@@ -1,0 +1,271 @@
+//! The obvious rasterizer: one triangle at a time, one quad at a time, on plain numbers.
+//!
+//! It shares its arithmetic with the tiled one, and none of its machinery: no tiles, batches,
+//! early tests or generated code. Tests hold the two to the same bytes.
+
+use arrayvec::ArrayVec;
+
+use super::clip::{Clipped, SUBPIXELS, Viewport, fan};
+use super::inputs::{derivative_lanes, footprint};
+use super::merge::{Encoding, StencilValues, Stored, depth_passes, writes_depth};
+use super::triangle::{Edge, Triangle, face, is_culled, offset_from, pixel_centre, signed_area};
+use super::{Framebuffer, Readback};
+use crate::ir::{Environment, Input, Interpolation, Location, endless_loop, interpret};
+use crate::math::{Bool, Float, Int, Scalar};
+use crate::pipeline::{Binder, Call};
+use crate::texture::sample;
+use crate::{Face, Frame, Rect, Result};
+
+/// What became of a fragment at one sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Culled,
+    Discarded(Location),
+    FailedStencil,
+    FailedDepth,
+    Written,
+}
+
+/// The buffers at one sample.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub color: Stored<Scalar>,
+    pub depth: f32,
+    pub stencil: u8,
+}
+
+/// A triangle's visit to a pixel.
+pub(crate) struct Event<'a> {
+    pub call: &'a Call<'a>,
+    /// An index into the call's triangles.
+    pub triangle: usize,
+    pub pixel: [u32; 2],
+    pub face: Face,
+    /// At the pixel's centre.
+    pub depth: f32,
+    pub varyings: &'a [f32],
+    /// The result of each node of the fragment stage in the pixel's quad. Empty if culled.
+    pub values: &'a [[Scalar; 4]],
+    /// The pixel's place in that quad.
+    pub lane: usize,
+    /// For each sample, `None` if it is not covered.
+    pub fates: &'a [Option<Fate>],
+    /// The pixel's samples afterwards.
+    pub samples: &'a [Sample],
+}
+
+/// Draws a frame slowly and plainly, with depth and stencil: the same bytes as [`super::Renderer`].
+pub fn render_reference(frame: &Frame) -> Result<Framebuffer> {
+    draw(frame, Rect { origin: [0, 0], size: frame.target.size }, &mut |_| {})
+}
+
+/// Draws the `region` of a frame, which must lie inside it, and shows `observe` every fragment.
+pub(crate) fn draw(frame: &Frame, region: Rect, observe: &mut dyn FnMut(&Event)) -> Result<Framebuffer> {
+    let calls = Binder::new(frame)?.calls()?;
+    let (encoding, offsets) = (Encoding::of(&frame.target), frame.target.samples.offsets());
+    let clear = Sample { color: Encoding::clear_color(&frame.target), depth: 0.0, stencil: 0 };
+    let samples = vec![clear; region.size[0] as usize * region.size[1] as usize * offsets.len()];
+    let mut canvas = Canvas { region, encoding, offsets, samples, observe };
+    let viewport = Viewport::new(frame.viewport_rect());
+    for call in &calls {
+        let vertices =
+            (0..call.draw.mesh.vertex_count()).map(|index| shade_vertex(call, index)).collect::<Result<Vec<_>>>()?;
+        for (index, indices) in call.triangles.iter().enumerate() {
+            let vertices = indices.map(|index| vertices[index as usize].as_slice());
+            for piece in fan(&viewport.clip(vertices.map(|outputs| [0, 1, 2, 3].map(|n| outputs[n])))) {
+                canvas.fill(call, index, vertices, piece)?;
+            }
+        }
+    }
+    let mut framebuffer = Framebuffer::default();
+    let rows = framebuffer.prepare(region.size, encoding, Readback::ALL);
+    for (index, samples) in canvas.samples.chunks(offsets.len()).enumerate() {
+        let color = if let [a, b, c, d] = samples {
+            encoding.resolve([a, b, c, d].map(|sample| sample.color))
+        } else {
+            samples[0].color
+        };
+        let words = color.map(|word| word.0.0);
+        rows.color[index * 4 * encoding.words()..][..4 * encoding.words()]
+            .copy_from_slice(bytemuck::cast_slice(&words[..encoding.words()]));
+        (rows.depth[index], rows.stencil[index]) = (samples[0].depth, samples[0].stencil);
+    }
+    Ok(framebuffer)
+}
+
+/// The clip position and the varyings of a vertex.
+pub(crate) fn shade_vertex(call: &Call, index: usize) -> Result<Vec<f32>> {
+    let input = |input, _| match input {
+        Input::Attribute(attribute, component) => {
+            Float::from(call.draw.mesh.attribute(attribute, index)[usize::from(component)]).0
+        }
+        _ => Int::from(index as i32).0,
+    };
+    let mut values = Vec::new();
+    let mut inputs = Inputs { call, input, covered: [true], discarded: [None] };
+    interpret(&call.program.vertex, &mut inputs, &mut values).map_err(|at| endless_loop(call.program, at))?;
+    Ok(call.program.vertex.outputs.iter().map(|output| Float(values[output.index()][0]).get()).collect())
+}
+
+struct Canvas<'a> {
+    region: Rect,
+    encoding: Encoding,
+    offsets: &'a [[i32; 2]],
+    samples: Vec<Sample>,
+    observe: &'a mut dyn FnMut(&Event),
+}
+
+impl Canvas<'_> {
+    /// Draws one `piece` of the triangle with these `vertices`.
+    fn fill(&mut self, call: &Call, index: usize, vertices: [&[f32]; 3], piece: [&Clipped; 3]) -> Result<()> {
+        let (state, program, offsets) = (&call.state, call.program, self.offsets);
+        let area = signed_area(piece.map(|vertex| vertex.corner.position));
+        if area == 0 {
+            return Ok(());
+        }
+        let face = face(area, call.mirrored);
+        let culled = is_culled(face, state.cull);
+        let triangle = Triangle::new(piece.map(|vertex| vertex.corner), area, state);
+        let (edges, planes) = (Edge::of(triangle.positions), triangle.planes.map(Float::<Scalar>::from));
+        let bounds = call.bounds.intersect(self.region);
+        let [columns, rows] = [0, 1].map(|axis| {
+            let pixels = triangle.positions.map(|position| position[axis].div_euclid(SUBPIXELS));
+            let first = pixels.into_iter().fold(i32::MAX, i32::min).max(bounds.origin[axis] as i32);
+            first..pixels.into_iter().fold(i32::MIN, i32::max).min(bounds.end()[axis] as i32 - 1) + 1
+        });
+        let covers = |[x, y]: [i32; 2], [right, down]: [i32; 2]| {
+            columns.contains(&x)
+                && rows.contains(&y)
+                && edges.iter().all(|edge| edge.at([pixel_centre(x) + right, pixel_centre(y) + down]) >= 0)
+        };
+        let varying = |n: usize, at| {
+            let values = vertices.map(|outputs| outputs[4 + n]);
+            match program.varyings[n] {
+                Interpolation::Flat => values[0],
+                _ => planes
+                    .weights(at)
+                    .mix(triangle.varying(piece.map(|vertex| vertex.mix(values))).map(Float::from))
+                    .get(),
+            }
+        };
+        let quads = |range: &std::ops::Range<i32>| (range.start & !1..range.end).step_by(2);
+        let mut values = Vec::new();
+        for (x, y) in quads(&rows).flat_map(|y| quads(&columns).map(move |x| (x, y))) {
+            let pixels = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]];
+            let covered = pixels.map(|pixel| offsets.iter().any(|&sample| covers(pixel, sample)));
+            if covered == [false; 4] {
+                continue;
+            }
+            let at = pixels.map(|pixel| offset_from(triangle.positions[0], pixel).map(Float::from));
+            let input = |input, lane: usize| match input {
+                Input::Varying(n) => Float::from(varying(n.into(), at[lane])).0,
+                Input::Position(axis @ 0..2) => Float::from(pixels[lane][usize::from(axis)] as f32 + 0.5).0,
+                Input::Position(2) => planes.depth(at[lane], [0, 0]).0,
+                Input::Position(_) => planes.weights(at[lane]).w.0,
+                _ => Bool::from(face == Face::Front).0,
+            };
+            let mut inputs = Inputs { call, input, covered, discarded: [None; 4] };
+            if !culled {
+                interpret(&program.fragment, &mut inputs, &mut values).map_err(|at| endless_loop(program, at))?;
+            }
+            for lane in (0..4).filter(|&lane| covered[lane]) {
+                let pixel = pixels[lane].map(|n| n as u32);
+                let [column, row] = [0, 1].map(|axis| (pixel[axis] - self.region.origin[axis]) as usize);
+                let samples =
+                    &mut self.samples[(row * self.region.size[0] as usize + column) * offsets.len()..][..offsets.len()];
+                let fate = |(sample, &offset): (&mut Sample, _)| match inputs.discarded[lane] {
+                    _ if !covers(pixels[lane], offset) => None,
+                    _ if culled => Some(Fate::Culled),
+                    Some(location) => Some(Fate::Discarded(location)),
+                    None => {
+                        let color = [0, 1, 2, 3].map(|n| Float(values[program.fragment.outputs[n].index()][lane]));
+                        Some(merge(call, self.encoding, face, planes.depth(at[lane], offset), color, sample))
+                    }
+                };
+                let fates: ArrayVec<_, 4> = samples.iter_mut().zip(offsets).map(fate).collect();
+                let varyings: Vec<_> = (0..program.varyings.len()).map(|n| varying(n, at[lane])).collect();
+                let depth = planes.depth(at[lane], [0, 0]).get();
+                (self.observe)(&Event {
+                    call,
+                    triangle: index,
+                    pixel,
+                    face,
+                    depth,
+                    varyings: &varyings,
+                    values: &values,
+                    lane,
+                    fates: &fates,
+                    samples,
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn merge(
+    Call { state, .. }: &Call,
+    encoding: Encoding,
+    face: Face,
+    depth: Float<Scalar>,
+    color: [Float<Scalar>; 4],
+    sample: &mut Sample,
+) -> Fate {
+    let (stencil, face, stored) =
+        (StencilValues::of(state), state.stencil.faces[face as usize], i32::from(sample.stencil).into());
+    let depth_passed = depth_passes(state.ztest, depth, sample.depth.into());
+    sample.stencil = stencil.updated(face, stored, depth_passed).get() as u8;
+    if !stencil.passes(face, stored).get() {
+        return Fate::FailedStencil;
+    }
+    if !depth_passed.get() {
+        return Fate::FailedDepth;
+    }
+    if writes_depth(state) {
+        sample.depth = depth.get();
+    }
+    sample.color = encoding.write([state.blend_color, state.blend_alpha], state.color_mask, color, sample.color);
+    Fate::Written
+}
+
+/// The inputs of a vertex (`N` = 1) or of a quad.
+struct Inputs<'a, F, const N: usize> {
+    call: &'a Call<'a>,
+    /// Gives what only one stage has, in a lane.
+    input: F,
+    covered: [bool; N],
+    discarded: [Option<Location>; N],
+}
+
+impl<F: Fn(Input, usize) -> Scalar, const N: usize> Environment<Scalar, N> for Inputs<'_, F, N> {
+    fn access(&mut self, input: Input, args: &[[Scalar; N]], location: Location) -> [[Scalar; N]; 4] {
+        let derivative = |arg: usize, axis, fine, lane: usize| {
+            let [to, from] = derivative_lanes(axis, fine).map(|lanes| Float(args[arg][usize::from(lanes[lane]) % N]));
+            to - from
+        };
+        let lanes: [[Scalar; 4]; N] = std::array::from_fn(|lane| match input {
+            Input::Uniform { index, component } => {
+                [Float::from(self.call.uniforms[self.call.program.uniform_offset(index, component)]).0; 4]
+            }
+            Input::Derivative { axis, fine } => [derivative(0, axis, fine, lane).0; 4],
+            Input::Sample { texture, lod } => {
+                let (texture, arg) = (&self.call.textures[usize::from(texture)], |n: usize| Float(args[n][lane]));
+                let footprint = footprint(lod, arg, |arg, axis| derivative(arg, axis, false, lane));
+                sample(&**texture.packed(), texture.packed().layout, texture.sampler, [arg(0), arg(1)], footprint)
+                    .map(|channel| channel.0)
+            }
+            Input::Discard => {
+                self.discarded[lane] = self.discarded[lane].or(Bool(args[0][lane]).get().then_some(location));
+                [Scalar::default(); 4]
+            }
+            _ => [(self.input)(input, lane); 4],
+        });
+        std::array::from_fn(|part| lanes.map(|parts| parts[part]))
+    }
+
+    /// A quad with nothing left to draw stops, so that a loop need only end for fragments that matter.
+    fn repeats(&mut self, condition: [Scalar; N]) -> bool {
+        condition.iter().any(|&lane| Bool(lane).get())
+            && (0..N).any(|lane| self.covered[lane] && self.discarded[lane].is_none())
+    }
+}

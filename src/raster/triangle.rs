@@ -1,0 +1,166 @@
+//! Triangle setup: facing, edge functions, and the planes that attributes are read from.
+
+use super::clip::{Corner, SUBPIXELS};
+use crate::math::{Domain, Float};
+use crate::{CullMode, Face, RenderState};
+
+/// Twice the area in square subpixels; positive if the vertices run clockwise on the screen.
+#[inline(always)]
+pub(crate) fn signed_area([a, b, c]: [[i32; 2]; 3]) -> i64 {
+    i64::from(b[0] - a[0]) * i64::from(c[1] - a[1]) - i64::from(c[0] - a[0]) * i64::from(b[1] - a[1])
+}
+
+/// Which side of a triangle with this [`signed_area`] is seen.
+#[inline(always)]
+pub(crate) fn face(area: i64, mirrored: bool) -> Face {
+    if (area > 0) != mirrored { Face::Front } else { Face::Back }
+}
+
+#[inline(always)]
+pub(crate) fn is_culled(face: Face, cull: CullMode) -> bool {
+    matches!((face, cull), (Face::Front, CullMode::Front) | (Face::Back, CullMode::Back))
+}
+
+/// `a·x + b·y + c`, of a point in subpixels. A triangle covers the points where it is at least 0 for
+/// all three edges; `c` holds the top-left rule.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub a: i32,
+    pub b: i32,
+    pub c: i64,
+}
+
+impl Edge {
+    /// The edges of a clockwise triangle.
+    #[inline(always)]
+    pub fn of(positions: [[i32; 2]; 3]) -> [Self; 3] {
+        [0, 1, 2].map(|n| {
+            let (from, to) = (positions[n], positions[(n + 1) % 3]);
+            let (a, b) = (from[1] - to[1], to[0] - from[0]);
+            let top_or_left = (a > 0) | ((a == 0) & (b > 0));
+            let c = -(i64::from(a) * i64::from(from[0]) + i64::from(b) * i64::from(from[1])) - i64::from(!top_or_left);
+            Self { a, b, c }
+        })
+    }
+
+    #[inline(always)]
+    pub fn at(self, [x, y]: [i32; 2]) -> i64 {
+        i64::from(self.a) * i64::from(x) + i64::from(self.b) * i64::from(y) + self.c
+    }
+}
+
+/// The centre of a pixel along one axis, in subpixels.
+#[inline(always)]
+pub(crate) fn pixel_centre(pixel: i32) -> i32 {
+    pixel * SUBPIXELS + SUBPIXELS / 2
+}
+
+/// A triangle that is ready to be filled.
+pub(crate) struct Triangle {
+    /// Which of the given corners is at each of `positions`.
+    order: [usize; 3],
+    /// Clockwise, from the anchor that [`Planes`] measure from.
+    pub positions: [[i32; 2]; 3],
+    pub planes: Planes<f32>,
+}
+
+/// Linear functions of a pixel's offset from the anchor, as slopes in x and y after any value there.
+#[derive(Clone, Copy)]
+pub(crate) struct Planes<T> {
+    pub depth: [T; 3],
+    pub inverse_w: [T; 3],
+    /// The second and the third vertex's barycentric weights, over w.
+    pub weights: [[T; 2]; 2],
+}
+
+impl Triangle {
+    /// `area` is the corners' [`signed_area`], and not 0.
+    #[inline(always)]
+    pub fn new(corners: [Corner; 3], area: i64, state: &RenderState) -> Self {
+        // With the farthest vertex as the anchor, 1/w is a sum of positive terms, and stays precise
+        // on a floor that runs from the near plane to the horizon.
+        let nearer = |a: usize, b: usize| corners[a].inverse_w > corners[b].inverse_w;
+        let anchor = usize::from(nearer(0, 1));
+        let anchor = if nearer(anchor, 2) { 2 } else { anchor };
+        let order =
+            [[0, 1, 2], [0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]][2 * anchor + usize::from(area < 0)];
+        let [a, b, c] = order.map(|n| corners[n]);
+
+        let scale = SUBPIXELS as f32 / area.abs() as f32;
+        let [ab, ac] = [b, c].map(|to| [0, 1].map(|axis| (to.position[axis] - a.position[axis]) as f32 * scale));
+        let (of_b, of_c) = ([ac[1], -ac[0]], [-ab[1], ab[0]]);
+        let plane =
+            |[a, b, c]: [f32; 3]| [a, (b - a) * of_b[0] + (c - a) * of_c[0], (b - a) * of_b[1] + (c - a) * of_c[1]];
+        let mut depth = plane([a.depth, b.depth, c.depth]);
+        if state.offset_factor != 0.0 || state.offset_units != 0.0 {
+            depth[0] -= depth_offset(state, depth[1].abs().max(depth[2].abs()), a.depth.max(b.depth).max(c.depth));
+        }
+        let planes = Planes {
+            depth,
+            inverse_w: plane([a.inverse_w, b.inverse_w, c.inverse_w]),
+            weights: [of_b.map(|slope| slope * b.inverse_w), of_c.map(|slope| slope * c.inverse_w)],
+        };
+        Self { order, positions: [a.position, b.position, c.position], planes }
+    }
+
+    /// What [`Weights::mix`] needs of a varying with these values at the given corners.
+    #[inline(always)]
+    pub fn varying(&self, values: [f32; 3]) -> [f32; 3] {
+        let [a, b, c] = self.order.map(|n| values[n]);
+        [a, b - a, c - a]
+    }
+}
+
+/// How far `Offset` moves a triangle away from the camera (Direct3D 11, 15.10, for float depth).
+pub(crate) fn depth_offset(state: &RenderState, slope: f32, largest_depth: f32) -> f32 {
+    let step = f32::from_bits(largest_depth.to_bits() & 0x7f80_0000) * f32::EPSILON;
+    state.offset_units * step + state.offset_factor * slope
+}
+
+/// The offset in pixels, which is exact, of a pixel's centre from a triangle's anchor.
+#[inline(always)]
+pub(crate) fn offset_from(anchor: [i32; 2], pixel: [i32; 2]) -> [f32; 2] {
+    [0, 1].map(|axis| (pixel_centre(pixel[axis]) - anchor[axis]) as f32 / SUBPIXELS as f32)
+}
+
+/// A fragment's place in its triangle, with perspective.
+#[derive(Clone, Copy)]
+pub(crate) struct Weights<D> {
+    pub w: Float<D>,
+    of: [Float<D>; 2],
+}
+
+/// Everything is computed from the pixel's position, never stepped, so that a pixel's bits do not
+/// depend on the block that it was drawn in.
+impl<D: Domain> Planes<Float<D>> {
+    /// The depth at `sample`, an offset in subpixels from the centre at `offset`.
+    pub fn depth(&self, [x, y]: [Float<D>; 2], sample: [i32; 2]) -> Float<D> {
+        let [start, dx, dy] = self.depth;
+        let centre = start + (dx * x + dy * y);
+        let [right, down] = sample.map(|subpixels| subpixels as f32 / SUBPIXELS as f32);
+        if sample == [0, 0] { centre } else { centre + (dx * right + dy * down) }.saturate()
+    }
+
+    pub fn weights(&self, [x, y]: [Float<D>; 2]) -> Weights<D> {
+        let [start, dx, dy] = self.inverse_w;
+        let w = 1.0 / (start + (dx * x + dy * y));
+        Weights { w, of: self.weights.map(|[dx, dy]| (dx * x + dy * y) * w) }
+    }
+}
+
+impl<D: Domain> Weights<D> {
+    /// A varying's value, from [`Triangle::varying`]. One that is equal at all vertices stays exact.
+    pub fn mix(&self, [start, to_b, to_c]: [Float<D>; 3]) -> Float<D> {
+        start + (to_b * self.of[0] + to_c * self.of[1])
+    }
+}
+
+impl<T: Copy> Planes<T> {
+    pub fn map<U>(self, f: impl Fn(T) -> U) -> Planes<U> {
+        Planes {
+            depth: self.depth.map(&f),
+            inverse_w: self.inverse_w.map(&f),
+            weights: self.weights.map(|slopes| slopes.map(&f)),
+        }
+    }
+}
