@@ -1,1 +1,81 @@
 //! The options that name a scene and change it.
+
+use std::path::{Path, PathBuf};
+
+use ablate::scene::{Assets, Options, Scene, Setting};
+use ablate::{Error, Frame, Result};
+
+/// One scene at one time.
+#[derive(clap::Args)]
+pub struct SceneArgs {
+    /// A scene file; or a .shader file, .mat file or built-in kernel to preview
+    pub scene: PathBuf,
+    /// The time in seconds [default: the scene's]
+    #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = seconds)]
+    pub time: Option<f32>,
+    #[command(flatten)]
+    pub changes: SceneChanges,
+}
+
+impl SceneArgs {
+    pub fn load(&self) -> Result<Scene> {
+        Scene::load_with(&self.scene, &Options { time: self.time, ..self.changes.options() }, &Assets::new())
+    }
+
+    /// The frame at the time asked for.
+    pub fn frame(&self) -> Result<Frame> {
+        let scene = self.load()?;
+        scene.frame(scene.time())
+    }
+}
+
+/// The changes alone, for commands that name their scenes or their times in another way.
+#[derive(clap::Args)]
+pub struct SceneChanges {
+    /// The image's size [default: the scene's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Set a property of one material, or of all that have it
+    #[arg(long = "set", value_name = "[MATERIAL.]_Prop=VALUE", value_parser = setting)]
+    settings: Vec<Setting>,
+    /// Turn a shader keyword on in every material
+    #[arg(long = "keyword", short, value_name = "NAME")]
+    keywords: Vec<String>,
+    /// Seek shaders' includes in this folder too
+    #[arg(long = "include", short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// The mesh of a preview: quad, plane, cube, sphere, cylinder, capsule, or a model file
+    #[arg(long)]
+    mesh: Option<String>,
+}
+
+impl SceneChanges {
+    pub fn options(&self) -> Options {
+        Options {
+            include_dirs: self.include_dirs.clone(),
+            keywords: self.keywords.iter().cloned().collect(),
+            settings: self.settings.clone(),
+            size: self.size,
+            time: None,
+            mesh: self.mesh.clone(),
+        }
+    }
+
+    pub fn load(&self, path: &Path) -> Result<Scene> {
+        Scene::load_with(path, &self.options(), &Assets::new())
+    }
+}
+
+pub fn seconds(text: &str) -> Result<f32, String> {
+    text.trim().parse().ok().filter(|time: &f32| time.is_finite()).ok_or_else(|| "write a number of seconds".into())
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let sides =
+        text.split_once(['x', 'X']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides.ok_or_else(|| "write the width and height, such as 1920x1080".into())
+}
+
+fn setting(text: &str) -> Result<Setting, String> {
+    text.parse().map_err(|error: Error| error.message().to_owned())
+}

@@ -1,1 +1,160 @@
 //! Image files.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+
+use crate::math::color::{encode_srgb, to_unorm8};
+use crate::math::{Float, Scalar};
+use crate::{ColorSpace, Error, MAX_IMAGE_SIZE, Pixels, Result, file};
+
+/// The most bytes that an image file may decode to: 16384x16384 at 8 bits, or 8192x8192 in floats.
+pub const MAX_DECODED_BYTES: u64 = 1 << 30;
+
+/// Reads a PNG, JPEG, TGA, TIFF, BMP, GIF, EXR or Radiance file, keeping its precision. The format
+/// is told by the content, or else by the extension.
+pub fn open(path: impl AsRef<Path>) -> Result<DynamicImage> {
+    let path = path.as_ref();
+    let bytes = file::read(path)?;
+    let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(path)).ok();
+    let format = format.filter(ImageFormat::reading_enabled).ok_or_else(|| {
+        Error::in_file(path, "this is not an image in a supported format")
+            .help("save it as PNG, JPEG, TGA, TIFF, BMP or EXR")
+    })?;
+    let broken = |cause| Error::in_file(path, format_args!("cannot decode the image: {cause}"));
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(2 * MAX_DECODED_BYTES);
+    reader.limits(limits);
+    let decoder = reader.into_decoder().map_err(broken)?;
+    let (width, height) = decoder.dimensions();
+    // Whatever channels the file has, it is used as RGBA.
+    let channel_bytes = decoder.color_type().bytes_per_pixel() / decoder.color_type().channel_count();
+    if width.max(height) > MAX_IMAGE_SIZE
+        || u64::from(width) * u64::from(height) * 4 * u64::from(channel_bytes) > MAX_DECODED_BYTES
+    {
+        return Err(Error::in_file(
+            path,
+            format_args!("the image is {width}x{height}: the limit is {MAX_IMAGE_SIZE} a side, and 1 GiB as RGBA"),
+        ));
+    }
+    DynamicImage::from_decoder(decoder).map_err(broken)
+}
+
+/// 8-bit images stay so, and deeper ones become floats.
+impl From<DynamicImage> for Pixels {
+    fn from(image: DynamicImage) -> Self {
+        match image.color().bytes_per_pixel() / image.color().channel_count() {
+            1 => Self::Rgba8(image.into_rgba8()),
+            _ => Self::Float(image.into_rgba32f()),
+        }
+    }
+}
+
+impl Pixels {
+    /// Reads an image file, as [`open`] does. An 8-bit file gives bytes, and a deeper one floats.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        open(path).map(Self::from)
+    }
+
+    /// The extension of the format that holds these pixels exactly: `png` or `exr`.
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Self::Rgba8(_) => "png",
+            Self::Float(_) => "exr",
+        }
+    }
+
+    /// Replaces a `.png` or `.exr` file atomically. Values are stored as they are, except that a PNG
+    /// clamps and rounds floats: [`Self::to_display`] also encodes linear light.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let bytes = match ImageFormat::from_path(path) {
+            Ok(ImageFormat::Png) => self.encode_png(),
+            Ok(ImageFormat::OpenExr) => self.encode_exr(),
+            _ => Err(Error::in_file(path, "an image's name must end in .png or .exr")),
+        };
+        file::write(path, &bytes?)
+    }
+
+    /// The bytes of a PNG file. Floats are clamped and rounded.
+    pub fn encode_png(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::Rgba8(image) => encode_png(image, self.size(), png::ColorType::Rgba),
+            Self::Float(_) => encode_png(&self.to_display(ColorSpace::Gamma), self.size(), png::ColorType::Rgba),
+        }
+    }
+
+    fn encode_exr(&self) -> Result<Vec<u8>> {
+        let mut bytes = Cursor::new(Vec::new());
+        let written = match self {
+            Self::Rgba8(image) => {
+                DynamicImage::from(image.clone()).into_rgba32f().write_to(&mut bytes, ImageFormat::OpenExr)
+            }
+            Self::Float(image) => image.write_to(&mut bytes, ImageFormat::OpenExr),
+        };
+        written.map_err(|cause| Error::new(format!("cannot encode an EXR image: {cause}")))?;
+        Ok(bytes.into_inner())
+    }
+
+    /// What a screen shows of a frame drawn in `color_space`. Floats are clamped to 0..=1, and
+    /// encoded as sRGB if they are linear light; bytes are already fit to show.
+    pub fn to_display(&self, color_space: ColorSpace) -> RgbaImage {
+        match self {
+            Self::Rgba8(image) => image.clone(),
+            Self::Float(image) => {
+                let mut shown = RgbaImage::new(image.width(), image.height());
+                for (n, (byte, &value)) in shown.iter_mut().zip(image.iter()).enumerate() {
+                    let value = Float::<Scalar>::from(value).saturate();
+                    let is_light = color_space == ColorSpace::Linear && n % 4 != 3;
+                    *byte = to_unorm8(if is_light { encode_srgb(value) } else { value }).get() as u8;
+                }
+                shown
+            }
+        }
+    }
+}
+
+/// A PNG file of 8-bit channels, made for speed before size.
+fn encode_png(bytes: &[u8], [width, height]: [u32; 2], color: png::ColorType) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(color);
+    encoder.set_compression(png::Compression::Fast);
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(bytes)?;
+        writer.finish()
+    });
+    written.map_err(|cause| Error::new(format!("cannot encode a PNG image: {cause}")))?;
+    Ok(file)
+}
+
+impl crate::Framebuffer {
+    /// Writes the depth buffer, if it was read back: exactly to an `.exr` file, in red, green and
+    /// blue, or rounded to 16 bits in a grey `.png`.
+    pub fn save_depth(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let depth = self.depth.as_ref().ok_or_else(|| Error::new("the depth buffer was not read back"))?;
+        let (width, height) = depth.dimensions();
+        if !file::has_extension(path, "png") {
+            let gray = |x, y| image::Rgba([depth[(x, y)][0], depth[(x, y)][0], depth[(x, y)][0], 1.0]);
+            return Pixels::Float(image::Rgba32FImage::from_fn(width, height, gray)).save(path);
+        }
+        let code = |x, y| image::Luma([(depth[(x, y)][0] * 65535.0).round() as u16]);
+        let mut bytes = Cursor::new(Vec::new());
+        let written = image::ImageBuffer::from_fn(width, height, code).write_to(&mut bytes, ImageFormat::Png);
+        written.map_err(|cause| Error::in_file(path, cause))?;
+        file::write(path, bytes.get_ref())
+    }
+
+    /// Writes the stencil buffer, if it was read back, to a grey `.png` file of its values.
+    pub fn save_stencil(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let stencil = self.stencil.as_ref().ok_or_else(|| Error::new("the stencil buffer was not read back"))?;
+        if !file::has_extension(path, "png") {
+            return Err(Error::in_file(path, "a stencil image's name must end in .png"));
+        }
+        file::write(path, &encode_png(stencil, stencil.dimensions().into(), png::ColorType::Grayscale)?)
+    }
+}

@@ -1,0 +1,207 @@
+//! Wavefront OBJ. Each `usemtl` name is a submesh; the .mtl file is never read.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::geometry::Geometry;
+use super::polygon::{MAX_CORNERS, triangulate};
+use crate::{Error, MAX_TRIANGLES, Mesh, Result, file};
+
+/// The mesh, and the material name of each submesh.
+pub(super) fn open(path: &Path) -> Result<(Mesh, Vec<String>)> {
+    let text = file::read_text(path)?;
+    let mut reader = Reader::default();
+    let mut words = Words { text: &text, at: 0, last: 0 };
+    while words.at < text.len() {
+        reader.statement(&mut words).map_err(|error| error.at(path, &text, words.last..words.at, ""))?;
+        words.next_line();
+    }
+    reader.finish().map_err(|error| Error::in_file(path, error.message()))
+}
+
+/// The words of the file, a statement at a time.
+struct Words<'a> {
+    text: &'a str,
+    at: usize,
+    /// Where the last word began.
+    last: usize,
+}
+
+impl<'a> Words<'a> {
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let bytes = self.text.as_bytes();
+        let mut start = self.at;
+        loop {
+            match bytes[start..] {
+                [] | [b'\n' | b'\r' | b'#', ..] => return None,
+                [b'\\', b'\n', ..] => start += 2,
+                [b'\\', b'\r', b'\n', ..] => start += 3,
+                [..=b' ', ..] => start += 1,
+                _ => break,
+            }
+        }
+        let length = bytes[start..].iter().position(|&byte| byte <= b' ').unwrap_or(bytes.len() - start);
+        (self.last, self.at) = (start, start + length);
+        Some(&self.text[start..self.at])
+    }
+
+    fn next_line(&mut self) {
+        let rest = &self.text.as_bytes()[self.at..];
+        self.at += rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).map_or(rest.len(), |end| end + 1);
+    }
+
+    /// Up to `N` numbers, of which `least` must be there, and their count.
+    fn numbers<const N: usize>(&mut self, least: usize) -> Result<([f32; N], usize)> {
+        let (mut numbers, mut count) = ([0.0; N], 0);
+        while let (true, Some(word)) = (count < N, self.next()) {
+            numbers[count] = word.parse().map_err(|_| Error::new(format!("`{word}` is not a number")))?;
+            count += 1;
+        }
+        if count < least {
+            return Err(Error::new(format!("this line needs {least} numbers, and has {count}")).help(CUT));
+        }
+        Ok((numbers, count))
+    }
+}
+
+const CUT: &str = "the file may have been cut short";
+/// In place of the index of a UV, normal or vertex that there is not.
+const NONE: u32 = u32::MAX;
+
+#[derive(Default)]
+struct Reader {
+    positions: Vec<[f32; 3]>,
+    /// Ends at the last position that has a colour.
+    colors: Vec<[f32; 4]>,
+    uvs: Vec<[f32; 2]>,
+    normals: Vec<[f32; 3]>,
+    /// Each distinct position, UV and normal that faces use together.
+    vertices: Vec<[u32; 3]>,
+    /// For each position, its first vertex. Most have no other, and are found with no hashing.
+    first_vertex: Vec<u32>,
+    further_vertices: FxHashMap<[u32; 3], u32>,
+    /// Each material's number, counted in the order of first use.
+    materials: FxHashMap<String, usize>,
+    /// The material that the next face starts to use.
+    next_material: Option<String>,
+    material: usize,
+    /// By material.
+    triangles: Vec<Vec<[u32; 3]>>,
+    triangle_count: usize,
+    corners: Vec<u32>,
+}
+
+impl Reader {
+    fn statement(&mut self, words: &mut Words) -> Result<()> {
+        match words.next() {
+            Some("v") => {
+                let ([x, y, z, red, green, blue, alpha], count) = words.numbers(3)?;
+                if count >= 6 {
+                    self.colors.resize(self.positions.len(), [1.0; 4]);
+                    self.colors.push([red, green, blue, if count == 7 { alpha } else { 1.0 }]);
+                }
+                self.positions.push([x, y, z]);
+                self.first_vertex.push(NONE);
+            }
+            Some("vt") => self.uvs.push(words.numbers(1)?.0),
+            Some("vn") => self.normals.push(words.numbers(3)?.0),
+            Some("f") => self.face(words)?,
+            Some("usemtl") => {
+                self.next_material = Some(std::iter::from_fn(|| words.next()).collect::<Vec<_>>().join(" "));
+            }
+            Some("surf") => {
+                return Err(Error::new("free-form surfaces are not supported").help("export the model as polygons"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn face(&mut self, words: &mut Words) -> Result<()> {
+        self.corners.clear();
+        while let Some(word) = words.next() {
+            let vertex = self.vertex(word)?;
+            self.corners.push(vertex);
+        }
+        match self.corners.len() {
+            ..3 => return Err(Error::new("a face needs three corners").help(CUT)),
+            count @ ..=MAX_CORNERS => self.triangle_count += count - 2,
+            _ => return Err(Error::new(format!("a face may have {MAX_CORNERS} corners"))),
+        }
+        if self.triangle_count > MAX_TRIANGLES {
+            return Err(Error::new(format!("a mesh may have {MAX_TRIANGLES} triangles")));
+        }
+        if let Some(name) = self.next_material.take().or_else(|| self.triangles.is_empty().then(String::new)) {
+            self.material = *self.materials.entry(name).or_insert(self.triangles.len());
+            self.triangles.resize_with(self.materials.len(), Vec::new);
+        }
+        let position = |vertex: u32| self.positions[self.vertices[vertex as usize][0] as usize];
+        triangulate(&self.corners, position, &mut self.triangles[self.material]);
+        Ok(())
+    }
+
+    /// The vertex that `position/uv/normal` means.
+    fn vertex(&mut self, word: &str) -> Result<u32> {
+        let lists = [(self.positions.len(), "positions"), (self.uvs.len(), "UVs"), (self.normals.len(), "normals")];
+        let malformed = || Error::new(format!("`{word}` is not a corner, such as `1`, `1/2`, `1//3` or `1/2/3`"));
+        let mut key = [NONE; 3];
+        for (n, part) in word.as_bytes().split(|&byte| byte == b'/').enumerate() {
+            if part.is_empty() && n > 0 {
+                continue;
+            }
+            let digits = part.strip_prefix(b"-").unwrap_or(part);
+            let add = |sum: usize, digit: &u8| {
+                digit.is_ascii_digit().then(|| sum.saturating_mul(10).saturating_add(usize::from(digit - b'0')))
+            };
+            let (number, &(count, list)) = digits.iter().try_fold(0, add).zip(lists.get(n)).ok_or_else(malformed)?;
+            if !(1..=count).contains(&number) {
+                let index = String::from_utf8_lossy(part);
+                return Err(Error::new(format!("index {index} is out of range: {count} {list} come before it")));
+            }
+            key[n] = if digits.len() == part.len() { number - 1 } else { count - number } as u32;
+        }
+        let next = self.vertices.len() as u32;
+        let first = &mut self.first_vertex[key[0] as usize];
+        let vertex = match *first {
+            NONE => {
+                *first = next;
+                next
+            }
+            first if self.vertices[first as usize] == key => first,
+            _ => *self.further_vertices.entry(key).or_insert(next),
+        };
+        if vertex == next {
+            self.vertices.push(key);
+        }
+        Ok(vertex)
+    }
+
+    fn finish(self) -> Result<(Mesh, Vec<String>)> {
+        if self.triangles.is_empty() {
+            return Err(Error::new("the model has no faces"));
+        }
+        fn gather<T: Copy>(vertices: &[[u32; 3]], part: usize, values: Vec<T>, missing: T) -> Vec<T> {
+            let used = if values.is_empty() { &[] } else { vertices };
+            used.iter().map(|vertex| values.get(vertex[part] as usize).copied().unwrap_or(missing)).collect()
+        }
+        let mut geometry = Geometry {
+            positions: gather(&self.vertices, 0, self.positions, [0.0; 3]),
+            colors: gather(&self.vertices, 0, self.colors, [1.0; 4]),
+            normals: gather(&self.vertices, 2, self.normals, [0.0; 3]),
+            ..Geometry::default()
+        };
+        if !self.uvs.is_empty() {
+            geometry.uv_sets.push(gather(&self.vertices, 1, self.uvs, [0.0; 2]));
+        }
+        for triangles in self.triangles {
+            let start = geometry.triangles.len();
+            geometry.triangles.extend(triangles);
+            geometry.submeshes.push(start..geometry.triangles.len());
+        }
+        let mut names: Vec<_> = self.materials.into_iter().collect();
+        names.sort_by_key(|&(_, number)| number);
+        Ok((geometry.mirrored().finish()?, names.into_iter().map(|(name, _)| name).collect()))
+    }
+}

@@ -1,0 +1,137 @@
+//! The cache through which scenes share what they load.
+
+use std::any::Any;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::model::Model;
+use crate::{Result, Texture, TextureSettings, picture};
+
+/// Textures, models and shaders, loaded once for all the scenes and threads that use them. Clones
+/// share the cache.
+///
+/// When it holds more than its budget, it drops what was used longest ago. A file that changes
+/// after it was loaded is not read again.
+#[derive(Clone)]
+pub struct Assets(Arc<Mutex<Cache>>);
+
+struct Cache {
+    entries: FxHashMap<Key, Entry>,
+    budget: usize,
+    bytes: usize,
+    /// Counts requests.
+    clock: u64,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    Texture(PathBuf, TextureSettings),
+    Model(PathBuf),
+}
+
+#[derive(Default)]
+struct Entry {
+    asset: Arc<OnceLock<Result<Arc<dyn Any + Send + Sync>>>>,
+    bytes: usize,
+    used: u64,
+}
+
+/// What any entry is taken to weigh at least, so that their number is bounded too.
+const LEAST_BYTES: usize = 64 << 10;
+
+impl Default for Assets {
+    fn default() -> Self {
+        Self::with_budget(256 << 20)
+    }
+}
+
+impl std::fmt::Debug for Assets {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Assets").field("bytes", &self.bytes()).finish_non_exhaustive()
+    }
+}
+
+impl Assets {
+    /// An empty cache with a budget of 256 MiB.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty cache that keeps about this many bytes.
+    pub fn with_budget(budget: usize) -> Self {
+        Self(Arc::new(Mutex::new(Cache { entries: FxHashMap::default(), budget, bytes: 0, clock: 0 })))
+    }
+
+    /// An estimate of the bytes that it keeps alive.
+    pub fn bytes(&self) -> usize {
+        self.cache().bytes
+    }
+
+    /// The texture of an image file.
+    pub fn texture(&self, path: &Path, settings: TextureSettings) -> Result<Arc<Texture>> {
+        self.get(Key::Texture(identity(path), settings), || {
+            let image = picture::open(path)?;
+            let channel_bytes = image.color().bytes_per_pixel() / image.color().channel_count();
+            // The mips, and the sampler's copy of them, make it about four times the image.
+            let bytes = image.width() as usize * image.height() as usize * usize::from(channel_bytes) * 16;
+            Ok((Texture::new(image, settings)?, bytes))
+        })
+    }
+
+    /// The model in a file.
+    pub fn model(&self, path: &Path) -> Result<Arc<Model>> {
+        self.get(Key::Model(identity(path)), || {
+            let model = Model::open(path)?;
+            let bytes = model.mesh.vertex_count() * 72;
+            Ok((model, bytes))
+        })
+    }
+
+    fn cache(&self) -> std::sync::MutexGuard<'_, Cache> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `load` gives the asset and its size. Other threads wait for it, so it must not call rayon,
+    /// which might run one of those waiters on top of it.
+    fn get<T: Any + Send + Sync>(&self, key: Key, load: impl FnOnce() -> Result<(T, usize)>) -> Result<Arc<T>> {
+        let slot = {
+            let cache = &mut *self.cache();
+            cache.clock += 1;
+            let entry = cache.entries.entry(key.clone()).or_default();
+            entry.used = cache.clock;
+            entry.asset.clone()
+        };
+        let asset = slot.get_or_init(|| {
+            let loaded = load();
+            self.cache().settle(&key, loaded.as_ref().ok().map(|&(_, bytes)| bytes.max(LEAST_BYTES)));
+            Ok(Arc::new(loaded?.0))
+        });
+        Ok(asset.clone()?.downcast().expect("each kind of key has one type of asset"))
+    }
+}
+
+impl Cache {
+    /// Books a finished load, or forgets a failed one.
+    fn settle(&mut self, key: &Key, bytes: Option<usize>) {
+        match (bytes, self.entries.get_mut(key)) {
+            (Some(bytes), Some(entry)) => {
+                entry.bytes = bytes;
+                self.bytes += bytes;
+            }
+            _ => drop(self.entries.remove(key)),
+        }
+        while self.bytes > self.budget {
+            // The newest stays even if it is over the budget alone: the next scene is likely to want it.
+            let others = self.entries.iter().filter(|&(other, entry)| entry.bytes > 0 && other != key);
+            let Some((oldest, _)) = others.min_by_key(|(_, entry)| entry.used) else { break };
+            self.bytes -= self.entries.remove(&oldest.clone()).map_or(0, |entry| entry.bytes);
+        }
+    }
+}
+
+/// One name for a file, however scenes spell the way to it.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

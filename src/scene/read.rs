@@ -1,0 +1,248 @@
+//! Typed reading of TOML, in which every fault points at its place in the file.
+
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+
+use glam::{Vec3, Vec4};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::{Error, Result};
+
+/// A scene file's text, or a setting from the command line.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Source {
+    /// What messages call it. The paths in it start from this one's folder.
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn parse(&self) -> Result<Spanned<DeValue<'_>>> {
+        let table = DeTable::parse(&self.text).map_err(|cause| {
+            let span = cause.span().unwrap_or(0..0);
+            let error = Error::new(format!("this is not valid TOML: {}", cause.message()));
+            let before = &self.text[..self.text.floor_char_boundary(span.start)];
+            let error = match before.rsplit('\n').next().is_some_and(|line| line.contains('\\')) {
+                true => error.help("write a path with / between folders, or put it in 'single quotes'"),
+                false => error,
+            };
+            error.at(&self.path, &self.text, span, "")
+        })?;
+        Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
+    }
+
+    /// The file that `name` means. Backslashes part folders everywhere, as scenes travel from Windows.
+    pub fn resolve(&self, name: &str) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+    }
+}
+
+/// A value, and the key that it stands under.
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    pub source: &'a Source,
+    pub key: &'a str,
+    key_span: [usize; 2],
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Value<'a> {
+    pub fn root(source: &'a Source, key: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { source, key, key_span: [0, 0], value }
+    }
+
+    pub fn toml(self) -> &'a DeValue<'a> {
+        self.value.get_ref()
+    }
+
+    /// The value as the file spells it.
+    pub fn spelling(self) -> &'a str {
+        self.source.text.get(self.value.span()).unwrap_or_default()
+    }
+
+    /// Points `error` at the value. One that has a place in another file gains this as its cause.
+    pub fn blame(self, error: Error) -> Error {
+        self.point(error, self.value.span())
+    }
+
+    pub fn blame_key(self, error: Error) -> Error {
+        self.point(error, self.key_span[0]..self.key_span[1])
+    }
+
+    fn point(self, error: Error, span: Range<usize>) -> Error {
+        let label = if error.location().is_some() { "used here" } else { "" };
+        error.at(&self.source.path, &self.source.text, span, label)
+    }
+
+    pub fn fault(self, message: impl Into<String>) -> Error {
+        self.blame(Error::new(message))
+    }
+
+    /// The error for a value that is not `what`.
+    pub fn expected(self, what: &str) -> Error {
+        self.fault(format!("`{}` takes {what}", self.key))
+    }
+
+    pub fn is_table(self) -> bool {
+        self.toml().is_table()
+    }
+
+    pub fn bool(self) -> Result<bool> {
+        self.toml().as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
+    pub fn str(self) -> Result<&'a str> {
+        self.toml().as_str().ok_or_else(|| self.expected("a name in quotes"))
+    }
+
+    pub fn path(self) -> Result<PathBuf> {
+        Ok(self.source.resolve(self.str()?))
+    }
+
+    fn number(self) -> Option<f64> {
+        match self.toml() {
+            DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|n| n as f64),
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// Any number, `nan` and `inf` included, which are fair values for a shader's property.
+    pub fn any_float(self) -> Result<f32> {
+        self.number().map(|number| number as f32).ok_or_else(|| self.expected("a number"))
+    }
+
+    pub fn float(self) -> Result<f32> {
+        Some(self.any_float()?).filter(|number| number.is_finite()).ok_or_else(|| self.expected("finite numbers"))
+    }
+
+    pub fn whole<T: TryFrom<i64>>(self, range: RangeInclusive<i64>) -> Result<T> {
+        let whole = self.number().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        (whole.filter(|whole| range.contains(whole)).and_then(|whole| whole.try_into().ok()))
+            .ok_or_else(|| self.expected(&format!("a whole number from {} to {}", range.start(), range.end())))
+    }
+
+    /// The elements, if this is an array.
+    pub fn elements(self) -> Option<impl ExactSizeIterator<Item = Self> + Clone> {
+        Some(self.toml().as_array()?.as_ref().iter().map(move |value| Self { value, ..self }))
+    }
+
+    /// An array of any length, which is `what`.
+    pub fn list<T>(self, what: &str, read: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
+        self.elements().ok_or_else(|| self.expected(what))?.map(read).collect()
+    }
+
+    /// An array of `N` elements, which is `what`.
+    pub fn array<T: Copy + Default, const N: usize>(
+        self,
+        what: &str,
+        read: impl Fn(Self) -> Result<T>,
+    ) -> Result<[T; N]> {
+        let elements = self.elements().filter(|elements| elements.len() == N).ok_or_else(|| self.expected(what))?;
+        let mut array = [T::default(); N];
+        for (slot, element) in array.iter_mut().zip(elements) {
+            *slot = read(element)?;
+        }
+        Ok(array)
+    }
+
+    pub fn vec3(self) -> Result<Vec3> {
+        self.array("[x, y, z]", Self::float).map(Vec3::from)
+    }
+
+    /// Alpha is 1 if it is left out.
+    pub fn color(self) -> Result<Vec4> {
+        match self.elements().map(|elements| elements.len()) {
+            Some(3) => Ok(self.vec3()?.extend(1.0)),
+            _ => self.array("[red, green, blue, alpha]", Self::float).map(Vec4::from),
+        }
+    }
+
+    /// One of a fixed set of words.
+    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
+        let word = self.toml().as_str().unwrap_or_default();
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        found.map(|&(_, choice)| choice).ok_or_else(|| {
+            let names = choices.iter().map(|(name, _)| *name);
+            let quoted: Vec<_> = names.clone().map(|name| format!("\"{name}\"")).collect();
+            self.expected(&format!("one of {}", quoted.join(", "))).suggest(word, names)
+        })
+    }
+
+    /// The entries of a table whose keys are the user's own names, in the file's order.
+    pub fn entries(self) -> Result<Vec<Self>> {
+        let table = self.toml().as_table().ok_or_else(|| self.expected("a table"))?;
+        let mut entries: Vec<_> = table.iter().map(|entry| self.entry(entry)).collect();
+        entries.sort_by_key(|entry| entry.key_span);
+        Ok(entries)
+    }
+
+    fn entry(self, (key, value): (&'a Spanned<toml::de::DeString<'a>>, &'a Spanned<DeValue<'a>>)) -> Self {
+        Self { source: self.source, key: key.get_ref(), key_span: [key.span().start, key.span().end], value }
+    }
+
+    /// A table with no keys but these, which are parted by spaces.
+    pub fn table(self, keys: &'static str) -> Result<Table<'a>> {
+        let table = self.toml().as_table().ok_or_else(|| self.expected("a table"))?;
+        let known = || keys.split_ascii_whitespace();
+        let entries = table.iter().map(|entry| self.entry(entry));
+        if let Some(unknown) = entries.filter(|entry| !known().any(|key| key == entry.key)).min_by_key(|e| e.key_span) {
+            let error = Error::new(format!("unknown key `{}` in `{}`", unknown.key, self.key))
+                .suggest(unknown.key, known())
+                .help(format!("the keys here are: {}", known().collect::<Vec<_>>().join(", ")));
+            return Err(unknown.blame_key(error));
+        }
+        Ok(Table { value: self, table: Some(table) })
+    }
+}
+
+/// A table whose keys have been checked.
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    pub value: Value<'a>,
+    /// `None` for a section that was left out.
+    table: Option<&'a DeTable<'a>>,
+}
+
+impl<'a> Table<'a> {
+    pub fn get(self, key: &str) -> Option<Value<'a>> {
+        self.table?.get_key_value(key).map(|entry| self.value.entry(entry))
+    }
+
+    pub fn optional<T>(self, key: &str, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn or<T>(self, key: &str, default: T, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<T> {
+        Ok(self.optional(key, read)?.unwrap_or(default))
+    }
+
+    pub fn required(self, key: &str) -> Result<Value<'a>> {
+        self.get(key).ok_or_else(|| self.value.fault(format!("`{}` needs `{key}`", self.value.key)))
+    }
+
+    /// The table under `key`, which is as good as empty if it is left out.
+    pub fn section(self, key: &str, keys: &'static str) -> Result<Self> {
+        self.or(key, Self { table: None, ..self }, |value| value.table(keys))
+    }
+
+    /// The entries of the table under `key`, if there is one.
+    pub fn entries(self, key: &str) -> Result<Vec<Value<'a>>> {
+        self.or(key, Vec::new(), Value::entries)
+    }
+
+    /// Fails if both keys are there.
+    pub fn exclusive(self, first: &str, second: &str) -> Result<()> {
+        match self.get(first).and(self.get(second)) {
+            Some(value) => Err(value.blame_key(Error::new(format!("give `{first}` or `{second}`, not both")))),
+            None => Ok(()),
+        }
+    }
+
+    /// The tables of `[[key]]`.
+    pub fn tables(self, key: &str, keys: &'static str) -> Result<Vec<Self>> {
+        let what = format!("a list of tables: head each with [[{key}]]");
+        self.or(key, Vec::new(), |value| value.list(&what, |element| element.table(keys)))
+    }
+}
