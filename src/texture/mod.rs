@@ -103,6 +103,24 @@ impl Texture {
         DEFAULTS.iter().find(|(names, _)| position(names)).map(|(_, texture)| texture.clone())
     }
 
+    /// A texture that reads exactly `color` everywhere, in either colour space.
+    pub fn flat(color: [f32; 4]) -> Self {
+        Self::of_level(Level { size: [1, 1], texels: Texels::Float(vec![color]) }, TextureSettings::default())
+    }
+
+    /// Noise for tests: all four channels climb diagonally through every 8-bit value and fall again,
+    /// so it tiles. It is read unfiltered, and so gives those values exactly.
+    pub fn ramp() -> Arc<Self> {
+        static RAMP: LazyLock<Arc<Texture>> = LazyLock::new(|| {
+            let code = |phase: u32| phase.min(511 - phase) as u8;
+            let image = RgbaImage::from_fn(512, 512, |x, y| Rgba([code((x + 511 - y) % 512); 4]));
+            let sampler = Sampler { filter: Filter::Point, ..Sampler::default() };
+            let settings = TextureSettings { sampler, mipmaps: false, srgb: false };
+            Arc::new(Texture::of_level(Level::new(image.into()), settings))
+        });
+        RAMP.clone()
+    }
+
     /// The default texture that a shader means by `name`: gray if it is none of them.
     pub(crate) fn default_for(name: &str) -> Arc<Self> {
         Self::named(name).unwrap_or_else(|| DEFAULTS[0].1.clone())
