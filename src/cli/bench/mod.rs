@@ -1,10 +1,133 @@
 //! `ablate bench`.
 
-use crate::output::Status;
+mod baseline;
+mod timing;
+
+use std::path::{Component, Path, PathBuf};
+
+use ablate::scene::{Assets, Options, Scene};
+use ablate::{Error, Result};
+use serde::Serialize;
+
+use crate::drawing::Drawing;
+use crate::output::{self, Status};
+use crate::scene_args::{SceneChanges, seconds};
+use baseline::Baseline;
+use timing::Timing;
+
+/// How often a scene that seems too slow is timed before that is believed.
+const ATTEMPTS: usize = 3;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Scene files; or .shader files, .mat files or built-in kernels to preview
+    #[arg(required = true, value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+    /// How many frames to time after the first [default: as many as fit in 0.7 s, and at least 5]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: Option<u32>,
+    /// The time in seconds [default: the scene's]
+    #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = seconds)]
+    time: Option<f32>,
+    /// Write the times to this file, for --baseline
+    #[arg(long, value_name = "FILE")]
+    save_baseline: Option<PathBuf>,
+    /// Fail if a scene is slower than in this file
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// How much slower a scene may be
+    #[arg(long, value_name = "PERCENT", default_value = "25", requires = "baseline", value_parser = percent)]
+    max_slowdown: f64,
+    /// Print the times as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    changes: SceneChanges,
+    #[command(flatten)]
+    drawing: Drawing,
+}
 
-pub fn run(_: Args) -> ablate::Result<Status> {
-    Err(ablate::Error::new("`bench` is not built yet"))
+#[derive(Serialize)]
+struct Row {
+    scene: String,
+    #[serde(flatten)]
+    timing: Timing,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slowdown_percent: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Results<'a> {
+    simd: String,
+    threads: usize,
+    /// The row of a scene that is alone, once more at the top.
+    #[serde(flatten)]
+    only: Option<&'a Row>,
+    scenes: &'a [Row],
+    too_slow: Vec<&'a str>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let renderer = args.drawing.renderer()?;
+    let names: Vec<_> = args.scenes.iter().map(|path| name(path)).collect();
+    let baseline = args.baseline.as_deref().map(|path| Baseline::open(path, &renderer, &names)).transpose()?;
+    let (options, assets) = (Options { time: args.time, ..args.changes.options() }, Assets::new());
+    let with_yardstick = baseline.is_some() || args.save_baseline.is_some();
+    let is_too_slow = |row: &Row| row.slowdown_percent > Some(args.max_slowdown);
+    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+
+    let mut rows = Vec::new();
+    for (path, name) in args.scenes.iter().zip(names) {
+        let scene = Scene::load_with(path, &options, &assets)?;
+        let time = || {
+            let timing = Timing::of(&renderer, &scene, args.frames, with_yardstick)?;
+            let slowdown_percent = baseline.as_ref().and_then(|baseline| baseline.slowdown_percent(&name, &timing));
+            Ok::<_, Error>(Row { scene: name.clone(), timing, slowdown_percent })
+        };
+        let mut row = time()?;
+        for _ in 1..ATTEMPTS {
+            if is_too_slow(&row) {
+                let first_ms = row.timing.first_ms;
+                row = time()?;
+                row.timing.first_ms = first_ms;
+            }
+        }
+        if !args.json {
+            let Timing { median_ms, best_ms, first_ms, frames, .. } = row.timing;
+            let verdict = if is_too_slow(&row) { "  TOO SLOW" } else { "" };
+            let change = row.slowdown_percent.map_or(String::new(), |percent| format!("  {percent:+.0}%{verdict}"));
+            output::print(format_args!(
+                "{name:width$}  median {median_ms:8.3} ms  best {best_ms:8.3} ms  first {first_ms:7.2} ms  {frames:5} frames{change}"
+            ))?;
+        }
+        rows.push(row);
+    }
+
+    if let Some(path) = &args.save_baseline {
+        Baseline::new(&renderer, rows.iter().map(|row| (row.scene.clone(), row.timing))).save(path)?;
+    }
+    let results = Results {
+        simd: renderer.simd().to_string(),
+        threads: renderer.threads(),
+        only: rows.first().filter(|_| rows.len() == 1),
+        scenes: &rows,
+        too_slow: rows.iter().filter(|row| is_too_slow(row)).map(|row| row.scene.as_str()).collect(),
+    };
+    if args.json {
+        output::json(&results)?;
+    } else {
+        output::print(format_args!("simd: {}, threads: {}", results.simd, results.threads))?;
+    }
+    Ok(if results.too_slow.is_empty() { Status::Fine } else { Status::Wrong })
+}
+
+/// A scene's key in a baseline: its path, spelt the same on every system.
+fn name(path: &Path) -> String {
+    let path: PathBuf = path.components().filter(|&part| part != Component::CurDir).collect();
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn percent(text: &str) -> Result<f64, String> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..f64::INFINITY).contains(number)).ok_or_else(|| "write a percentage, such as 25".into())
 }

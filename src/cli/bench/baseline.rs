@@ -1,0 +1,53 @@
+//! Saved times, and how much slower new ones are.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ablate::{Error, Renderer, Result};
+use serde::{Deserialize, Serialize};
+
+use super::timing::Timing;
+
+#[derive(Serialize, Deserialize)]
+pub struct Baseline {
+    simd: String,
+    threads: usize,
+    scenes: BTreeMap<String, Timing>,
+}
+
+impl Baseline {
+    pub fn new(renderer: &Renderer, scenes: impl Iterator<Item = (String, Timing)>) -> Self {
+        Self { simd: renderer.simd().to_string(), threads: renderer.threads(), scenes: scenes.collect() }
+    }
+
+    /// Fails unless it holds times for all these scenes, taken as `renderer` would take them.
+    pub fn open(path: &Path, renderer: &Renderer, scenes: &[String]) -> Result<Self> {
+        let refused = |why: String| {
+            Error::new(format!("{}: {why}", path.display())).help("`--save-baseline FILE` makes a new baseline")
+        };
+        let bytes = std::fs::read(path).map_err(|cause| refused(cause.to_string()))?;
+        let baseline: Self = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+            .map_err(|cause| refused(format!("this is not a baseline: {cause}")))?;
+        let Self { simd, threads, .. } = &baseline;
+        if *simd != renderer.simd().to_string() || *threads != renderer.threads() {
+            return Err(refused(format!("these times compare only with `--simd {simd} --threads {threads}`")));
+        }
+        match scenes.iter().find(|scene| !baseline.scenes.contains_key(*scene)) {
+            Some(scene) => Err(refused(format!("there is no time for {scene}")).suggest(scene, baseline.scenes.keys())),
+            None => Ok(baseline),
+        }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let text = serde_json::to_string_pretty(self).map_err(|cause| Error::new(cause.to_string()))?;
+        ablate::write(path, (text + "\n").as_bytes())
+    }
+
+    /// The smaller of two estimates. The best frame escapes short disturbances, and the cost against
+    /// the yardstick cancels lasting ones; a real slow-down shows in both.
+    pub fn slowdown_percent(&self, scene: &str, now: &Timing) -> Option<f64> {
+        let then = self.scenes.get(scene)?;
+        let by_cost = now.cost.zip(then.cost).map_or(f64::INFINITY, |(now, then)| now / then);
+        Some(((now.best_ms / then.best_ms).min(by_cost) - 1.0) * 100.0)
+    }
+}
