@@ -172,6 +172,11 @@ impl Program {
             + usize::from(component)
     }
 
+    /// How many floats all `uniforms` are.
+    pub fn uniform_words(&self) -> usize {
+        self.uniform_offset(self.uniforms.len() as u16, 0)
+    }
+
     /// `FILE:LINE`.
     pub fn describe(&self, location: Location) -> String {
         let file = self.files.get(location.file as usize).map_or("?".into(), |file| file.to_string_lossy());

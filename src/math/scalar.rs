@@ -3,7 +3,8 @@
 use super::{Bool, Domain, Float, Int, Primitive, Type};
 
 /// One word. Every other domain is held to this one's results.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct Scalar(pub(crate) u32);
 
 impl Domain for Scalar {

@@ -102,7 +102,7 @@ impl<'a> Binder<'a> {
 
     pub fn call(&self, object: usize, pass: &'a Pass) -> Result<Call<'a>> {
         let draw = &self.frame.draws[object];
-        let Draw { mesh, material, transform, .. } = draw;
+        let Draw { material, transform, .. } = draw;
         let program = &pass.program;
         let refused = |why: String| Error::new(format!("{}: {why}", material.shader().name()));
         if self.frame.target.samples == Samples::Four && program.varyings.contains(&Interpolation::Centroid) {
@@ -114,7 +114,7 @@ impl<'a> Binder<'a> {
             self.read(source, material, transform, &mut number);
             state.set(*field, number[0]).map_err(|error| refused(format!("`{name}`: {}", error.message())))?;
         }
-        let mut uniforms = vec![0.0; program.uniforms.iter().map(|uniform| usize::from(uniform.len)).sum()];
+        let mut uniforms = vec![0.0; program.uniform_words()];
         let mut start = 0;
         for (uniform, source) in program.uniforms.iter().zip(&pass.uniform_sources) {
             self.read(source, material, transform, &mut uniforms[start..][..uniform.len.into()]);
@@ -132,18 +132,12 @@ impl<'a> Binder<'a> {
                 sampler,
             }
         });
-        let range = match draw.submesh {
-            None => 0..mesh.triangles().len(),
-            Some(index) => mesh.submeshes().get(index).cloned().ok_or_else(|| {
-                Error::new(format!("submesh {index} is out of range: the mesh has {}", mesh.submeshes().len()))
-            })?,
-        };
         let viewport = self.frame.viewport_rect();
         Ok(Call {
             object,
             draw,
             program,
-            triangles: &mesh.triangles()[range],
+            triangles: draw.triangles()?,
             state,
             mirrored: mirrors(transform),
             bounds: draw.scissor.map_or(viewport, |scissor| scissor.intersect(viewport)),

@@ -167,6 +167,14 @@ impl Draw {
     pub fn new(mesh: impl Into<Arc<Mesh>>, material: impl Into<Arc<Material>>, transform: Mat4) -> Self {
         Self { mesh: mesh.into(), submesh: None, material: material.into(), transform, scissor: None, name: None }
     }
+
+    /// The triangles of its submesh.
+    pub(crate) fn triangles(&self) -> Result<&[[u32; 3]]> {
+        let (triangles, submeshes) = (self.mesh.triangles(), self.mesh.submeshes());
+        let Some(index) = self.submesh else { return Ok(triangles) };
+        let missing = || Error::new(format!("submesh {index} is out of range: the mesh has {}", submeshes.len()));
+        Ok(&triangles[submeshes.get(index).ok_or_else(missing)?.clone()])
+    }
 }
 
 /// All that one picture depends on.

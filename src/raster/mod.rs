@@ -1,81 +1,26 @@
-//! The rasterizer.
+//! The rasterizers: the tiled one behind [`Renderer`], and a plain one that it is tested against.
+//!
+//! Both take their arithmetic from `clip`, `triangle`, `inputs` and `merge`. The tiled one has
+//! `lower` turn that into routines (`vertex`, `fragment`), and runs a frame in two parallel halves:
+//! `geometry` and `setup` fill bins with `record`s, then `tile` and `coverage` draw them.
 
+mod cache;
 pub(crate) mod clip;
+mod coverage;
+mod fragment;
 mod framebuffer;
+mod geometry;
 mod inputs;
+mod lower;
 pub(crate) mod merge;
+mod record;
 pub(crate) mod reference;
+mod renderer;
+mod setup;
+mod tile;
 pub(crate) mod triangle;
+mod vertex;
 
 pub use framebuffer::{Framebuffer, Pixels, Readback};
 pub use reference::render_reference;
-
-use crate::{Error, Frame, Result, Simd};
-
-/// Draws frames. It keeps compiled code and empty buffers between them, and may draw several at once.
-pub struct Renderer {
-    simd: Simd,
-    pool: Option<rayon::ThreadPool>,
-}
-
-impl Default for Renderer {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl Renderer {
-    /// A renderer with the fastest back end, on rayon's current thread pool.
-    pub fn new() -> Self {
-        Self { simd: Simd::best(), pool: None }
-    }
-
-    /// The same with another back end. It fails if this machine lacks it.
-    pub fn with_simd(self, simd: Simd) -> Result<Self> {
-        if simd.is_available() {
-            Ok(Self { simd, ..self })
-        } else {
-            Err(Error::new(format!("this machine cannot run the {simd} back end")))
-        }
-    }
-
-    /// The same on a thread pool of its own.
-    pub fn with_threads(self, threads: usize) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .map_err(|cause| Error::new(format!("cannot start threads: {cause}")))?;
-        Ok(Self { pool: Some(pool), ..self })
-    }
-
-    /// Its back end.
-    pub fn simd(&self) -> Simd {
-        self.simd
-    }
-
-    /// How many threads it draws on.
-    pub fn threads(&self) -> usize {
-        self.install(rayon::current_num_threads)
-    }
-
-    /// Runs `work`, and any use of rayon in it, on the renderer's threads.
-    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        match &self.pool {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
-    }
-
-    /// Draws a frame.
-    pub fn render(&self, frame: &Frame) -> Result<Pixels> {
-        let mut framebuffer = Framebuffer::default();
-        self.render_into(frame, Readback::default(), &mut framebuffer)?;
-        Ok(framebuffer.color)
-    }
-
-    /// Draws a frame into `framebuffer`, whose memory is used again if it has the right size.
-    pub fn render_into(&self, frame: &Frame, _readback: Readback, framebuffer: &mut Framebuffer) -> Result<()> {
-        *framebuffer = render_reference(frame)?;
-        Ok(())
-    }
-}
+pub use renderer::Renderer;

@@ -156,6 +156,12 @@ impl<D: Domain> Weights<D> {
 }
 
 impl<T: Copy> Planes<T> {
+    #[inline(always)]
+    pub fn into_array(self) -> [T; 10] {
+        let Self { depth: [a, b, c], inverse_w: [d, e, f], weights: [[g, h], [i, j]] } = self;
+        [a, b, c, d, e, f, g, h, i, j]
+    }
+
     pub fn map<U>(self, f: impl Fn(T) -> U) -> Planes<U> {
         Planes {
             depth: self.depth.map(&f),

@@ -1,5 +1,21 @@
-//! Runs graphs in SIMD lanes.
+//! Runs a graph over batches of 16-lane vectors: as generated x86-64 code, or by a portable evaluator.
+//!
+//! A graph of [`Port`]s and primitives is cut into stages ([`plan`]). Each stage runs over the
+//! whole [`Batch`] before the next starts. That hides the latency of texel loads, spreads the cost
+//! of dispatch, and lets vectors with nothing left to draw drop out between stages.
 
+mod batch;
+mod evaluate;
 mod level;
+mod plan;
+mod port;
+mod portable;
+mod routine;
+mod slots;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
+pub(crate) use batch::{BATCH, Batch, Bindings, LANES, PLANE, PLANE_STRIDE, Packing, Vector};
 pub use level::Simd;
+pub(crate) use port::Port;
+pub(crate) use routine::{Routine, Scratch};

@@ -31,9 +31,9 @@ impl Layout {
         (0..level).map(|above| self.level_size(above).map(|side| side + 2).iter().product::<u32>()).sum()
     }
 
-    /// How many units a cell takes.
-    pub fn cell_units(self) -> u32 {
-        if self.bytes { 1 } else { 2 }
+    /// How many units all levels take.
+    pub fn units(self) -> u32 {
+        self.level_start(self.levels) * if self.bytes { 1 } else { 2 }
     }
 }
 
@@ -47,8 +47,7 @@ impl Packed {
     pub(super) fn new(levels: &[Arc<Level>], srgb: bool, repeats: [bool; 2]) -> Self {
         let bytes = !srgb && matches!(levels[0].texels, Texels::Unorm8(_));
         let layout = Layout { size: levels[0].size, levels: levels.len() as u32, bytes };
-        let mut words =
-            Vec::with_capacity((layout.level_start(layout.levels) * layout.cell_units()) as usize * Layout::UNIT);
+        let mut words = Vec::with_capacity(layout.units() as usize * Layout::UNIT);
         for level in levels {
             let [width, height] = level.size;
             // The texel that cell `n` of a row or column holds.

@@ -34,7 +34,8 @@ impl Run {
 /// Runs the command in `folder`.
 #[cfg(feature = "cli")]
 pub fn ablate(folder: &Path, args: &[&str]) -> Run {
-    let output = std::process::Command::new(env!("CARGO_BIN_EXE_ablate")).current_dir(folder).args(args).output().unwrap();
+    let output =
+        std::process::Command::new(env!("CARGO_BIN_EXE_ablate")).current_dir(folder).args(args).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

@@ -1,0 +1,283 @@
+//! The routine that takes covered pixels through the tests, the kernel and blending.
+
+use super::clip::SUBPIXELS;
+use super::lower::{Lowering, TextureKey, Word};
+use super::merge::{Encoding, StencilValues, depth_passes, writes_depth, writes_stencil};
+use super::record;
+use crate::ir::{Input, Interpolation, Program};
+use crate::math::{Bool, Float, Int, Scalar};
+use crate::simd::{Packing, Port, Routine};
+use crate::{
+    Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, Face, RenderState, Samples, Simd, StencilFace, StencilOp,
+    Target,
+};
+
+/// A stamp is 4x4 pixels: four quads, each of four lanes, both row by row.
+pub(super) const fn lane_position(lane: usize) -> [usize; 2] {
+    [(lane & 1) | (lane >> 1 & 2), (lane >> 1 & 1) | (lane >> 2 & 2)]
+}
+
+/// A stamp's tag: its first pixel's offset from the triangle's anchor, then 16 bits of coverage for each sample.
+#[inline(always)]
+pub(super) fn tag([x, y]: [f32; 2], coverage: u64) -> [u32; 4] {
+    [x.to_bits(), y.to_bits(), coverage as u32, (coverage >> 32) as u32]
+}
+
+/// What a tile holds. Each sample has planes of its own: depth, stencil, then the words of its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Buffers {
+    pub encoding: Encoding,
+    pub samples: Samples,
+}
+
+impl Buffers {
+    pub fn of(target: &Target) -> Self {
+        Self { encoding: Encoding::of(target), samples: target.samples }
+    }
+
+    pub fn sample_count(self) -> usize {
+        self.samples.offsets().len()
+    }
+
+    pub fn depth(self, sample: usize) -> usize {
+        sample * (2 + self.encoding.words())
+    }
+
+    pub fn stencil(self, sample: usize) -> usize {
+        self.depth(sample) + 1
+    }
+
+    pub fn color(self, sample: usize, word: usize) -> usize {
+        self.depth(sample) + 2 + word
+    }
+
+    pub fn planes(self) -> usize {
+        self.depth(self.sample_count())
+    }
+
+    fn load_color(self, lowering: &Lowering, sample: usize) -> [Int<Word<'_>>; 4] {
+        std::array::from_fn(|word| {
+            if word < self.encoding.words() {
+                lowering.int(Port::Load(self.color(sample, word) as u16))
+            } else {
+                0.into()
+            }
+        })
+    }
+
+    /// The routine that leaves the average of four samples in the first.
+    pub fn resolve(self, simd: Simd) -> Routine {
+        let lowering = Lowering::new(Packing::Whole, 0);
+        let color = self.encoding.resolve([0, 1, 2, 3].map(|sample| self.load_color(&lowering, sample)));
+        (0..self.encoding.words()).for_each(|word| lowering.store(self.color(0, word), color[word].0));
+        lowering.finish(0, simd)
+    }
+}
+
+/// The render state that shapes the routine. The rest is in its uniforms, or is used in setup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct FragmentState {
+    buffers: Buffers,
+    ztest: CompareFunction,
+    writes_depth: bool,
+    faces: [StencilFace; 2],
+    equations: [Blend; 2],
+    mask: ColorMask,
+}
+
+/// The uniforms that precede the program's.
+pub(super) fn own_uniforms(state: &RenderState) -> [u32; 3] {
+    let StencilValues { reference, read_mask, write_mask } = StencilValues::<Scalar>::of(state);
+    [reference, read_mask, write_mask].map(|value| value.0.0)
+}
+
+impl FragmentState {
+    pub fn new(buffers: Buffers, state: &RenderState) -> Self {
+        let (faces, equations) = (state.stencil.faces, [state.blend_color, state.blend_alpha]);
+        Self {
+            buffers,
+            ztest: state.ztest,
+            writes_depth: writes_depth(state),
+            faces,
+            equations,
+            mask: state.color_mask,
+        }
+    }
+
+    fn writes_stencil(&self) -> bool {
+        self.faces.into_iter().any(writes_stencil)
+    }
+
+    pub fn uses_stencil(&self) -> bool {
+        self.writes_stencil()
+            || self.faces.iter().any(|face| ![CompareFunction::Disabled, CompareFunction::Always].contains(&face.comp))
+    }
+
+    /// Whether a fragment that fails the depth test now would fail it, and so do nothing, after any
+    /// of the same call's fragments that come before it.
+    fn depth_failure_is_final(&self) -> bool {
+        let failure_is_idle =
+            |face: StencilFace| !writes_stencil(face) || [face.fail, face.zfail] == [StencilOp::Keep; 2];
+        !(self.writes_depth && self.ztest == CompareFunction::NotEqual) && self.faces.into_iter().all(failure_is_idle)
+    }
+
+    /// Whether a fragment with no alpha leaves the colour as it is.
+    fn transparent_is_idle(&self) -> bool {
+        let idle = |blend: &Blend| {
+            blend.op == BlendOp::Add
+                && blend.src == BlendFactor::SrcAlpha
+                && [BlendFactor::One, BlendFactor::OneMinusSrcAlpha].contains(&blend.dst)
+        };
+        self.buffers.encoding.is_bytes() && self.equations.iter().all(idle)
+    }
+
+    pub fn compile(&self, program: &Program, textures: &[TextureKey], packing: Packing, simd: Simd) -> Routine {
+        let lowering = Lowering::new(packing, 3);
+        Fragments { state: self, lowering: &lowering }.draw(program, textures);
+        lowering.finish(program.uniform_words(), simd)
+    }
+}
+
+type Lanes<'a> = Bool<Word<'a>>;
+
+struct Fragments<'a> {
+    state: &'a FragmentState,
+    lowering: &'a Lowering,
+}
+
+impl<'a> Fragments<'a> {
+    fn draw(&self, program: &Program, textures: &[TextureKey]) {
+        let Self { state, lowering } = *self;
+        let samples = 0..state.buffers.sample_count();
+        let any = |lanes: &[Lanes<'a>]| lanes.iter().fold(Bool::from(false), |any, &lanes| any | lanes);
+        // A kernel that discards decides whether depth and stencil are written. They are then tested
+        // twice: first only to skip hidden work, and for good just before the colour is written.
+        let late = (state.writes_depth || state.writes_stencil())
+            && program.fragment.accesses().any(|input| input == Input::Discard);
+        let early = |sample| if late { self.may_matter(sample) } else { self.test(sample, self.covered(sample)) };
+        let early: Vec<_> = samples.clone().map(early).collect();
+        let mut alive = any(&early);
+        lowering.retire_unless(alive);
+        let color = lowering.run(program, &program.fragment, textures, &mut alive, |input| self.input(program, input));
+        let color = [0, 1, 2, 3].map(|channel| Float(color[channel]));
+        if !late
+            && state.transparent_is_idle()
+            && program.fragment.accesses().any(|input| matches!(input, Input::Sample { .. }))
+        {
+            lowering.retire_unless(alive & color[3].gt(0.0));
+        }
+        for sample in samples {
+            let reached = if early.len() == 1 { alive } else { early[sample] & alive };
+            let passed = if late { self.test(sample, reached) } else { reached };
+            if state.mask != ColorMask::NONE {
+                let stored = state.buffers.load_color(lowering, sample);
+                let new = state.buffers.encoding.write(state.equations, state.mask, color, stored);
+                for word in 0..state.buffers.encoding.words() {
+                    lowering.store(state.buffers.color(sample, word), passed.select(new[word], stored[word]).0);
+                }
+            }
+        }
+    }
+
+    fn tag(&self, word: u8) -> Int<Word<'a>> {
+        match self.lowering.packing {
+            Packing::Whole => self.lowering.int(Port::Tag(word)),
+            Packing::Quads => Int(self.lowering.swizzle(self.lowering.int(Port::Tags).0, [word; 4])),
+        }
+    }
+
+    fn record(&self, word: usize) -> Int<Word<'a>> {
+        match self.lowering.packing {
+            Packing::Whole => self.lowering.int(Port::Record(word as u32)),
+            Packing::Quads => {
+                Int(self.lowering.swizzle(self.lowering.int(Port::Records(word as u32 & !3)).0, [word as u8 % 4; 4]))
+            }
+        }
+    }
+
+    fn covered(&self, sample: usize) -> Lanes<'a> {
+        let bit = self.lowering.int(self.lowering.lanes(|lane| 1 << (lane + 16 * (sample % 2))));
+        (self.tag(2 + sample as u8 / 2) & bit).equals(bit)
+    }
+
+    /// Of each pixel's centre from the triangle's anchor.
+    fn offset(&self) -> [Float<Word<'a>>; 2] {
+        let in_stamp =
+            |axis: usize| self.lowering.float(self.lowering.lanes(|lane| (lane_position(lane)[axis] as f32).to_bits()));
+        [0, 1].map(|axis| self.tag(axis as u8).asfloat() + in_stamp(axis))
+    }
+
+    fn planes(&self) -> super::triangle::Planes<Float<Word<'a>>> {
+        record::PLANES.map(|word| self.record(word).asfloat())
+    }
+
+    fn is_front(&self) -> Lanes<'a> {
+        self.record(record::FACE).equals(Face::Front as i32)
+    }
+
+    fn input(&self, program: &Program, input: Input) -> Word<'a> {
+        match input {
+            Input::Varying(index) => {
+                let coefficients = [0, 1, 2].map(|n| self.record(record::varying(index.into()) + n).asfloat());
+                match program.varyings[usize::from(index)] {
+                    Interpolation::Flat => coefficients[0].0,
+                    _ => self.planes().weights(self.offset()).mix(coefficients).0,
+                }
+            }
+            Input::Position(axis @ 0..2) => {
+                (self.offset()[usize::from(axis)]
+                    + self.record(record::ANCHOR[usize::from(axis)]).to_float() / SUBPIXELS as f32)
+                    .0
+            }
+            Input::Position(2) => self.planes().depth(self.offset(), [0, 0]).0,
+            Input::Position(_) => self.planes().weights(self.offset()).w.0,
+            _ => self.is_front().0,
+        }
+    }
+
+    fn depth(&self, sample: usize) -> Float<Word<'a>> {
+        self.planes().depth(self.offset(), self.state.buffers.samples.offsets()[sample])
+    }
+
+    fn stored(&self, sample: usize) -> (Float<Word<'a>>, Int<Word<'a>>) {
+        let (buffers, load) = (self.state.buffers, |plane: usize| Port::Load(plane as u16));
+        (self.lowering.float(load(buffers.depth(sample))), self.lowering.int(load(buffers.stencil(sample))))
+    }
+
+    fn by_face<T: crate::math::Select<Word<'a>>>(&self, of: impl Fn(StencilValues<Word<'a>>, StencilFace) -> T) -> T {
+        let [reference, read_mask, write_mask] = [0, 1, 2].map(|word| self.lowering.int(Port::Uniform(word)));
+        let values = StencilValues { reference, read_mask, write_mask };
+        match self.state.faces {
+            [front, back] if front == back => of(values, front),
+            [front, back] => self.is_front().select(of(values, front), of(values, back)),
+        }
+    }
+
+    /// The covered lanes, less those that are sure to change nothing.
+    fn may_matter(&self, sample: usize) -> Lanes<'a> {
+        let (depth, stencil) = self.stored(sample);
+        let mut lanes = self.covered(sample);
+        if self.state.depth_failure_is_final() {
+            lanes = lanes & depth_passes(self.state.ztest, self.depth(sample), depth);
+        }
+        if !self.state.writes_stencil() {
+            lanes = lanes & self.by_face(|values, face| values.passes(face, stencil));
+        }
+        lanes
+    }
+
+    /// Runs the stencil and depth tests for `lanes`, with their writes, and gives those that pass.
+    fn test(&self, sample: usize, lanes: Lanes<'a>) -> Lanes<'a> {
+        let (depth, stencil) = self.stored(sample);
+        let depth_passed = depth_passes(self.state.ztest, self.depth(sample), depth);
+        let passed = lanes & depth_passed & self.by_face(|values, face| values.passes(face, stencil));
+        if self.state.writes_stencil() {
+            let updated = self.by_face(|values, face| values.updated(face, stencil, depth_passed));
+            self.lowering.store(self.state.buffers.stencil(sample), lanes.select(updated, stencil).0);
+        }
+        if self.state.writes_depth {
+            self.lowering.store(self.state.buffers.depth(sample), passed.select(self.depth(sample), depth).0);
+        }
+        passed
+    }
+}

@@ -1,0 +1,258 @@
+//! The first half of a frame: calls are cut into jobs, and each job shades, sets up and bins its triangles.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::cache::Cache;
+use super::clip::Viewport;
+use super::fragment::{self, Buffers, FragmentState};
+use super::lower::TextureKey;
+use super::setup::{Bins, Setup};
+use super::vertex::{self, RUN, Selection, VertexRoutine, Vertices};
+use crate::ir::{Program, endless_loop};
+use crate::math::Scalar;
+use crate::pipeline::{Binder, Call, Pass};
+use crate::simd::{Bindings, Packing, Routine};
+use crate::texture::Packed;
+use crate::{Frame, Rect, Result, Simd};
+
+/// Triangles are shaded this many at a time, so that their vertices fit a run even if none is shared.
+const CHUNK: usize = RUN / 3;
+/// What starting a call costs, in triangles.
+const CALL_COST: usize = 24;
+
+/// The routines that a renderer has compiled.
+#[derive(Default)]
+pub(super) struct Routines {
+    vertex: Cache<(u64, Vec<TextureKey>), VertexRoutine>,
+    fragment: Cache<(u64, Vec<TextureKey>, FragmentState, Packing), Routine>,
+    pub resolve: Cache<Buffers, Routine>,
+}
+
+/// Some of the triangles of one pass of one draw.
+pub(super) struct Piece<'a> {
+    object: usize,
+    pass: &'a Pass,
+    triangles: Range<usize>,
+}
+
+/// Cuts the frame's calls into pieces, and gives the range of pieces that is each job.
+pub(super) fn jobs<'a>(frame: &Frame, binder: &Binder<'a>, threads: usize) -> (Vec<Piece<'a>>, Vec<Range<usize>>) {
+    let order = binder.order();
+    let count = |object: usize| frame.draws[object].triangles().map_or(0, <[_]>::len);
+    // Enough jobs to even out the threads, and no more, since a tile's batch ends where a job does.
+    let total: usize = order.iter().map(|&(object, _)| count(object) + CALL_COST).sum();
+    let size = (total / (4 * threads)).clamp(CHUNK, 24 * CHUNK);
+    let (mut pieces, mut jobs) = (Vec::with_capacity(order.len()), Vec::new());
+    let (mut first, mut cost) = (0, 0);
+    for (object, pass) in order {
+        let (count, parts) = (count(object), count(object).div_ceil(size).max(1));
+        for part in 0..parts {
+            let triangles = count * part / parts..count * (part + 1) / parts;
+            if cost > 0 && cost + triangles.len() > size {
+                jobs.push(first..pieces.len());
+                (first, cost) = (pieces.len(), 0);
+            }
+            cost += triangles.len() + CALL_COST;
+            pieces.push(Piece { object, pass, triangles });
+        }
+    }
+    jobs.push(first..pieces.len());
+    (pieces, jobs)
+}
+
+/// What tiles need of a piece that has something to draw.
+pub(super) struct Span {
+    /// Its triangles' records end before this word.
+    pub records_end: u32,
+    pub bounds: Rect,
+    pub uniforms: Range<usize>,
+    /// An index into the job's `shadings`.
+    pub shading: usize,
+}
+
+/// What consecutive spans often share.
+pub(super) struct Shading<'a> {
+    pub bound: Arc<Bound<'a>>,
+    pub state: FragmentState,
+    pub routine: Arc<Routine>,
+}
+
+/// A program with its textures.
+pub(super) struct Bound<'a> {
+    pub program: &'a Program,
+    pub textures: Vec<Arc<Packed>>,
+    keys: Vec<TextureKey>,
+    vertex: Arc<VertexRoutine>,
+}
+
+impl<'a> Bound<'a> {
+    fn new(call: &Call<'a>, context: &Context) -> Self {
+        // Threads start at different textures, so that those not yet packed are packed side by side.
+        let first = rayon::current_thread_index().unwrap_or(0) % call.textures.len().max(1);
+        call.textures.get(first).map(|texture| texture.packed());
+        let keys: Vec<_> = call.textures.iter().map(|texture| (texture.packed().layout, texture.sampler)).collect();
+        let vertex = context
+            .routines
+            .vertex
+            .get((call.program.id, keys.clone()), || VertexRoutine::new(call.program, &keys, context.simd));
+        Self {
+            program: call.program,
+            textures: call.textures.iter().map(|texture| texture.packed().clone()).collect(),
+            keys,
+            vertex,
+        }
+    }
+
+    fn serves(&self, call: &Call) -> bool {
+        let known = self.textures.iter().zip(&self.keys);
+        self.program.id == call.program.id
+            && call
+                .textures
+                .iter()
+                .zip(known)
+                .all(|(texture, (packed, key))| Arc::ptr_eq(texture.packed(), packed) && texture.sampler == key.1)
+    }
+}
+
+/// The bulk of a job's result, whose memory is kept for the next frame.
+#[derive(Default)]
+pub(super) struct Lists {
+    pub records: Vec<u32>,
+    pub spans: Vec<Span>,
+    pub uniforms: Vec<u32>,
+    /// The records that each tile may be touched by, tile after tile.
+    pub binned: Vec<u32>,
+    /// Those tiles, and their parts of `binned`.
+    pub tiles: Vec<(u32, Range<u32>)>,
+}
+
+impl Lists {
+    fn clear(&mut self) {
+        self.records.clear();
+        self.spans.clear();
+        self.uniforms.clear();
+        self.binned.clear();
+        self.tiles.clear();
+    }
+
+    /// Appends the uniforms of one of a call's routines.
+    fn add_uniforms(&mut self, own: &[u32], call: &Call, routine: &Routine) -> Range<usize> {
+        let start = self.uniforms.len();
+        self.uniforms.extend(own);
+        self.uniforms.extend(bytemuck::cast_slice::<_, u32>(&call.uniforms));
+        routine.extend_uniforms(&mut self.uniforms, start);
+        start..self.uniforms.len()
+    }
+}
+
+/// The result of a job.
+pub(super) struct Geometry<'a> {
+    pub lists: Lists,
+    pub shadings: Vec<Shading<'a>>,
+}
+
+/// What every job of a frame needs.
+pub(super) struct Context<'a> {
+    pub binder: Binder<'a>,
+    pub viewport: Viewport<Scalar>,
+    pub buffers: Buffers,
+    /// In columns and rows.
+    pub tiles: [usize; 2],
+    pub routines: &'a Routines,
+    pub simd: Simd,
+}
+
+#[derive(Default)]
+struct Workspace {
+    vertices: Vertices,
+    bins: Bins,
+}
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
+
+impl<'a> Geometry<'a> {
+    pub fn new(pieces: &[Piece<'a>], context: &Context<'a>, mut lists: Lists) -> Result<Self> {
+        lists.clear();
+        let mut geometry = Self { lists, shadings: Vec::new() };
+        WORKSPACE.with_borrow_mut(|workspace| {
+            workspace.bins.reset(context.tiles);
+            let mut last: Option<Arc<Bound>> = None;
+            for piece in pieces {
+                let mut call = context.binder.call(piece.object, piece.pass)?;
+                call.triangles = &call.triangles[piece.triangles.clone()];
+                let bound = last
+                    .take()
+                    .filter(|last| last.serves(&call))
+                    .unwrap_or_else(|| Arc::new(Bound::new(&call, context)));
+                if let Some(packing) = geometry.set_up(&call, &bound, context, workspace)? {
+                    geometry.add_span(&call, &bound, packing, context);
+                }
+                last = Some(bound);
+            }
+            let Lists { tiles, binned, .. } = &mut geometry.lists;
+            workspace.bins.drain(|tile, records| {
+                tiles.push((tile, binned.len() as u32..(binned.len() + records.len()) as u32));
+                binned.extend(records);
+            });
+            Ok(geometry)
+        })
+    }
+
+    fn set_up(
+        &mut self,
+        call: &Call,
+        bound: &Bound,
+        context: &Context,
+        Workspace { vertices, bins }: &mut Workspace,
+    ) -> Result<Option<Packing>> {
+        let uniforms = self.lists.add_uniforms(&vertex::own_uniforms(&context.viewport), call, &bound.vertex.routine);
+        let bindings =
+            Bindings { uniforms: &self.lists.uniforms[uniforms.clone()], records: &[], textures: &bound.textures };
+        let mut setup = Setup::new(call, &context.viewport, context.buffers.samples, &mut self.lists.records, bins);
+        for chunk in call.triangles.chunks(CHUNK) {
+            let indices = chunk.as_flattened();
+            let (first, last) =
+                indices.iter().fold((u32::MAX, 0), |(first, last), &index| (first.min(index), last.max(index)));
+            // Neighbouring triangles mostly share neighbouring vertices. Where they do not, each corner is shaded.
+            let shared = ((last - first) as usize) < indices.len();
+            let selection =
+                if shared { Selection::Range(first as usize..last as usize + 1) } else { Selection::List(indices) };
+            vertices
+                .shade(&bound.vertex, bindings, &call.draw.mesh, &selection)
+                .map_err(|at| endless_loop(call.program, at))?;
+            let shaded = vertices.shaded(call.program.varyings.len());
+            for (n, triangle) in (0..).zip(chunk) {
+                setup.triangle(
+                    shaded,
+                    if shared { triangle.map(|index| index - first) } else { [3 * n, 3 * n + 1, 3 * n + 2] },
+                );
+            }
+        }
+        let packing = setup.packing();
+        self.lists.uniforms.truncate(uniforms.start);
+        Ok(packing)
+    }
+
+    fn add_span(&mut self, call: &Call, bound: &Arc<Bound<'a>>, packing: Packing, context: &Context) {
+        let state = FragmentState::new(context.buffers, &call.state);
+        let serves = |last: &mut Shading<'a>| {
+            Arc::ptr_eq(&last.bound, bound) && last.state == state && last.routine.packing() == packing
+        };
+        let shading = self.shadings.pop_if(serves).unwrap_or_else(|| {
+            let compile = || state.compile(bound.program, &bound.keys, packing, context.simd);
+            Shading {
+                bound: bound.clone(),
+                state,
+                routine: context.routines.fragment.get((bound.program.id, bound.keys.clone(), state, packing), compile),
+            }
+        });
+        let uniforms = self.lists.add_uniforms(&fragment::own_uniforms(&call.state), call, &shading.routine);
+        let records_end = self.lists.records.len() as u32;
+        self.lists.spans.push(Span { records_end, bounds: call.bounds, uniforms, shading: self.shadings.len() });
+        self.shadings.push(shading);
+    }
+}

@@ -1,0 +1,48 @@
+//! What a routine can read and write.
+
+use crate::ir::Access;
+
+/// The ways in and out of a routine. A vector is four quads of four lanes, and each quad has a
+/// tag, a record and a place: see [`super::Batch`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Port {
+    /// A word of the uniforms, in every lane.
+    Uniform(u32),
+    /// One of the routine's tables, a word to a lane.
+    Lanes(u32),
+    /// The word of one of the routine's tables that the argument, in 0..16, picks.
+    LookUp(u32),
+    /// Each lane takes the argument's value in this lane of its own quad.
+    Swizzle([u8; 4]),
+    /// A word of the first quad's tag, in every lane.
+    Tag(u8),
+    /// Each quad's tag, in its four lanes.
+    Tags,
+    /// A word of the first quad's record, in every lane.
+    Record(u32),
+    /// Four words of each quad's record from this one on, in its four lanes.
+    Records(u32),
+    /// The argument, or this limit if that is less as an unsigned number.
+    Address(u32),
+    /// Four parts: the words of this texture from twice the argument on, which is an `Address`.
+    Fetch(u16),
+    /// The words at each quad's place in this plane.
+    Load(u16),
+    /// Writes the argument there. Where no `Retire` or loop comes between a `Load` and a `Store`,
+    /// each vector sees what the ones before it stored.
+    Store(u16),
+    /// Ends the work on a vector in none of whose lanes the argument holds. Not for use in loops.
+    Retire,
+}
+
+impl Access for Port {
+    const KEEPS_FUNCTIONS: bool = false;
+
+    fn is_ordered(self) -> bool {
+        matches!(self, Self::Load(_) | Self::Store(_) | Self::Retire)
+    }
+
+    fn has_effect(self) -> bool {
+        matches!(self, Self::Store(_) | Self::Retire)
+    }
+}

@@ -1,0 +1,160 @@
+//! The AVX2 and AVX-512 back ends: each stage becomes one native loop over the batch.
+//!
+//! This file holds the unsafe code that runs them. The generated code checks no bounds, so
+//! [`Needs`] works out from the plan how much of each buffer it can reach, and every run checks that.
+
+#![allow(unsafe_code, reason = "running generated code")]
+
+mod assembler;
+mod emit;
+mod registers;
+
+use memmap2::{Mmap, MmapMut};
+
+use super::batch::Item;
+use super::plan::{Op, Operand, Plan};
+use super::routine::{Backend, Run, drive};
+use super::slots::{Housed, Slots};
+use super::{BATCH, PLANE_STRIDE, Packing, Port, Simd, Vector};
+use crate::ir::Location;
+
+/// A stage's first argument.
+#[repr(C)]
+struct Context {
+    items: *const Item,
+    uniforms: *const u32,
+    records: *const u32,
+    /// The start of each texture's words.
+    textures: *const *const u32,
+    /// The plan's tables, then its constants.
+    pool: *const Vector,
+    planes: *mut Vector,
+    /// Each vector's slots, then room for spilled registers.
+    scratch: *mut Vector,
+}
+
+/// Runs the vectors whose indices are in `first..end`, which is not empty. Moves those that it does
+/// not retire to the front, and returns their end.
+type Stage = unsafe extern "sysv64" fn(context: *const Context, first: *mut u8, end: *mut u8) -> *mut u8;
+
+/// As on Direct3D 11.
+const MAX_TEXTURES: usize = 128;
+
+pub(super) struct Code {
+    text: Mmap,
+    /// Where in `text` each stage starts.
+    entries: Vec<usize>,
+    pool: Vec<Vector>,
+    needs: Needs,
+}
+
+/// The least length of each buffer.
+#[derive(Default)]
+struct Needs {
+    uniforms: usize,
+    /// From the start of a record.
+    record: usize,
+    textures: Vec<usize>,
+    planes: usize,
+    scratch: usize,
+}
+
+impl Needs {
+    /// `None` if a fetch's address has no limit.
+    fn of(plan: &Plan, scratch: usize) -> Option<Self> {
+        let mut needs = Self { scratch, ..Self::default() };
+        let mut limits = vec![None; plan.types.len()];
+        let reach = |need: &mut usize, end: usize| *need = end.max(*need);
+        for instruction in plan.instructions() {
+            for &arg in &instruction.args {
+                match arg {
+                    Operand::Uniform(word) => reach(&mut needs.uniforms, word as usize + 1),
+                    Operand::Record(word) => reach(&mut needs.record, word as usize + 1),
+                    _ => {}
+                }
+            }
+            match (instruction.op, instruction.args.first()) {
+                (Op::Port(Port::Records(word)), _) => reach(&mut needs.record, word as usize + 4),
+                (Op::Port(Port::Load(plane) | Port::Store(plane)), _) => {
+                    reach(&mut needs.planes, (usize::from(plane) + 1) * PLANE_STRIDE)
+                }
+                (Op::Port(Port::Address(limit)), _) => limits[instruction.results[0]?.index()] = Some(limit),
+                (Op::Port(Port::Fetch(texture)), address) => {
+                    let Some(Operand::Value(address)) = address else { return None };
+                    needs.textures.resize(needs.textures.len().max(usize::from(texture) + 1), 0);
+                    reach(&mut needs.textures[usize::from(texture)], 2 * limits[address.index()]? as usize + 4);
+                }
+                _ => {}
+            }
+        }
+        (needs.textures.len() <= MAX_TEXTURES).then_some(needs)
+    }
+
+    fn are_met(&self, packing: Packing, Run { items, bindings, planes, scratch }: &Run) -> bool {
+        let last_record = match packing {
+            Packing::Whole => items.iter().map(|item| item.records[0]).max(),
+            Packing::Quads => items.iter().flat_map(|item| item.records).max(),
+        };
+        items.len() <= BATCH
+            && bindings.uniforms.len() >= self.uniforms
+            && (self.record == 0 || bindings.records.len() >= last_record.unwrap_or(0) as usize + self.record)
+            && bindings.textures.len() >= self.textures.len()
+            && bindings.textures.iter().zip(&self.textures).all(|(texture, &need)| texture.words.len() >= need)
+            && planes.len() >= self.planes
+            && scratch.len() >= self.scratch
+    }
+}
+
+impl Code {
+    /// `None` if `simd` is not one of these back ends, this CPU lacks it, or the system refuses.
+    pub fn new(plan: &Plan, simd: Simd) -> Option<Self> {
+        if !matches!(simd, Simd::Avx2 | Simd::Avx512) || !simd.is_available() {
+            return None;
+        }
+        let assembled = emit::assemble(plan, &Slots::new(plan, Housed::BetweenStages), simd == Simd::Avx512)?;
+        let mut text = MmapMut::map_anon(assembled.text.len().max(1)).ok()?;
+        text[..assembled.text.len()].copy_from_slice(&assembled.text);
+        Some(Self {
+            text: text.make_exec().ok()?,
+            entries: assembled.entries,
+            pool: assembled.pool,
+            needs: Needs::of(plan, assembled.scratch)?,
+        })
+    }
+}
+
+impl Backend for Code {
+    fn scratch(&self) -> usize {
+        self.needs.scratch
+    }
+
+    fn run(&self, plan: &Plan, run: Run) -> Result<(), Location> {
+        assert!(self.needs.are_met(plan.packing, &run), "a routine was bound to buffers that are too short");
+        let textures: arrayvec::ArrayVec<_, MAX_TEXTURES> =
+            run.bindings.textures[..self.needs.textures.len()].iter().map(|texture| texture.words.as_ptr()).collect();
+        let context = Context {
+            items: run.items.as_ptr(),
+            uniforms: run.bindings.uniforms.as_ptr(),
+            records: run.bindings.records.as_ptr(),
+            textures: textures.as_ptr(),
+            pool: self.pool.as_ptr(),
+            planes: run.planes.as_mut_ptr(),
+            scratch: run.scratch.as_mut_ptr(),
+        };
+        drive(plan, run.items.len(), |stage, live| {
+            if live.is_empty() {
+                return;
+            }
+            // SAFETY: `emit` put a function of this signature there, `text` is executable and outlives
+            // the call, and `new` checked that this CPU has the instructions.
+            let function =
+                unsafe { std::mem::transmute::<*const u8, Stage>(self.text[self.entries[stage]..].as_ptr()) };
+            let range = live.as_mut_ptr_range();
+            // SAFETY: `live` is not empty and holds indices of `items`. The assertion above covers all
+            // that the stage reads and writes: a place is a byte and so inside its plane, and each
+            // fetch's address was clamped to its limit by an earlier stage.
+            let end = unsafe { function(&context, range.start, range.end) };
+            live.truncate(end.addr() - range.start.addr());
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! The tiled rasterizer gives the plain one's bytes, with every back end and thread count.
+
+use ablate::glam::Mat4;
+use ablate::*;
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use crate::common::seeded;
+use crate::stage::{self, Flat};
+use crate::strategies::{draw, frame, mesh, wild_mesh};
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn on_random_scenes_and_states(frame in frame(vec(draw(mesh()), 1..5)).no_shrink()) {
+        stage::draw(&frame);
+    }
+
+    #[test]
+    fn on_wild_vertices_and_uvs(frame in frame(vec(draw(wild_mesh()), 1..3)).no_shrink()) {
+        stage::draw(&frame);
+    }
+}
+
+/// Blending does not commute, so any change of order shows.
+#[test]
+fn draw_order_holds_across_jobs_and_batches() {
+    let state = RenderState {
+        cull: CullMode::Off,
+        blend_color: Blend::ALPHA,
+        blend_alpha: Blend::ALPHA,
+        ..RenderState::default()
+    };
+    let positions: Vec<_> =
+        (0..9000u32).map(|n| [(n / 3 % 67 + n % 3 * 2) as f32, (n / 3 % 5 + n % 2 * 3) as f32, 0.5]).collect();
+    let mesh = Mesh::new(&positions, (0..3000).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect()).unwrap();
+    let material = stage::material(&Flat(state));
+    let small = |n: u32| {
+        let color = [(n % 7) as f32 / 6.0, (n % 3) as f32 / 2.0, (n % 5) as f32 / 4.0, 0.3];
+        Draw::new(stage::rectangle([n % 70, 8], 0.5), material.clone().with("_Color", color).unwrap(), Mat4::IDENTITY)
+    };
+    let draws =
+        (0..150).map(small).chain([Flat::draw(state, [1.0, 0.5, 0.0, 0.05], mesh)]).chain((150..160).map(small));
+    stage::draw(&stage::pixel_frame([70, 8], draws.collect()));
+}
+
+#[test]
+fn a_framebuffer_can_be_used_again_for_another_shape() {
+    let (renderer, mut framebuffer) = (Renderer::new(), Framebuffer::default());
+    for (size, format) in
+        [([70, 9], Format::Rgba8), ([9, 70], Format::Rgba8), ([9, 70], Format::Rgba32f), ([1, 1], Format::Rgba8)]
+    {
+        let mut frame =
+            stage::pixel_frame(size, vec![Flat::draw(RenderState::default(), [1.0; 4], stage::rectangle([5, 5], 0.5))]);
+        frame.target.format = format;
+        renderer.render_into(&frame, Readback::ALL, &mut framebuffer).unwrap();
+        assert_eq!(framebuffer, render_reference(&frame).unwrap());
+    }
+}

@@ -1,0 +1,14 @@
+//! The pipeline, the sampler, the maths and the built-in kernels.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod dissolve_maths;
+mod equivalence;
+mod functions;
+mod hardware;
+mod kernel_api;
+mod pipeline;
+mod stage;
+mod strategies;
+mod textures;
