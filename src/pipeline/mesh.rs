@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -14,10 +15,11 @@ pub const MAX_TRIANGLES: usize = 50_000_000;
 /// Triangles over shared vertices, in Unity's space: left-handed, with clockwise front faces.
 #[derive(Clone, Debug)]
 pub struct Mesh {
-    /// One list for each component, so that vertices load straight into SIMD lanes.
-    streams: BTreeMap<Attribute, Vec<Vec<f32>>>,
+    /// One list for each component, so that vertices load straight into SIMD lanes. Clones share
+    /// them, so that a posed mesh copies only what moves.
+    streams: BTreeMap<Attribute, Arc<Vec<Vec<f32>>>>,
     vertex_count: usize,
-    triangles: Vec<[u32; 3]>,
+    triangles: Arc<Vec<[u32; 3]>>,
     submeshes: Vec<Range<usize>>,
     bounds: [Vec3; 2],
 }
@@ -34,9 +36,23 @@ impl Mesh {
                 "vertex index {index} is out of range: the mesh has {vertex_count} vertices"
             )));
         }
+        Self::without_streams(vertex_count, triangles.into()).with(Attribute::Position, positions)
+    }
+
+    /// The start of a mesh whose indices are known to be in range.
+    pub(crate) fn without_streams(vertex_count: usize, triangles: Arc<Vec<[u32; 3]>>) -> Self {
         let submeshes = std::iter::once(0..triangles.len()).collect();
         Self { streams: BTreeMap::new(), vertex_count, triangles, submeshes, bounds: [Vec3::ZERO; 2] }
-            .with(Attribute::Position, positions)
+    }
+
+    /// Adds or replaces a stream, given as one list for each component. The bounds stay.
+    pub(crate) fn set_components(&mut self, attribute: Attribute, components: Vec<Vec<f32>>) {
+        assert!(components.iter().all(|values| values.len() == self.vertex_count));
+        self.streams.insert(attribute, components.into());
+    }
+
+    pub(crate) fn set_bounds(&mut self, bounds: [Vec3; 2]) {
+        self.bounds = bounds;
     }
 
     /// Adds or replaces a stream of up to four components, with one value for each vertex.
@@ -48,7 +64,7 @@ impl Mesh {
                 self.vertex_count
             )));
         }
-        self.streams.insert(attribute, (0..N.min(4)).map(|n| values.iter().map(|value| value[n]).collect()).collect());
+        self.set_components(attribute, (0..N.min(4)).map(|n| values.iter().map(|value| value[n]).collect()).collect());
         if attribute == Attribute::Position {
             let points = values
                 .iter()

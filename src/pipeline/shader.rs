@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::uniforms::Source;
 use super::{Property, RenderState, StateField};
-use crate::ir::{Program, SamplerSource};
+use crate::ir::{Attribute, Input, Program, SamplerSource};
 
 /// When a material is drawn: lower queues come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -104,6 +104,14 @@ impl Shader {
     /// The queue of a new material.
     pub fn queue(&self) -> Queue {
         self.0.queue
+    }
+
+    /// The mesh streams that its passes read, some of them many times.
+    pub(crate) fn attributes(&self) -> impl Iterator<Item = Attribute> {
+        self.passes().iter().flat_map(|pass| pass.program.vertex.accesses()).filter_map(|input| match input {
+            Input::Attribute(attribute, _) => Some(attribute),
+            _ => None,
+        })
     }
 
     /// The passes that are drawn, in order.
