@@ -19,7 +19,7 @@ pub struct SceneArgs {
 
 impl SceneArgs {
     pub fn load(&self) -> Result<Scene> {
-        Scene::load_with(&self.scene, &Options { time: self.time, ..self.changes.options() }, &Assets::new())
+        self.changes.load_at(&self.scene, self.time)
     }
 
     /// The frame at the time asked for.
@@ -58,11 +58,15 @@ impl SceneChanges {
             size: self.size,
             time: None,
             mesh: self.mesh.clone(),
+            stand_ins: false,
         }
     }
 
-    pub fn load(&self, path: &Path) -> Result<Scene> {
-        Scene::load_with(path, &self.options(), &Assets::new())
+    /// Loads a scene or a preview, and passes on its notes.
+    pub fn load_at(&self, path: &Path, time: Option<f32>) -> Result<Scene> {
+        let scene = Scene::load_with(path, &Options { time, stand_ins: true, ..self.options() }, &Assets::new())?;
+        scene.notes().iter().for_each(|note| crate::output::note(format_args!("note: {note}")));
+        Ok(scene)
     }
 }
 

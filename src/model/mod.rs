@@ -1,36 +1,179 @@
 //! Meshes and models: Unity's primitives, and OBJ, glTF and FBX files as Unity imports them.
 
+mod clip;
+mod deform;
 mod geometry;
 mod obj;
+pub(crate) mod planes;
 mod polygon;
 mod primitive;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::{Affine3A, Quat, Vec3};
+
+pub(crate) use clip::Clip;
+pub(crate) use deform::Directions;
+use deform::{BlendShape, Skin};
 pub use primitive::Primitive;
 
 use crate::{Error, Mesh, Result, file};
 
-/// The meshes of a file.
-#[derive(Debug)]
+/// The longest chain of parents, in a model or in a scene.
+pub(crate) const MAX_DEPTH: usize = 1024;
+
+/// What a model file holds: a tree of nodes, the meshes on them, and clips that move them.
+///
+/// ```no_run
+/// let model = ablate::model::Model::open("knight.glb")?;
+/// for (mesh, transform) in model.meshes() {
+///     println!("{} triangles at {}", mesh.triangles().len(), transform.w_axis);
+/// }
+/// # Ok::<(), ablate::Error>(())
+/// ```
+#[derive(Debug, Default)]
 pub struct Model {
-    pub(crate) mesh: Arc<Mesh>,
+    pub(crate) nodes: Vec<Node>,
+    /// The nodes' indices, each after its parent's.
+    order: Vec<usize>,
+    pub(crate) parts: Vec<Part>,
+    /// The names of the materials that submeshes ask for, in the order of first use.
+    pub(crate) materials: Vec<String>,
+    pub(crate) clips: Vec<Clip>,
+}
+
+/// A bone, or anything else with a place in the tree.
+#[derive(Debug, Default)]
+pub(crate) struct Node {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub rest: Transform,
+}
+
+/// A place in a parent's space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Transform {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE }
+    }
+}
+
+impl Transform {
+    pub fn matrix(self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+}
+
+/// A mesh on a node.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub node: usize,
+    pub mesh: Arc<Mesh>,
+    /// For each submesh, an index into the model's `materials`.
+    pub materials: Vec<usize>,
+    skin: Option<Skin>,
+    pub shapes: Arc<[BlendShape]>,
+    /// For each of `shapes`, at rest.
+    pub weights: Vec<f32>,
 }
 
 impl Model {
-    /// Reads an `.obj` file.
+    /// Reads an `.obj`, `.gltf`, `.glb` or `.fbx` file, mirrored in X as Unity imports it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if !file::has_extension(path, "obj") {
-            return Err(Error::in_file(path, "a model's name must end in .obj"));
+            return Err(Error::in_file(path, "a model's name must end in .obj, .gltf, .glb or .fbx"));
         }
-        obj::open(path).map(|(mesh, _)| Self { mesh: Arc::new(mesh) })
+        obj::open(path).map(|(mesh, materials)| Self::of_mesh(Arc::new(mesh), materials))
+    }
+
+    /// `materials` names each submesh.
+    fn of_mesh(mesh: Arc<Mesh>, materials: Vec<String>) -> Self {
+        let slots = (0..materials.len()).collect();
+        let part = Part { node: 0, mesh, materials: slots, skin: None, shapes: Arc::new([]), weights: Vec::new() };
+        Self { nodes: vec![Node::default()], order: vec![0], parts: vec![part], materials, clips: Vec::new() }
+    }
+
+    /// Each mesh in the model's rest pose, with the transform that places it.
+    pub fn meshes(&self) -> Vec<(Arc<Mesh>, glam::Mat4)> {
+        let places = self.places(|node| self.nodes[node].rest);
+        let posed = |part: &Part| part.posed(&places, &part.weights, Directions::ALL);
+        self.parts.iter().map(posed).map(|(mesh, place)| (mesh, place.into())).collect()
+    }
+
+    /// From each node's space to the model's, in the pose that `local` gives.
+    pub(crate) fn places(&self, local: impl Fn(usize) -> Transform) -> Vec<Affine3A> {
+        let mut places = vec![Affine3A::IDENTITY; self.nodes.len()];
+        for &node in &self.order {
+            let local = local(node).matrix();
+            places[node] = self.nodes[node].parent.map_or(local, |parent| places[parent] * local);
+        }
+        places
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let meshes = self.parts.iter().map(|part| part.mesh.vertex_count() * 72 + part.mesh.triangles().len() * 12);
+        meshes.chain(self.clips.iter().map(Clip::bytes)).sum()
     }
 }
 
 impl From<Primitive> for Model {
     fn from(primitive: Primitive) -> Self {
-        Self { mesh: primitive.mesh() }
+        Self::of_mesh(primitive.mesh(), vec![String::new()])
+    }
+}
+
+/// The indices of a forest's members, each after its parent; or a member that is in a cycle, or
+/// more than [`MAX_DEPTH`] deep.
+pub(crate) fn parents_first(count: usize, parent: impl Fn(usize) -> Option<usize>) -> Result<Vec<usize>, Tangle> {
+    let mut depths: Vec<Option<usize>> = vec![None; count];
+    let (mut order, mut chain) = (Vec::with_capacity(count), Vec::new());
+    for start in 0..count {
+        let mut above = Some(start);
+        while let Some(member) = above.filter(|&member| depths[member].is_none()) {
+            if chain.len() == count {
+                return Err(Tangle::Cycle(member));
+            }
+            chain.push(member);
+            above = parent(member);
+        }
+        let base = above.and_then(|member| depths[member]).unwrap_or(0);
+        for (depth, member) in (base + 1..).zip(chain.drain(..).rev()) {
+            if depth > MAX_DEPTH {
+                return Err(Tangle::TooDeep(member));
+            }
+            depths[member] = Some(depth);
+            order.push(member);
+        }
+    }
+    Ok(order)
+}
+
+/// What is wrong with a member's parents.
+#[derive(Clone, Copy)]
+pub(crate) enum Tangle {
+    Cycle(usize),
+    TooDeep(usize),
+}
+
+impl Tangle {
+    pub fn member(self) -> usize {
+        let (Self::Cycle(member) | Self::TooDeep(member)) = self;
+        member
+    }
+
+    pub fn error(self, name: &str) -> Error {
+        Error::new(match self {
+            Self::Cycle(_) => format!("`{name}` is its own ancestor: the parents form a cycle"),
+            Self::TooDeep(_) => format!("`{name}` has too many ancestors: parents may nest {MAX_DEPTH} deep"),
+        })
     }
 }

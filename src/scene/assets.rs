@@ -6,8 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::model::Model;
-use crate::{Result, Texture, TextureSettings, picture};
+use super::pattern::Pattern;
+use crate::model::{Model, Primitive};
+use crate::shader::{self, ShaderFile};
+use crate::unity::{AssetIndex, ImportSettings};
+use crate::{Error, Result, Shader, Texture, TextureSettings, picture};
 
 /// Textures, models and shaders, loaded once for all the scenes and threads that use them. Clones
 /// share the cache.
@@ -15,7 +18,16 @@ use crate::{Result, Texture, TextureSettings, picture};
 /// When it holds more than its budget, it drops what was used longest ago. A file that changes
 /// after it was loaded is not read again.
 #[derive(Clone)]
-pub struct Assets(Arc<Mutex<Cache>>);
+pub struct Assets {
+    cache: Arc<Mutex<Cache>>,
+    index: Arc<AssetIndex>,
+}
+
+/// A `.shader` file that variants are compiled from.
+pub(super) struct ShaderSource {
+    identity: PathBuf,
+    pub file: ShaderFile,
+}
 
 struct Cache {
     entries: FxHashMap<Key, Entry>,
@@ -27,7 +39,10 @@ struct Cache {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
-    Texture(PathBuf, TextureSettings),
+    Texture(PathBuf, ImportSettings),
+    Generated(Pattern, TextureSettings),
+    ShaderSource(PathBuf),
+    Shader(PathBuf, shader::Options),
     Model(PathBuf),
 }
 
@@ -61,7 +76,8 @@ impl Assets {
 
     /// An empty cache that keeps about this many bytes.
     pub fn with_budget(budget: usize) -> Self {
-        Self(Arc::new(Mutex::new(Cache { entries: FxHashMap::default(), budget, bytes: 0, clock: 0 })))
+        let cache = Cache { entries: FxHashMap::default(), budget, bytes: 0, clock: 0 };
+        Self { cache: Arc::new(Mutex::new(cache)), index: Arc::default() }
     }
 
     /// An estimate of the bytes that it keeps alive.
@@ -71,11 +87,21 @@ impl Assets {
 
     /// The texture of an image file.
     pub fn texture(&self, path: &Path, settings: TextureSettings) -> Result<Arc<Texture>> {
+        self.imported(path, settings.into())
+    }
+
+    pub(super) fn imported(&self, path: &Path, settings: ImportSettings) -> Result<Arc<Texture>> {
         self.get(Key::Texture(identity(path), settings), || {
             let image = picture::open(path)?;
-            let channel_bytes = image.color().bytes_per_pixel() / image.color().channel_count();
-            // The mips, and the sampler's copy of them, make it about four times the image.
-            let bytes = image.width() as usize * image.height() as usize * usize::from(channel_bytes) * 16;
+            let bytes = texture_bytes(&image);
+            Ok((settings.import(image).map_err(|error| Error::in_file(path, error.message()))?, bytes))
+        })
+    }
+
+    pub(super) fn generated(&self, pattern: &Pattern, settings: TextureSettings) -> Result<Arc<Texture>> {
+        self.get(Key::Generated(pattern.clone(), settings), || {
+            let image = pattern.image();
+            let bytes = texture_bytes(&image);
             Ok((Texture::new(image, settings)?, bytes))
         })
     }
@@ -84,13 +110,41 @@ impl Assets {
     pub fn model(&self, path: &Path) -> Result<Arc<Model>> {
         self.get(Key::Model(identity(path)), || {
             let model = Model::open(path)?;
-            let bytes = model.mesh.vertex_count() * 72;
+            let bytes = model.bytes();
             Ok((model, bytes))
         })
     }
 
+    /// The primitive of this name, or else the file at `path`.
+    pub(super) fn model_named(&self, name: &str, path: &Path) -> Result<Arc<Model>> {
+        let names = || Primitive::ALL.map(|(name, _)| name);
+        match Primitive::named(name) {
+            Some(primitive) => Ok(Arc::new(primitive.into())),
+            None if name.contains(['.', '/', '\\']) => self.model(path),
+            None => Err(Error::new(format!("there is no mesh `{name}`"))
+                .suggest(name, names())
+                .help(format!("name a model file, or one of: {}", names().join(", ")))),
+        }
+    }
+
+    pub(super) fn shader_source(&self, path: &Path) -> Result<Arc<ShaderSource>> {
+        let identity = identity(path);
+        self.get(Key::ShaderSource(identity.clone()), || {
+            Ok((ShaderSource { identity, file: ShaderFile::open(path)? }, 0))
+        })
+    }
+
+    pub(super) fn shader(&self, source: &ShaderSource, options: shader::Options) -> Result<Shader> {
+        let key = Key::Shader(source.identity.clone(), options.clone());
+        self.get(key, || Ok((source.file.compile(&options)?, 0))).map(Arc::unwrap_or_clone)
+    }
+
+    pub(super) fn index(&self) -> &AssetIndex {
+        &self.index
+    }
+
     fn cache(&self) -> std::sync::MutexGuard<'_, Cache> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `load` gives the asset and its size. Other threads wait for it, so it must not call rayon,
@@ -129,6 +183,11 @@ impl Cache {
             self.bytes -= self.entries.remove(&oldest.clone()).map_or(0, |entry| entry.bytes);
         }
     }
+}
+
+/// The mips, and the sampler's copy of them, make a texture about four times its image as RGBA.
+fn texture_bytes(image: &image::DynamicImage) -> usize {
+    image.as_bytes().len() / usize::from(image.color().channel_count()) * 16
 }
 
 /// One name for a file, however scenes spell the way to it.

@@ -1,8 +1,24 @@
-//! Scene files.
+//! Scene files: TOML in, a [`Frame`] for any time out. `docs/scenes.md` describes the format.
+//!
+//! ```
+//! use ablate::{Renderer, scene::Scene};
+//!
+//! let scene = Scene::load("scenes/dissolve.toml")?;
+//! let pixels = Renderer::new().render(&scene.frame(scene.time())?)?;
+//! assert_eq!(pixels.extension(), "png");
+//! # Ok::<(), ablate::Error>(())
+//! ```
 
 mod assets;
+mod cases;
+mod figure;
 mod materials;
+mod objects;
 mod options;
+mod pattern;
+mod preview;
+mod property;
+mod random;
 mod read;
 mod textures;
 mod track;
@@ -10,84 +26,100 @@ mod view;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
-use glam::{Mat4, Vec3};
 use rayon::prelude::*;
 
 pub use assets::Assets;
-use materials::{KeyedMaterial, Materials};
+pub use cases::Case;
+use cases::Sweep;
+use materials::{Materials, Workshop};
+use objects::{Models, Objects};
 pub use options::{Options, Setting};
-use options::{Override, parse_loosely};
+use property::{KeyedMaterial, KeyedValue};
 use read::{Source, Value};
 use textures::Textures;
 use view::View;
 
-use crate::model::Primitive;
-use crate::{Draw, Frame, Mesh, Result, euler, file};
+use crate::{Error, Frame, Result};
+
+/// The most draws in one frame.
+const MAX_DRAWS: usize = 1_000_000;
+const KEYS: &str = "image camera light keywords globals textures materials objects emitters test";
 
 /// A loaded scene, which gives a [`Frame`] for any time.
 #[derive(Debug)]
 pub struct Scene {
     view: View,
-    objects: Vec<(Arc<Mesh>, KeyedMaterial, Mat4)>,
+    globals: BTreeMap<String, KeyedValue>,
+    materials: Vec<KeyedMaterial>,
+    objects: Objects,
     cases: Vec<Case>,
-}
-
-/// One picture that a scene asks to have tested.
-#[derive(Clone, Debug)]
-pub struct Case {
-    suffix: String,
-}
-
-impl Case {
-    /// What follows the scene's name in the name of its golden image, such as `@time=0.5`. It is
-    /// empty for a scene that lists no cases.
-    pub fn suffix(&self) -> &str {
-        &self.suffix
-    }
+    notes: Vec<String>,
+    /// Kept if cases set properties, since a value may choose another shader or texture.
+    origin: Option<(Source, Options, Assets)>,
 }
 
 impl Scene {
-    /// Loads a scene file.
+    /// Loads a scene file, or makes the preview of a `.shader` file, a `.mat` file or a built-in kernel.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, &Options::default(), &Assets::new())
     }
 
     /// The same with changes, and through a cache that other scenes may share.
     pub fn load_with(path: impl AsRef<Path>, options: &Options, assets: &Assets) -> Result<Self> {
-        let source = Source { path: path.as_ref().to_owned(), text: file::read_text(path.as_ref())? };
-        let root = source.parse()?;
-        let scene = Value::root(&source, "scene", &root).table("image camera light textures materials objects")?;
-        let view = View::read(scene, options)?;
-        let sources: Vec<_> = options.settings.iter().map(Setting::value_source).collect();
-        let values: Vec<_> = sources.iter().map(parse_loosely).collect();
-        let overrides: Vec<_> = (options.settings.iter().zip(&sources).zip(&values))
-            .map(|((set, source), value)| Override {
-                material: set.material.as_deref(),
-                value: Value::root(source, set.property(), value),
-            })
-            .collect();
-        let materials = Materials::load(scene, &overrides, Textures::load(scene, assets)?)?;
-        let (mut objects, mut meshes) = (Vec::new(), BTreeMap::new());
-        for table in scene.tables("objects", "mesh material position rotation scale properties")? {
-            let name = table.required("mesh")?;
-            if !meshes.contains_key(name.str()?) {
-                let mesh = match Primitive::named(name.str()?) {
-                    Some(primitive) => primitive.mesh(),
-                    None => assets.model(&name.path()?).map_err(|error| name.blame(error))?.mesh.clone(),
-                };
-                meshes.insert(name.str()?, mesh);
-            }
-            let transform = Mat4::from_scale_rotation_translation(
-                table.or("scale", Vec3::ONE, Value::vec3)?,
-                euler(table.or("rotation", Vec3::ZERO, Value::vec3)?),
-                table.or("position", Vec3::ZERO, Value::vec3)?,
-            );
-            let material = materials.find(table.required("material")?, &table.entries("properties")?)?;
-            objects.push((meshes[name.str()?].clone(), material, transform));
+        let path = path.as_ref();
+        if preview::is_wanted(path) {
+            let (source, note) = preview::scene(path, options, assets)?;
+            let mut scene = Self::read(&source, options, assets, &[])?;
+            scene.notes.extend(note);
+            return Ok(scene);
         }
-        Ok(Self { view, objects, cases: vec![Case { suffix: String::new() }] })
+        if options.mesh.is_some() {
+            return Err(Error::in_file(path, "only the preview of a shader or a material takes a mesh"));
+        }
+        Self::read(&Source::open(path)?, options, assets, &[])
+    }
+
+    /// Loads `text` as if it were the scene file at `path`, which need not exist.
+    pub fn parse(path: impl AsRef<Path>, text: &str, options: &Options, assets: &Assets) -> Result<Self> {
+        Self::read(&Source::File { path: path.as_ref().to_owned(), text: text.to_owned() }, options, assets, &[])
+    }
+
+    /// `choices` are those of a case.
+    fn read(source: &Source, options: &Options, assets: &Assets, choices: &[usize]) -> Result<Self> {
+        let root = source.parse()?;
+        let scene = Value::root(source, "scene", &root).table(KEYS)?;
+        let view = View::read(scene, options)?;
+        let test = scene.section("test", "times set")?;
+        let sweeps = Sweep::read_all(test)?;
+        let cases = cases::read(test, &sweeps)?;
+
+        let values: Vec<_> = options.settings.iter().map(Setting::value).collect();
+        let overrides = options.settings.iter().zip(&values).map(|(setting, value)| setting.with_value(value));
+        let overrides = overrides.chain(sweeps.iter().zip(choices).map(|(sweep, &choice)| sweep.choose(choice)));
+        let mut globals = scene.entries("globals")?;
+        let (of_globals, overrides): (Vec<_>, Vec<_>) = overrides.partition(|set| match set.material {
+            Some(name) => name == "globals",
+            None => globals.iter().any(|global| global.key == set.value.key),
+        });
+        globals.extend(of_globals.iter().map(|set| set.value));
+
+        let object_tables = scene.tables("objects", objects::KEYS)?;
+        let load_materials = || {
+            let keywords = scene.or("keywords", Vec::new(), Value::names)?;
+            let (textures, color_space) = (Textures::load(scene, assets)?, view.target.color_space);
+            Materials::load(scene, &overrides, Workshop { textures, assets, options, color_space, keywords })
+        };
+        let (materials, models) = rayon::join(load_materials, || Models::load(&object_tables, assets));
+        let mut materials = materials?;
+        let objects = Objects::read(&object_tables, &models?, &mut materials, &view)?;
+
+        let notes = globals.iter().filter_map(|global| unread(global.key, &materials.made)).collect();
+        let global =
+            |&value: &Value| Ok((value.key.to_owned(), KeyedValue::global(value, &materials.workshop.textures)?));
+        let globals = globals.iter().map(global).collect::<Result<_>>()?;
+        let origin = (!sweeps.is_empty()).then(|| (source.clone(), options.clone(), assets.clone()));
+        Ok(Self { view, globals, materials: materials.made, objects, cases, notes, origin })
     }
 
     /// The time that the file or the options give, in seconds.
@@ -95,11 +127,22 @@ impl Scene {
         self.view.time
     }
 
-    /// The frame at `time`, which depends on nothing else.
+    /// What its user should know: a preview's stand-ins, and globals that no shader reads.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The frame at `time`, which depends on nothing else. Its skinned meshes and particles have
+    /// only the streams that their own materials read.
     pub fn frame(&self, time: f32) -> Result<Frame> {
-        let draws =
-            self.objects.iter().map(|(mesh, material, at)| Ok(Draw::new(mesh.clone(), material.at(time)?, *at)));
-        Ok(Frame { draws: draws.collect::<Result<_>>()?, ..self.view.frame(time) })
+        if !time.is_finite() {
+            return Err(Error::new(format!("the time must be finite, not {time}")));
+        }
+        let mut frame = self.view.frame(time);
+        frame.globals = self.globals.iter().map(|(name, value)| (name.clone(), value.at(time))).collect();
+        let materials: Vec<_> = self.materials.iter().map(|material| material.at(time)).collect::<Result<_>>()?;
+        frame.draws = self.objects.draws(&materials, time);
+        Ok(frame)
     }
 
     /// The pictures that `[test]` lists, or else the one at the scene's own time.
@@ -108,9 +151,27 @@ impl Scene {
     }
 
     /// The frame of one of [`Self::cases`].
-    pub fn case_frame(&self, _case: &Case) -> Result<Frame> {
-        self.frame(self.time())
+    pub fn case_frame(&self, case: &Case) -> Result<Frame> {
+        let time = case.time.unwrap_or(self.time());
+        match &self.origin {
+            Some((source, options, assets)) => Self::read(source, options, assets, &case.choices)?.frame(time),
+            None => self.frame(time),
+        }
     }
+}
+
+/// A note if no material reads the global. It is no error, as another variant may.
+fn unread(global: &str, materials: &[KeyedMaterial]) -> Option<String> {
+    let reads = |material: &KeyedMaterial| {
+        let shader = material.base.shader();
+        let names = shader.passes().iter().flat_map(|pass| {
+            let (uniforms, textures) = (pass.program.uniforms.iter(), pass.program.textures.iter());
+            let state = pass.state.from_properties.iter().map(|(_, name)| name);
+            uniforms.map(|uniform| &uniform.name).chain(textures.map(|slot| &slot.name)).chain(state)
+        });
+        material.base.get(global).is_none() && { names }.any(|name| name == global)
+    };
+    (!materials.iter().any(reads)).then(|| format!("no shader reads the global `{global}`"))
 }
 
 /// Maps on rayon's threads. The error is the first in the list, whichever thread met one first.

@@ -25,6 +25,9 @@ pub struct Options {
     pub time: Option<f32>,
     /// The mesh of a preview: a primitive's name or a model file.
     pub mesh: Option<String>,
+    /// Whether a preview stands in for what a bare shader lacks to show a dissolve: noise for its
+    /// noise maps, a middle value for its control, and a time after 0. It goes by their names.
+    pub stand_ins: bool,
 }
 
 /// A value for a property, parsed from `MATERIAL._Prop=VALUE`, or from `_Prop=VALUE` for every
@@ -37,8 +40,6 @@ pub struct Options {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
-    pub(super) material: Option<String>,
-    property: String,
     /// The whole setting.
     source: Source,
     /// Where the value starts in it.
@@ -52,31 +53,35 @@ impl FromStr for Setting {
         let (name, _) = (text.split_once('='))
             .filter(|(name, value)| !name.trim().is_empty() && !value.trim().is_empty())
             .ok_or_else(|| Error::new(format!("`{text}` is not MATERIAL._Prop=VALUE or _Prop=VALUE")))?;
-        let (material, property) = match name.trim().rsplit_once('.') {
-            Some((material, property)) => (Some(material.to_owned()), property),
-            None => (None, name.trim()),
-        };
-        let source = Source { path: "--set".into(), text: text.to_owned() };
-        Ok(Self { material, property: property.to_owned(), source, start: name.len() + 1 })
+        Ok(Self { source: Source::Setting(text.to_owned()), start: name.len() + 1 })
     }
 }
 
 impl Setting {
     /// The name of the property that it sets.
     pub fn property(&self) -> &str {
-        &self.property
+        self.name().1
     }
 
-    /// The value alone, which spans are counted in.
-    pub(super) fn value_source(&self) -> Source {
-        Source { path: self.source.path.clone(), text: self.source.text[self.start..].trim().to_owned() }
+    fn name(&self) -> (Option<&str>, &str) {
+        split_name(self.source.text()[..self.start - 1].trim())
+    }
+
+    /// The TOML value that it gives, or else its text as a string.
+    pub(super) fn value(&self) -> Spanned<DeValue<'_>> {
+        let text = self.source.text()[self.start..].trim();
+        DeValue::parse(text).unwrap_or_else(|_| Spanned::new(0..0, DeValue::String(text.into())))
+    }
+
+    pub(super) fn with_value<'a>(&'a self, value: &'a Spanned<DeValue<'a>>) -> Override<'a> {
+        let (material, property) = self.name();
+        Override { material, value: Value::root(&self.source, property, value) }
     }
 }
 
-/// The TOML value that `source` is, or else all of it as a string.
-pub(super) fn parse_loosely(source: &Source) -> Spanned<DeValue<'_>> {
-    DeValue::parse(&source.text)
-        .unwrap_or_else(|_| Spanned::new(0..source.text.len(), DeValue::String(source.text.as_str().into())))
+/// The material, if there is one, and the property of `MATERIAL._Prop`.
+pub(super) fn split_name(name: &str) -> (Option<&str>, &str) {
+    name.rsplit_once('.').map_or((None, name), |(material, property)| (Some(material), property))
 }
 
 /// A property's value for one material, or for all that have the property.

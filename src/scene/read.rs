@@ -7,41 +7,84 @@ use glam::{Vec3, Vec4};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Error, Result};
+use crate::{Error, Result, file};
 
-/// A scene file's text, or a setting from the command line.
+/// The most bytes of a scene file: about 200,000 objects.
+const MAX_BYTES: u64 = 32 << 20;
+
+/// Where values come from.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Source {
-    /// What messages call it. The paths in it start from this one's folder.
-    pub path: PathBuf,
-    pub text: String,
+pub(super) enum Source {
+    File {
+        path: PathBuf,
+        text: String,
+    },
+    /// The scene of a preview, which its user never sees.
+    Preview(String),
+    /// `MATERIAL._Prop=VALUE`.
+    Setting(String),
 }
 
 impl Source {
+    pub fn open(path: &Path) -> Result<Self> {
+        if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
+            return Err(Error::in_file(path, format_args!("a scene file may have {} MiB", MAX_BYTES >> 20)));
+        }
+        Ok(Self::File { path: path.to_owned(), text: file::read_text(path)? })
+    }
+
+    pub fn text(&self) -> &str {
+        let (Self::File { text, .. } | Self::Preview(text) | Self::Setting(text)) = self;
+        text
+    }
+
     pub fn parse(&self) -> Result<Spanned<DeValue<'_>>> {
-        let table = DeTable::parse(&self.text).map_err(|cause| {
+        let text = self.text();
+        let table = DeTable::parse(text).map_err(|cause| {
             let span = cause.span().unwrap_or(0..0);
-            let error = Error::new(format!("this is not valid TOML: {}", cause.message()));
-            let before = &self.text[..self.text.floor_char_boundary(span.start)];
-            let error = match before.rsplit('\n').next().is_some_and(|line| line.contains('\\')) {
-                true => error.help("write a path with / between folders, or put it in 'single quotes'"),
-                false => error,
-            };
-            error.at(&self.path, &self.text, span, "")
+            let mut error = Error::new(format!("this is not valid TOML: {}", cause.message()));
+            if text[..text.floor_char_boundary(span.start)].rsplit('\n').next().is_some_and(|line| line.contains('\\'))
+            {
+                error = error.help("write a path with / between folders, or put it in 'single quotes'");
+            }
+            self.point(error, span)
         })?;
         Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
     }
 
-    /// The file that `name` means. Backslashes part folders everywhere, as scenes travel from Windows.
-    pub fn resolve(&self, name: &str) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+    fn point(&self, error: Error, span: Range<usize>) -> Error {
+        let label = if error.location().is_some() { "used here" } else { "" };
+        match self {
+            Self::File { path, text } => error.at(path, text, span, label),
+            Self::Preview(_) => error,
+            Self::Setting(text) => error.at(Path::new("--set"), text, 0..text.len(), label),
+        }
     }
+
+    /// The file that `name` means. In a scene file a backslash parts folders on every system, as
+    /// scenes travel from Windows.
+    fn resolve(&self, name: &str) -> PathBuf {
+        match self {
+            Self::File { path, .. } => path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")),
+            _ => name.into(),
+        }
+    }
+}
+
+/// A line of advice that lists the first few of `names`.
+pub(super) fn listing<S: AsRef<str>>(what: &str, names: impl IntoIterator<Item = S>) -> String {
+    const SHOWN: usize = 24;
+    let mut names: Vec<_> = names.into_iter().take(SHOWN + 1).map(|name| format!("`{}`", name.as_ref())).collect();
+    if let Some(more) = names.get_mut(SHOWN) {
+        *more = "and more".into();
+    }
+    if names.is_empty() { "there are none".into() } else { format!("the {what} are {}", names.join(", ")) }
 }
 
 /// A value, and the key that it stands under.
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
-    pub source: &'a Source,
+    source: &'a Source,
     pub key: &'a str,
     key_span: [usize; 2],
     value: &'a Spanned<DeValue<'a>>,
@@ -58,21 +101,16 @@ impl<'a> Value<'a> {
 
     /// The value as the file spells it.
     pub fn spelling(self) -> &'a str {
-        self.source.text.get(self.value.span()).unwrap_or_default()
+        self.source.text().get(self.value.span()).unwrap_or_default()
     }
 
     /// Points `error` at the value. One that has a place in another file gains this as its cause.
     pub fn blame(self, error: Error) -> Error {
-        self.point(error, self.value.span())
+        self.source.point(error, self.value.span())
     }
 
     pub fn blame_key(self, error: Error) -> Error {
-        self.point(error, self.key_span[0]..self.key_span[1])
-    }
-
-    fn point(self, error: Error, span: Range<usize>) -> Error {
-        let label = if error.location().is_some() { "used here" } else { "" };
-        error.at(&self.source.path, &self.source.text, span, label)
+        self.source.point(error, self.key_span[0]..self.key_span[1])
     }
 
     pub fn fault(self, message: impl Into<String>) -> Error {
@@ -147,6 +185,19 @@ impl<'a> Value<'a> {
         Ok(array)
     }
 
+    /// Two values, or one for both.
+    pub fn pair<T: Copy + Default>(self, read: impl Fn(Self) -> Result<T>) -> Result<[T; 2]> {
+        match self.elements() {
+            Some(_) => self.array("one value, or a list of two", read),
+            None => Ok([read(self)?; 2]),
+        }
+    }
+
+    /// A list of strings.
+    pub fn names(self) -> Result<Vec<Self>> {
+        self.list("a list of names", |name| name.str().map(|_| name))
+    }
+
     pub fn vec3(self) -> Result<Vec3> {
         self.array("[x, y, z]", Self::float).map(Vec3::from)
     }
@@ -190,7 +241,7 @@ impl<'a> Value<'a> {
         if let Some(unknown) = entries.filter(|entry| !known().any(|key| key == entry.key)).min_by_key(|e| e.key_span) {
             let error = Error::new(format!("unknown key `{}` in `{}`", unknown.key, self.key))
                 .suggest(unknown.key, known())
-                .help(format!("the keys here are: {}", known().collect::<Vec<_>>().join(", ")));
+                .help(listing("keys here", known()));
             return Err(unknown.blame_key(error));
         }
         Ok(Table { value: self, table: Some(table) })

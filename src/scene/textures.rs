@@ -4,8 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Assets;
+use super::pattern::Pattern;
 use super::read::{Table, Value};
+use crate::unity::ImportSettings;
 use crate::{Error, Filter, Result, Texture, TextureSettings, Wrap};
+
+/// The most texels in all of a scene's generated textures: two of the largest.
+const MAX_GENERATED_TEXELS: u32 = 1 << 25;
 
 pub(super) struct Textures<'a> {
     named: BTreeMap<&'a str, Arc<Texture>>,
@@ -14,7 +19,18 @@ pub(super) struct Textures<'a> {
 
 impl<'a> Textures<'a> {
     pub fn load(scene: Table<'a>, assets: &'a Assets) -> Result<Self> {
-        let named = super::in_parallel(&scene.entries("textures")?, |&entry| Ok((entry.key, load(entry, assets)?)))?;
+        let (mut recipes, mut texels) = (Vec::new(), 0);
+        for entry in scene.entries("textures")? {
+            let recipe = Recipe::read(entry)?;
+            if let Recipe::Generated(Pattern { size: [width, height], .. }, _) = recipe {
+                texels += width * height;
+            }
+            if texels > MAX_GENERATED_TEXELS {
+                return Err(entry.fault(format!("a scene may generate {MAX_GENERATED_TEXELS} texels")));
+            }
+            recipes.push((entry.key, recipe));
+        }
+        let named = super::in_parallel(&recipes, |(name, recipe)| Ok((*name, recipe.make(assets)?)))?;
         Ok(Self { named: named.into_iter().collect(), assets })
     }
 
@@ -32,10 +48,42 @@ impl<'a> Textures<'a> {
     }
 }
 
-fn load(entry: Value, assets: &Assets) -> Result<Arc<Texture>> {
-    let table = entry.table("file filter wrap mipmaps srgb")?;
-    let file = table.required("file")?;
-    assets.texture(&file.path()?, settings(table, TextureSettings::default())?).map_err(|error| file.blame(error))
+/// How a texture is made.
+enum Recipe<'a> {
+    File(Value<'a>, ImportSettings),
+    Generated(Pattern, TextureSettings),
+}
+
+impl<'a> Recipe<'a> {
+    fn read(entry: Value<'a>) -> Result<Self> {
+        let table = entry.table("file meta filter wrap mipmaps srgb generate size seed cells octaves bits colors")?;
+        if table.get("generate").is_some() {
+            ["file", "meta"].iter().try_for_each(|key| table.exclusive("generate", key))?;
+            let pattern = Pattern::read(table)?;
+            let usual = TextureSettings { srgb: !pattern.is_noise(), ..TextureSettings::default() };
+            return Ok(Self::Generated(pattern, settings(table, usual)?));
+        }
+        let file = table.get("file");
+        let file =
+            file.ok_or_else(|| entry.fault(format!("the texture `{}` needs `file` or `generate`", entry.key)))?;
+        if let Some(value) = Pattern::KEYS.iter().find_map(|key| table.get(key)) {
+            return Err(value.blame_key(Error::new(format!("only a generated texture has `{}`", value.key))));
+        }
+        let mut import = ImportSettings::default();
+        if table.or("meta", false, Value::bool)? {
+            let found = ImportSettings::of(&file.path()?).map_err(|error| file.blame(error))?;
+            import = found.ok_or_else(|| file.fault("there is no .meta file beside this image"))?;
+        }
+        import.texture = settings(table, import.texture)?;
+        Ok(Self::File(file, import))
+    }
+
+    fn make(&self, assets: &Assets) -> Result<Arc<Texture>> {
+        match self {
+            Self::File(file, import) => assets.imported(&file.path()?, *import).map_err(|error| file.blame(error)),
+            Self::Generated(pattern, settings) => assets.generated(pattern, *settings),
+        }
+    }
 }
 
 fn settings(table: Table, usual: TextureSettings) -> Result<TextureSettings> {
@@ -47,10 +95,7 @@ fn settings(table: Table, usual: TextureSettings) -> Result<TextureSettings> {
         filter: table.or("filter", usual.sampler.filter, |name| {
             name.choice(&[("point", Filter::Point), ("bilinear", Filter::Bilinear), ("trilinear", Filter::Trilinear)])
         })?,
-        wrap: table.or("wrap", usual.sampler.wrap, |value| match value.elements() {
-            Some(_) => value.array("one mode, or [u, v]", wrap),
-            None => Ok([wrap(value)?; 2]),
-        })?,
+        wrap: table.or("wrap", usual.sampler.wrap, |value| value.pair(wrap))?,
     };
     Ok(TextureSettings {
         sampler,

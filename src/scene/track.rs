@@ -44,7 +44,7 @@ pub(super) struct Key<T> {
 #[derive(Clone, Debug)]
 pub(super) enum Track<T> {
     Constant(T),
-    Keyed { keys: Box<[Key<T>]>, looped: bool },
+    Keyed { keys: std::sync::Arc<[Key<T>]>, looped: bool },
 }
 
 /// A number or a vector.
@@ -86,6 +86,19 @@ impl<T: Keyable> Track<T> {
             [only] => Ok(Self::Constant(only.value)),
             _ => Ok(Self::Keyed { keys: keys.into(), looped: table.or("loop", false, Value::bool)? }),
         }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Self::Constant(_))
+    }
+
+    /// The values that it was given. All others lie between them.
+    pub fn values(&self) -> impl Iterator<Item = T> {
+        let (constant, keys) = match self {
+            Self::Constant(value) => (Some(*value), &[][..]),
+            Self::Keyed { keys, .. } => (None, &keys[..]),
+        };
+        constant.into_iter().chain(keys.iter().map(|key| key.value))
     }
 
     /// The first key's value holds before it, and the last one's after it, unless they loop.
