@@ -1,100 +1,143 @@
-//! Which samples of a tile a triangle covers, a stamp at a time.
+//! Finds which samples of a tile each triangle covers, a stamp at a time, and runs the routine on them.
 //!
 //! Edge functions are exact. At a sample, an edge's value is `a·x + b·y + c` in subpixels; from
 //! pixel to pixel it steps by multiples of 256, so its low 8 bits never change its sign and are
 //! shifted off. Slopes are below 2^23, so over a tile it then changes by less than 2^30. Clamping
 //! its start to ±2^30 keeps every sign, and all that follows fits 32 bits.
 
-use wide::i32x4;
-
 use super::clip::SUBPIXELS;
-use super::fragment::lane_position;
+use super::fragment::{lane_position, tag};
 use super::record::Header;
-use super::tile::STAMP;
-use super::triangle::{Edge, pixel_centre};
-use crate::simd::LANES;
+use super::tile::{STAMP, TILE, Workspace, stamp_index};
+use super::triangle::{Edge, offset_from, pixel_centre};
+use super::unrolled;
+use crate::ir::Location;
+use crate::simd::{Bindings, Isa, LANES, Lengths, Native, Routine};
 
-/// Calls `visit` with the first pixel and the coverage of the stamps of a tile that the triangle may
-/// touch. Coverage has 16 bits for each of `samples`, in the order of lanes, and may be 0.
-/// `tile` is the tile's first and last pixel. Unless `scissored`, the triangle's box only saves work.
-#[inline(always)]
-pub(super) fn stamps<const SAMPLES: usize, E>(
-    header: &Header,
-    tile: [[i32; 2]; 2],
-    samples: &[[i32; 2]; SAMPLES],
-    scissored: bool,
-    mut visit: impl FnMut([i32; 2], u64) -> Result<(), E>,
-) -> Result<(), E> {
-    const SIDE: i32 = STAMP as i32;
-    let first = [0, 1].map(|axis| i32::from(header.pixels[0][axis]).max(tile[0][axis]));
-    let last = [0, 1].map(|axis| i32::from(header.pixels[1][axis]).min(tile[1][axis]));
-    let origin = first.map(|pixel| pixel & !(SIDE - 1));
-
-    let edges = Edge::of(header.positions);
-    // One lane for each edge; the fourth is always inside.
-    let lanes = |[a, b, c]: [i32; 3]| i32x4::from_array([a, b, c, 0]);
-    let (a, b) = (lanes(edges.map(|edge| edge.a)), lanes(edges.map(|edge| edge.b)));
-    let starts = samples.map(|[right, down]| {
-        let point = [pixel_centre(origin[0]) + right, pixel_centre(origin[1]) + down];
-        lanes(edges.map(|edge| (edge.at(point) >> SUBPIXELS.ilog2()).clamp(-1 << 30, 1 << 30) as i32))
-    });
-    // Each edge's change from a stamp's first pixel to each of its lanes, by quad.
-    let steps = edges.map(|Edge { a, b, .. }| {
-        let quad = i32x4::from_array([0, a, b, a + b]);
-        [quad, quad + 2 * a, quad + 2 * b, quad + 2 * (a + b)]
-    });
-    let exact = |moved: i32x4| {
-        starts.iter().rev().fold(0, |coverage, &start| {
-            let values = (start + moved).to_array();
-            let outside = |quad: usize| {
-                ((steps[0][quad] + values[0]) | (steps[1][quad] + values[1]) | (steps[2][quad] + values[2]))
-                    .to_bitmask()
-            };
-            coverage << LANES | u64::from((outside(0) | outside(1) << 4 | outside(2) << 8 | outside(3) << 12) ^ 0xffff)
-        })
-    };
-
-    let (across, down): (i32x4, i32x4) = (a << 2, b << 2);
-    if !scissored && (last[0] - origin[0]) | (last[1] - origin[1]) < 2 * SIDE {
-        // For a small triangle, a test that would skip a stamp costs more in mispredictions than it saves.
-        let mut row = i32x4::ZERO;
-        for y in (origin[1]..=last[1]).step_by(STAMP) {
-            visit([origin[0], y], exact(row))?;
-            if origin[0] + SIDE <= last[0] {
-                visit([origin[0] + SIDE, y], exact(row + across))?;
-            }
-            row += down;
-        }
-        return Ok(());
-    }
-
-    // The most and the least that each edge is at any sample of the first stamp.
-    let (wide, tall) = (across - a, down - b);
-    let most = starts.into_iter().fold(starts[0], i32x4::max) + wide.max(i32x4::ZERO) + tall.max(i32x4::ZERO);
-    let least = starts.into_iter().fold(starts[0], i32x4::min) + wide.min(i32x4::ZERO) + tall.min(i32x4::ZERO);
-    let all = u64::MAX >> (64 - LANES * SAMPLES);
-    let mut row = i32x4::ZERO;
-    for y in (origin[1]..last[1] + 1).step_by(STAMP) {
-        let mut moved = row;
-        for x in (origin[0]..last[0] + 1).step_by(STAMP) {
-            if (most + moved).to_bitmask() == 0 {
-                let coverage = if (least + moved).to_bitmask() == 0 { all } else { exact(moved) };
-                let coverage = if scissored { coverage & inside([x, y], first, last) } else { coverage };
-                if coverage != 0 {
-                    visit([x, y], coverage)?;
-                }
-            }
-            moved += across;
-        }
-        row += down;
-    }
-    Ok(())
+/// The triangles of one span in one tile. They are queued as `WHOLE` stamps, or else as quads.
+///
+/// A quad joins the queue for its corner of the stamp. So a vector never holds one place twice, and
+/// each pixel's fragments stay in order.
+pub(super) struct Fill<'a, const SAMPLES: usize, const WHOLE: bool> {
+    pub work: Work<'a>,
+    pub samples: [[i32; 2]; SAMPLES],
 }
 
-/// The coverage of the part of a stamp that is in `first..=last`.
-fn inside(stamp: [i32; 2], first: [i32; 2], last: [i32; 2]) -> u64 {
-    let is_inside = |lane: usize| {
-        (0..2).all(|axis| (first[axis]..=last[axis]).contains(&(stamp[axis] + lane_position(lane)[axis] as i32)))
-    };
-    (0..LANES).map(|lane| u64::from(is_inside(lane)) << lane).sum::<u64>() * 0x0001_0001_0001_0001
+pub(super) struct Work<'a> {
+    pub records: &'a [u32],
+    /// The tile's first pixel.
+    pub tile: [i32; 2],
+    /// If not, a triangle's box only saves work, and what it covers outside is off the image.
+    pub scissored: bool,
+    pub routine: &'a Routine,
+    pub bindings: Bindings<'a>,
+    pub workspace: &'a mut Workspace,
+}
+
+impl Work<'_> {
+    #[inline(never)]
+    fn flush(&mut self, lengths: Lengths) -> Result<(), Location> {
+        let Workspace { planes, batch, scratch } = self.workspace;
+        self.routine.run(batch, lengths, self.bindings, planes, scratch)
+    }
+}
+
+/// Each lane's column and row in its stamp.
+const POSITIONS: [[i32; LANES]; 2] = {
+    let (mut positions, mut lane) = ([[0; LANES]; 2], 0);
+    while lane < LANES {
+        let [column, row] = lane_position(lane);
+        (positions[0][lane], positions[1][lane]) = (column as i32, row as i32);
+        lane += 1;
+    }
+    positions
+};
+
+/// The 16 lanes of an expression, in a form that the compiler turns into vector instructions.
+macro_rules! lanes {
+    (|$lane:ident| $value:expr) => {{
+        let mut words = [0; LANES];
+        for ($lane, word) in words.iter_mut().enumerate() {
+            *word = $value;
+        }
+        words
+    }};
+}
+
+impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE> {
+    type Output = Result<(), Location>;
+
+    #[inline(always)]
+    fn run(self, isa: impl Isa) -> Self::Output {
+        const SIDE: i32 = STAMP as i32;
+        let Self { mut work, samples } = self;
+        let (tile, scissored) = (work.tile, work.scissored);
+        let mut lengths = Lengths::default();
+        for &record in work.records {
+            let Header { positions, pixels } = Header::read(&work.bindings.records[record as usize..]);
+            let first = unrolled!([0, 1], |axis| i32::from(pixels[0][axis]).max(tile[axis]));
+            let last = unrolled!([0, 1], |axis| i32::from(pixels[1][axis]).min(tile[axis] + TILE as i32 - 1));
+            let origin = unrolled!([0, 1], |axis| first[axis] & -SIDE);
+            // In a small box, skipping an empty stamp costs more in mispredictions than it saves.
+            let small = (last[0] - origin[0]) | (last[1] - origin[1]) < 2 * SIDE;
+
+            let edges = Edge::of(positions);
+            let mut starts = [[0; 3]; SAMPLES];
+            for (start, [right, down]) in starts.iter_mut().zip(samples) {
+                let point = [pixel_centre(origin[0]) + right, pixel_centre(origin[1]) + down];
+                *start =
+                    unrolled!([0, 1, 2], |n| (edges[n].at(point) >> SUBPIXELS.ilog2()).clamp(-1 << 30, 1 << 30) as i32);
+            }
+            // Each edge's change since the first pixel of the first stamp.
+            let mut row = unrolled!([0, 1, 2], |n| lanes!(
+                |lane| edges[n].a * POSITIONS[0][lane] + edges[n].b * POSITIONS[1][lane]
+            ));
+            let mut offset = offset_from(positions[0], origin);
+            let (left, mut y) = (offset[0], origin[1]);
+            loop {
+                let (mut moved, mut x) = (row, origin[0]);
+                loop {
+                    let (mut coverage, mut any) = ([0; SAMPLES], 0);
+                    let inside = if scissored { inside(isa, [x, y], first, last) } else { u16::MAX };
+                    for (coverage, [a, b, c]) in coverage.iter_mut().zip(starts) {
+                        *coverage = inside
+                            & !isa.sign_bits(lanes!(|lane| (moved[0][lane] + a)
+                                | (moved[1][lane] + b)
+                                | (moved[2][lane] + c)));
+                        any |= *coverage;
+                    }
+                    if WHOLE | small | (any != 0) {
+                        let (tag, more) = tag(offset, coverage, stamp_index([x as usize, y as usize]) as u16, record);
+                        match WHOLE {
+                            true => work.workspace.batch.push_whole(&mut lengths, any, tag, more),
+                            false => work.workspace.batch.push_quads(&mut lengths, any, tag, more),
+                        }
+                        if lengths.is_full() {
+                            work.flush(std::mem::take(&mut lengths))?;
+                        }
+                    }
+                    (x, offset[0]) = (x + SIDE, offset[0] + SIDE as f32);
+                    if x > last[0] {
+                        break;
+                    }
+                    moved = unrolled!([0, 1, 2], |n| lanes!(|lane| moved[n][lane] + edges[n].a * SIDE));
+                }
+                (y, offset) = (y + SIDE, [left, offset[1] + SIDE as f32]);
+                if y > last[1] {
+                    break;
+                }
+                row = unrolled!([0, 1, 2], |n| lanes!(|lane| row[n][lane] + edges[n].b * SIDE));
+            }
+        }
+        work.flush(lengths)
+    }
+}
+
+/// The lanes of a stamp that are in `first..=last`.
+#[inline(always)]
+fn inside(isa: impl Isa, stamp: [i32; 2], first: [i32; 2], last: [i32; 2]) -> u16 {
+    let [columns, rows] =
+        unrolled!([0, 1], |axis| lanes!(|lane| (stamp[axis] + POSITIONS[axis][lane] - first[axis])
+            | (last[axis] - stamp[axis] - POSITIONS[axis][lane])));
+    !isa.sign_bits(lanes!(|lane| columns[lane] | rows[lane]))
 }

@@ -6,7 +6,7 @@ use super::merge::{Encoding, StencilValues, depth_passes, writes_depth, writes_s
 use super::record;
 use crate::ir::{Input, Interpolation, Program};
 use crate::math::{Bool, Float, Int, Scalar};
-use crate::simd::{Packing, Port, Routine};
+use crate::simd::{Packing, Port, Routine, Tag};
 use crate::{
     Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, Face, RenderState, Samples, Simd, StencilFace, StencilOp,
     Target,
@@ -17,10 +17,20 @@ pub(super) const fn lane_position(lane: usize) -> [usize; 2] {
     [(lane & 1) | (lane >> 1 & 2), (lane >> 1 & 1) | (lane >> 2 & 2)]
 }
 
-/// A stamp's tag: its first pixel's offset from the triangle's anchor, then 16 bits of coverage for each sample.
+/// A stamp's tag: its first pixel's offset from the triangle's anchor, and its coverage. Those 16
+/// bits for each sample are in the tag itself for one sample, and in further words for four.
 #[inline(always)]
-pub(super) fn tag([x, y]: [f32; 2], coverage: u64) -> [u32; 4] {
-    [x.to_bits(), y.to_bits(), coverage as u32, (coverage >> 32) as u32]
+pub(super) fn tag<const SAMPLES: usize>(
+    [x, y]: [f32; 2],
+    coverage: [u16; SAMPLES],
+    place: u16,
+    record: u32,
+) -> (Tag, Option<[u32; 4]>) {
+    let word = |sample: usize| u32::from(coverage[sample % SAMPLES]);
+    (
+        Tag { words: [x.to_bits(), y.to_bits()], bits: coverage[0], place, record },
+        (SAMPLES > 1).then(|| [word(0), word(1), word(2), word(3)]),
+    )
 }
 
 /// What a tile holds. Each sample has planes of its own: depth, stencil, then the words of its colour.
@@ -182,7 +192,7 @@ impl<'a> Fragments<'a> {
     fn tag(&self, word: u8) -> Int<Word<'a>> {
         match self.lowering.packing {
             Packing::Whole => self.lowering.int(Port::Tag(word)),
-            Packing::Quads => Int(self.lowering.swizzle(self.lowering.int(Port::Tags).0, [word; 4])),
+            Packing::Quads => Int(self.lowering.swizzle(self.lowering.int(Port::Tags(word / 4)).0, [word % 4; 4])),
         }
     }
 
@@ -196,8 +206,8 @@ impl<'a> Fragments<'a> {
     }
 
     fn covered(&self, sample: usize) -> Lanes<'a> {
-        let bit = self.lowering.int(self.lowering.lanes(|lane| 1 << (lane + 16 * (sample % 2))));
-        (self.tag(2 + sample as u8 / 2) & bit).equals(bit)
+        let bit = self.lowering.int(self.lowering.lanes(|lane| 1 << lane));
+        (self.tag(if sample == 0 { 2 } else { 4 + sample as u8 }) & bit).equals(bit)
     }
 
     /// Of each pixel's centre from the triangle's anchor.

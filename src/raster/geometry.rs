@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::cache::Cache;
 use super::clip::Viewport;
 use super::fragment::{self, Buffers, FragmentState};
 use super::lower::TextureKey;
-use super::setup::{Bins, Setup};
+use super::record::Records;
+use super::setup::{Bins, Chunk, Setup};
 use super::vertex::{self, RUN, Selection, VertexRoutine, Vertices};
 use crate::ir::{Program, endless_loop};
 use crate::math::Scalar;
@@ -19,6 +20,8 @@ use crate::{Frame, Rect, Result, Simd};
 
 /// Triangles are shaded this many at a time, so that their vertices fit a run even if none is shared.
 const CHUNK: usize = RUN / 3;
+/// The indices of a chunk whose corners were each shaded: 0, 1, 2 and so on.
+static CORNERS: LazyLock<Vec<u32>> = LazyLock::new(|| (0..RUN as u32).collect());
 /// What starting a call costs, in triangles.
 const CALL_COST: usize = 24;
 
@@ -119,7 +122,7 @@ impl<'a> Bound<'a> {
 /// The bulk of a job's result, whose memory is kept for the next frame.
 #[derive(Default)]
 pub(super) struct Lists {
-    pub records: Vec<u32>,
+    pub records: Records,
     pub spans: Vec<Span>,
     pub uniforms: Vec<u32>,
     /// The records that each tile may be touched by, tile after tile.
@@ -225,12 +228,8 @@ impl<'a> Geometry<'a> {
                 .shade(&bound.vertex, bindings, &call.draw.mesh, &selection)
                 .map_err(|at| endless_loop(call.program, at))?;
             let shaded = vertices.shaded(call.program.varyings.len());
-            for (n, triangle) in (0..).zip(chunk) {
-                setup.triangle(
-                    shaded,
-                    if shared { triangle.map(|index| index - first) } else { [3 * n, 3 * n + 1, 3 * n + 2] },
-                );
-            }
+            let (triangles, first) = if shared { (chunk, first) } else { (&CORNERS.as_chunks().0[..chunk.len()], 0) };
+            context.simd.run(Chunk { setup: &mut setup, shaded, triangles, first });
         }
         let packing = setup.packing();
         self.lists.uniforms.truncate(uniforms.start);
@@ -251,7 +250,7 @@ impl<'a> Geometry<'a> {
             }
         });
         let uniforms = self.lists.add_uniforms(&fragment::own_uniforms(&call.state), call, &shading.routine);
-        let records_end = self.lists.records.len() as u32;
+        let records_end = self.lists.records.words().len() as u32;
         self.lists.spans.push(Span { records_end, bounds: call.bounds, uniforms, shading: self.shadings.len() });
         self.shadings.push(shading);
     }

@@ -24,3 +24,15 @@ mod vertex;
 pub use framebuffer::{Framebuffer, Pixels, Readback};
 pub use reference::render_reference;
 pub use renderer::Renderer;
+
+/// `array.map(|n| ...)`, written out. The compiler often leaves `map` as a call, which in the
+/// per-triangle code costs more than the work itself.
+macro_rules! unrolled {
+    ([$($index:expr),*], |$n:ident| $value:expr) => {
+        [$({
+            let $n = $index;
+            $value
+        }),*]
+    };
+}
+use unrolled;

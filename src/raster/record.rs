@@ -48,3 +48,31 @@ impl Header {
         record[..HEADER].copy_from_slice(bytemuck::cast_slice(&[self]));
     }
 }
+
+/// Records end to end. Memory that was used before is not cleared again.
+#[derive(Default)]
+pub(super) struct Records {
+    words: Vec<u32>,
+    len: usize,
+}
+
+impl Records {
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    pub fn words(&self) -> &[u32] {
+        &self.words[..self.len]
+    }
+
+    /// Where a new record starts, and its words.
+    #[inline(always)]
+    pub fn append(&mut self, len: usize) -> (u32, &mut [u32]) {
+        let start = self.len;
+        self.len += len;
+        if self.words.len() < self.len {
+            self.words.resize(self.len.next_multiple_of(1024), 0);
+        }
+        (start as u32, &mut self.words[start..self.len])
+    }
+}

@@ -142,10 +142,9 @@ impl Canvas<'_> {
             let values = vertices.map(|outputs| outputs[4 + n]);
             match program.varyings[n] {
                 Interpolation::Flat => values[0],
-                _ => planes
-                    .weights(at)
-                    .mix(triangle.varying(piece.map(|vertex| vertex.mix(values))).map(Float::from))
-                    .get(),
+                _ => {
+                    planes.weights(at).mix(triangle.varying(|corner| piece[corner].mix(values)).map(Float::from)).get()
+                }
             }
         };
         let quads = |range: &std::ops::Range<i32>| (range.start & !1..range.end).step_by(2);

@@ -1,15 +1,16 @@
 //! Turns shaded vertices into triangle records, and sorts those into tiles.
 
 use super::clip::{Corner, SUBPIXELS, Viewport, fan};
-use super::record::{self, Header};
+use super::record::{self, Header, Records};
 use super::tile::TILE;
 use super::triangle::{Edge, Triangle, face, is_culled, pixel_centre, signed_area};
+use super::unrolled;
 use super::vertex::Shaded;
 use crate::Samples;
 use crate::ir::Interpolation;
 use crate::math::Scalar;
 use crate::pipeline::Call;
-use crate::simd::Packing;
+use crate::simd::{Isa, Native, Packing};
 
 /// For each tile, the records of the triangles that may touch it, in order.
 #[derive(Default)]
@@ -46,18 +47,30 @@ impl Bins {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Survey {
+    /// As from [`signed_area`].
+    area: i64,
+    /// The first and the last.
+    pixels: [[i32; 2]; 2],
+}
+
 /// Sets up the triangles of one call.
 pub(super) struct Setup<'a> {
     call: &'a Call<'a>,
     viewport: &'a Viewport<Scalar>,
     /// How far a sample can be from its pixel's centre, in subpixels.
     reach: i32,
-    records: &'a mut Vec<u32>,
+    /// The first and the last pixel that may change.
+    bounds: [[i32; 2]; 2],
+    /// Whether clockwise triangles are drawn, and whether the others are.
+    draws: [bool; 2],
+    records: &'a mut Records,
     bins: &'a mut Bins,
     /// Sums over the triangles kept: their number, their boxes' sides, and their areas, in pixels.
-    count: f32,
-    sides: f32,
-    area: f32,
+    count: i64,
+    sides: i64,
+    area: i64,
 }
 
 impl<'a> Setup<'a> {
@@ -65,11 +78,13 @@ impl<'a> Setup<'a> {
         call: &'a Call,
         viewport: &'a Viewport<Scalar>,
         samples: Samples,
-        records: &'a mut Vec<u32>,
+        records: &'a mut Records,
         bins: &'a mut Bins,
     ) -> Self {
         let reach = samples.offsets().as_flattened().iter().copied().fold(0, i32::max);
-        Self { call, viewport, reach, records, bins, count: 0.0, sides: 0.0, area: 0.0 }
+        let bounds = [call.bounds.origin.map(|first| first as i32), call.bounds.end().map(|end| end as i32 - 1)];
+        let draws = [1, -1].map(|area| !is_culled(face(area, call.mirrored), call.state.cull));
+        Self { call, viewport, reach, bounds, draws, records, bins, count: 0, sides: 0, area: 0 }
     }
 
     /// The cheaper way to fill the triangles so far, if any is to be filled.
@@ -77,78 +92,76 @@ impl<'a> Setup<'a> {
         /// What a vector of separate quads costs, in whole stamps.
         const QUADS_COST: f32 = 1.4;
         // About how many lanes the blocks of this side take that the triangles touch.
-        let lanes = |side: f32| self.area + (side - 1.0) * self.sides + (side - 1.0) * (side - 1.0) * self.count;
-        (self.count > 0.0).then(|| if lanes(2.0) * QUADS_COST < lanes(4.0) { Packing::Quads } else { Packing::Whole })
+        let lanes = |side: i64| (self.area + (side - 1) * self.sides + (side - 1) * (side - 1) * self.count) as f32;
+        (self.count > 0).then(|| if lanes(2) * QUADS_COST < lanes(4) { Packing::Quads } else { Packing::Whole })
     }
 
+    /// The pixels whose samples a triangle may cover, and whether it is to be drawn at all.
     #[inline(always)]
-    pub fn triangle(&mut self, shaded: Shaded, vertices: [u32; 3]) {
-        match vertices.map(|vertex| shaded.outcode(vertex)) {
-            [a, b, c] if a | b | c == 0 => self.unclipped(
-                vertices.map(|vertex| shaded.corner(vertex)),
-                shaded.varyings(vertices).map(|values| (values, values[0])),
-            ),
-            [a, b, c] if a & b & c == 0 => self.clip(shaded, vertices),
-            _ => {}
-        }
+    fn survey(&self, positions: [[i32; 2]; 3]) -> (Survey, bool) {
+        let area = signed_area(positions);
+        let [(left, right), (top, bottom)] = unrolled!([0, 1], |axis| {
+            let [a, b, c] = unrolled!([0, 1, 2], |n| positions[n][axis]);
+            let first = (a.min(b).min(c) + (SUBPIXELS / 2 - 1 - self.reach)) >> SUBPIXELS.ilog2();
+            let last = (a.max(b).max(c) + (self.reach - SUBPIXELS / 2)) >> SUBPIXELS.ilog2();
+            (first.max(self.bounds[0][axis]), last.min(self.bounds[1][axis]))
+        });
+        let facing = ((area > 0) & self.draws[0]) | ((area < 0) & self.draws[1]);
+        (Survey { area, pixels: [[left, top], [right, bottom]] }, facing & (left <= right) & (top <= bottom))
     }
 
     #[inline(never)]
     fn clip(&mut self, shaded: Shaded, vertices: [u32; 3]) {
         for piece in fan(&self.viewport.clip(vertices.map(|vertex| shaded.clip_position(vertex)))) {
-            let varyings = shaded.varyings(vertices).map(|values| (piece.map(|vertex| vertex.mix(values)), values[0]));
-            self.unclipped(piece.map(|vertex| vertex.corner), varyings);
+            if let (survey, true) = self.survey(piece.map(|vertex| vertex.corner.position)) {
+                let varying =
+                    |index, corner: usize| piece[corner].mix(vertices.map(|vertex| shaded.varying(index, vertex)));
+                self.add(survey, piece.map(|vertex| vertex.corner), varying, |index| {
+                    shaded.varying(index, vertices[0])
+                });
+            }
         }
     }
 
-    /// `varyings` gives each one's values at the corners, and its value if it is flat.
+    /// `varying` gives a varying's value at a corner, and `flat` its value if it is flat.
     #[inline(always)]
-    fn unclipped(&mut self, corners: [Corner; 3], varyings: impl Iterator<Item = ([f32; 3], f32)>) {
-        let Call { state, program, bounds, .. } = self.call;
-        let positions = corners.map(|corner| corner.position);
-        let area = signed_area(positions);
-        let face = face(area, self.call.mirrored);
-        let span = |axis: usize| {
-            let [a, b, c] = positions.map(|position| position[axis] - SUBPIXELS / 2);
-            let first = (a.min(b).min(c) - self.reach + SUBPIXELS - 1) >> SUBPIXELS.ilog2();
-            let last = (a.max(b).max(c) + self.reach) >> SUBPIXELS.ilog2();
-            (first.max(bounds.origin[axis] as i32), last.min((bounds.origin[axis] + bounds.size[axis]) as i32 - 1))
-        };
-        let ((left, right), (top, bottom)) = (span(0), span(1));
-        if (area == 0) | is_culled(face, state.cull) | (left > right) | (top > bottom) {
-            return;
-        }
-
+    fn add(
+        &mut self,
+        survey: Survey,
+        corners: [Corner; 3],
+        varying: impl Fn(usize, usize) -> f32,
+        flat: impl Fn(usize) -> f32,
+    ) {
+        let Survey { area, pixels: [[left, top], [right, bottom]] } = survey;
+        let Call { state, program, mirrored, .. } = self.call;
         let triangle = Triangle::new(corners, area, state);
-        let start = self.records.len();
-        self.records.resize(start + record::words(program.varyings.len()), 0);
-        let words = &mut self.records[start..];
-        Header {
-            positions: triangle.positions,
-            pixels: [[left, top], [right, bottom]].map(|pixel| pixel.map(|n| n as u16)),
-        }
-        .write(words);
-        words[record::FACE] = face as u32;
+        let (start, words) = self.records.append(record::words(program.varyings.len()));
+        let (fixed, varyings) = words.split_at_mut(record::varying(0));
+        Header { positions: triangle.positions, pixels: [[left as u16, top as u16], [right as u16, bottom as u16]] }
+            .write(fixed);
+        fixed[record::FACE] = face(area, *mirrored) as u32;
         for (word, coefficient) in record::PLANES.into_array().into_iter().zip(triangle.planes.into_array()) {
-            words[word] = coefficient.to_bits();
+            fixed[word] = coefficient.to_bits();
         }
-        for ((words, interpolation), (values, flat)) in
-            words[record::varying(0)..].as_chunks_mut::<3>().0.iter_mut().zip(&program.varyings).zip(varyings)
+        for (index, (words, interpolation)) in
+            varyings.as_chunks_mut::<3>().0.iter_mut().zip(&program.varyings).enumerate()
         {
-            *words = if *interpolation == Interpolation::Flat { [flat; 3] } else { triangle.varying(values) }
-                .map(f32::to_bits);
+            *words = bytemuck::cast(match interpolation {
+                Interpolation::Flat => [flat(index); 3],
+                _ => triangle.varying(|corner| varying(index, corner)),
+            });
         }
 
-        let (width, height) = ((right - left + 1) as f32, (bottom - top + 1) as f32);
-        self.count += 1.0;
+        let (width, height) = (i64::from(right - left + 1), i64::from(bottom - top + 1));
+        self.count += 1;
         self.sides += width + height;
-        self.area += (area.abs() as f32 * (0.5 / (SUBPIXELS * SUBPIXELS) as f32)).min(width * height);
+        self.area += (area.abs() >> (2 * SUBPIXELS.ilog2() + 1)).min(width * height);
 
-        let [first, last] = [[left, top], [right, bottom]].map(|pixel| pixel.map(|n| n >> TILE.ilog2()));
+        let [first, last] = unrolled!([0, 1], |end| unrolled!([0, 1], |axis| survey.pixels[end][axis] >> TILE.ilog2()));
         if first == last {
-            self.bins.add(first, start as u32);
+            self.bins.add(first, start);
         } else {
-            self.bin_large(triangle.positions, first, last, start as u32);
+            self.bin_large(triangle.positions, first, last, start);
         }
     }
 
@@ -164,6 +177,55 @@ impl<'a> Setup<'a> {
             for column in first[0]..=last[0] {
                 if edges.iter().all(|edge| edge.at([furthest(column, edge.a), furthest(row, edge.b)]) >= 0) {
                     self.bins.add([column, row], record);
+                }
+            }
+        }
+    }
+}
+
+/// Triangles whose vertices are all in one run.
+pub(super) struct Chunk<'a, 'b> {
+    pub setup: &'a mut Setup<'b>,
+    pub shaded: Shaded<'a>,
+    pub triangles: &'a [[u32; 3]],
+    /// The index that the run's first vertex has in `triangles`.
+    pub first: u32,
+}
+
+impl Native for Chunk<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, _: impl Isa) {
+        const GROUP: usize = 64;
+        let Self { setup, shaded, triangles, first } = self;
+        // Which triangles survive is hard to predict, so they are first listed with no branch on that.
+        let mut survivors = [([0; 3], Survey { area: 0, pixels: [[0; 2]; 2] }, false); GROUP];
+        for group in triangles.chunks(GROUP) {
+            let mut count = 0;
+            for indices in group {
+                let vertices = unrolled!([0, 1, 2], |n| indices[n] - first);
+                let [a, b, c] = unrolled!([0, 1, 2], |n| shaded.outcode(vertices[n]));
+                if a | b | c == 0 {
+                    let (survey, drawn) = setup.survey(unrolled!([0, 1, 2], |n| shaded.position(vertices[n])));
+                    survivors[count % GROUP] = (vertices, survey, true);
+                    count += usize::from(drawn);
+                } else if a & b & c == 0 {
+                    (survivors[count % GROUP].0, survivors[count % GROUP].2) = (vertices, false);
+                    count += 1;
+                }
+            }
+            for (vertices, survey, inside) in &survivors[..count] {
+                if *inside {
+                    let corners = unrolled!([0, 1, 2], |n| shaded.corner(vertices[n]));
+                    setup.add(
+                        *survey,
+                        corners,
+                        |index, corner| shaded.varying(index, vertices[corner]),
+                        |index| shaded.varying(index, vertices[0]),
+                    );
+                } else {
+                    setup.clip(shaded, *vertices);
                 }
             }
         }

@@ -6,16 +6,17 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
-use super::coverage::stamps;
-use super::fragment::{Buffers, lane_position, tag};
+use super::coverage::{Fill, Work};
+use super::fragment::{Buffers, lane_position};
 use super::framebuffer::Rows;
 use super::geometry::{Context, Geometry};
 use super::merge::Encoding;
-use super::record::Header;
-use super::triangle::offset_from;
-use crate::ir::{Location, endless_loop};
-use crate::simd::{Batch, Bindings, LANES, PLANE, PLANE_STRIDE, Packing, Routine, Scratch, Vector};
-use crate::{Readback, Rect, Result, Samples, Target};
+use super::unrolled;
+use crate::ir::endless_loop;
+use crate::simd::{
+    Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, PLANE_STRIDE, Packing, Routine, Scratch, Tag, Vector,
+};
+use crate::{Readback, Rect, Result, Samples, Simd, Target};
 
 /// The side of a tile, in pixels. Its colour and depth take 32 KiB.
 pub(super) const TILE: usize = 64;
@@ -36,16 +37,17 @@ pub(super) struct Tiles<'a> {
     buffers: Buffers,
     clear_color: [u32; 4],
     uses_stencil: bool,
+    simd: Simd,
     resolve: Option<Arc<Routine>>,
     /// For each tile, row by row, in draw order.
     bins: Vec<Vec<Bin<'a>>>,
 }
 
 #[derive(Default)]
-struct Workspace {
-    planes: Vec<Vector>,
-    batch: Batch,
-    scratch: Scratch,
+pub(super) struct Workspace {
+    pub planes: Vec<Vector>,
+    pub batch: Batch,
+    pub scratch: Scratch,
 }
 
 thread_local! {
@@ -83,6 +85,7 @@ impl<'a> Tiles<'a> {
                 || jobs.iter().flat_map(|job| &job.shadings).any(|shading| shading.state.uses_stencil()),
             resolve: (buffers.samples == Samples::Four)
                 .then(|| context.routines.resolve.get(buffers, || buffers.resolve(context.simd))),
+            simd: context.simd,
             bins,
         }
     }
@@ -126,22 +129,20 @@ impl<'a> Tiles<'a> {
             color.iter_mut().for_each(|row| row.as_chunks_mut().0.fill(self.clear_color[0].to_ne_bytes()));
             return Ok(());
         }
-        self.clear(&mut workspace.planes);
-        let first = index.map(|index| (index * TILE) as i32);
-        let tile = [first, first.map(|pixel| pixel + TILE as i32 - 1)];
-        bins.iter().try_for_each(|bin| self.draw_bin(bin, tile, workspace))?;
+        self.simd.run(Clear { tiles: self, planes: &mut workspace.planes });
+        bins.iter().try_for_each(|bin| self.draw_bin(bin, index.map(|index| (index * TILE) as i32), workspace))?;
         if let Some(routine) = &self.resolve {
-            self.resolve(routine, workspace);
+            self.simd.run(Resolve { buffers, routine, workspace });
         }
 
         let plane = |plane: usize| &workspace.planes[plane * PLANE_STRIDE..][..PLANE];
         if words == 1 {
-            copy_bytes(plane(buffers.color(0, 0)), color);
+            self.simd.run(CopyBytes { plane: plane(buffers.color(0, 0)), window: color });
         } else {
             let planes = [0, 1, 2, 3].map(|word| plane(buffers.color(0, word)));
             for (y, row) in color.iter_mut().enumerate() {
                 for (x, pixel) in row.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-                    *pixel = bytemuck::cast(planes.map(|plane| word_at(plane, x, y)));
+                    *pixel = bytemuck::cast(unrolled!([0, 1, 2, 3], |word| word_at(planes[word], x, y)));
                 }
             }
         }
@@ -150,112 +151,39 @@ impl<'a> Tiles<'a> {
         Ok(())
     }
 
-    fn clear(&self, planes: &mut Vec<Vector>) {
-        let buffers = self.buffers;
-        planes.resize(planes.len().max(buffers.planes() * PLANE_STRIDE), Vector::default());
-        let mut fill = |plane: usize, word: u32| planes[plane * PLANE_STRIDE..][..PLANE].fill(Vector([word; LANES]));
-        for sample in 0..buffers.sample_count() {
-            fill(buffers.depth(sample), 0);
-            if self.uses_stencil {
-                fill(buffers.stencil(sample), 0);
-            }
-            (0..buffers.encoding.words()).for_each(|word| fill(buffers.color(sample, word), self.clear_color[word]));
-        }
-    }
-
-    fn draw_bin(&self, &Bin { job, mut records }: &Bin, tile: [[i32; 2]; 2], workspace: &mut Workspace) -> Result<()> {
+    fn draw_bin(&self, &Bin { job, mut records }: &Bin, tile: [i32; 2], workspace: &mut Workspace) -> Result<()> {
         let mut spans = job.lists.spans.as_slice();
         while let Some(&first) = records.first() {
             spans = &spans[spans.partition_point(|span| span.records_end <= first)..];
             let (span, shading) = (&spans[0], &job.shadings[spans[0].shading]);
-            let fill = Fill {
+            let own =
+                records.split_off(..records.partition_point(|&record| record < span.records_end)).unwrap_or_default();
+            let (uniforms, textures) = (&job.lists.uniforms[span.uniforms.clone()], &shading.bound.textures);
+            let work = Work {
+                records: own,
                 tile,
                 scissored: span.bounds != Rect { origin: [0, 0], size: self.size.map(|side| side as u32) },
                 routine: &shading.routine,
-                bindings: Bindings {
-                    uniforms: &job.lists.uniforms[span.uniforms.clone()],
-                    records: &job.lists.records,
-                    textures: &shading.bound.textures,
-                },
+                bindings: Bindings { uniforms, records: job.lists.records.words(), textures },
+                workspace,
             };
-            let own = records
-                .split_off(..records.iter().take_while(|&&record| record < span.records_end).count())
-                .unwrap_or_default();
-            match (self.buffers.samples.offsets(), shading.routine.packing()) {
-                (&[one], Packing::Whole) => fill.triangles::<1, true>(own, &[one], workspace),
-                (&[one], Packing::Quads) => fill.triangles::<1, false>(own, &[one], workspace),
-                (four, Packing::Whole) => fill.triangles::<4, true>(own, &std::array::from_fn(|n| four[n]), workspace),
-                (four, Packing::Quads) => fill.triangles::<4, false>(own, &std::array::from_fn(|n| four[n]), workspace),
+            let samples = self.buffers.samples.offsets();
+            match (samples.first_chunk(), shading.routine.packing()) {
+                (None, Packing::Whole) => self.simd.run(Fill::<1, true> { work, samples: [[0; 2]] }),
+                (None, Packing::Quads) => self.simd.run(Fill::<1, false> { work, samples: [[0; 2]] }),
+                (Some(&samples), Packing::Whole) => self.simd.run(Fill::<4, true> { work, samples }),
+                (Some(&samples), Packing::Quads) => self.simd.run(Fill::<4, false> { work, samples }),
             }
             .map_err(|at| endless_loop(shading.bound.program, at))?;
         }
         Ok(())
     }
-
-    /// Averages the stamps whose samples differ. In the others, the first sample is the answer already.
-    fn resolve(&self, routine: &Routine, Workspace { planes, batch, scratch }: &mut Workspace) {
-        let buffers = self.buffers;
-        for stamp in 0..PLANE {
-            let at = |sample: usize, word: usize| &planes[buffers.color(sample, word) * PLANE_STRIDE + stamp].0;
-            let differences = |word| {
-                (0..LANES).fold(0, |bits, lane| {
-                    (1..4).fold(bits, |bits, sample| bits | (at(sample, word)[lane] ^ at(0, word)[lane]))
-                })
-            };
-            batch.push(0, (0..buffers.encoding.words()).any(|word| differences(word) != 0), [0; 4], 0, stamp as u8);
-            if batch.is_full() || stamp + 1 == PLANE {
-                // Only a loop can fail, and this routine has none.
-                _ = routine.run(batch, Bindings { uniforms: &[], records: &[], textures: &[] }, planes, scratch);
-            }
-        }
-    }
 }
 
-/// One span's work in one tile.
-struct Fill<'a> {
-    /// The first and the last pixel.
-    tile: [[i32; 2]; 2],
-    scissored: bool,
-    routine: &'a Routine,
-    bindings: Bindings<'a>,
-}
-
-impl Fill<'_> {
-    /// Queues the stamps (if `WHOLE`) or the quads that the triangles cover, and runs each full batch.
-    ///
-    /// A quad joins the queue for its corner of the stamp. So a vector never holds one place twice,
-    /// and each pixel's fragments stay in order.
-    #[inline(never)]
-    fn triangles<const SAMPLES: usize, const WHOLE: bool>(
-        &self,
-        records: &[u32],
-        samples: &[[i32; 2]; SAMPLES],
-        Workspace { planes, batch, scratch }: &mut Workspace,
-    ) -> Result<(), Location> {
-        for &record in records {
-            let header = Header::read(&self.bindings.records[record as usize..]);
-            stamps(
-                &header,
-                self.tile,
-                samples,
-                self.scissored,
-                #[inline(always)]
-                |pixel, coverage| {
-                    let tag = tag(offset_from(header.positions[0], pixel), coverage);
-                    let [column, row] = pixel.map(|n| n as usize % TILE / STAMP);
-                    let place = (row * STAMPS + column) as u8;
-                    if WHOLE {
-                        batch.push(0, coverage != 0, tag, record, place);
-                    } else {
-                        let lanes = (0..SAMPLES).fold(0, |lanes, sample| lanes | coverage >> (LANES * sample));
-                        (0..4).for_each(|quad| batch.push(quad, lanes >> (4 * quad) & 15 != 0, tag, record, place));
-                    }
-                    if batch.is_full() { self.routine.run(batch, self.bindings, planes, scratch) } else { Ok(()) }
-                },
-            )?;
-        }
-        if batch.is_empty() { Ok(()) } else { self.routine.run(batch, self.bindings, planes, scratch) }
-    }
+/// The vector of a plane that holds a pixel of the image.
+#[inline(always)]
+pub(super) fn stamp_index([x, y]: [usize; 2]) -> usize {
+    y % TILE / STAMP * STAMPS + x % TILE / STAMP
 }
 
 /// The word of a plane at a pixel of the tile.
@@ -269,7 +197,7 @@ fn word_at(plane: &[Vector], x: usize, y: usize) -> u32 {
         }
         lanes
     };
-    plane[y / STAMP * STAMPS + x / STAMP].0[LANE_AT[y % STAMP][x % STAMP]]
+    plane[stamp_index([x, y])].0[LANE_AT[y % STAMP][x % STAMP]]
 }
 
 fn copy<T>(plane: &[Vector], window: &mut Window<T>, convert: impl Fn(u32) -> T) {
@@ -278,18 +206,91 @@ fn copy<T>(plane: &[Vector], window: &mut Window<T>, convert: impl Fn(u32) -> T)
     }
 }
 
-/// [`copy`] for 8-bit colour, a stamp's row at a time.
-fn copy_bytes(plane: &[Vector], window: &mut Window<u8>) {
-    for (y, row) in window.iter_mut().enumerate() {
-        let (whole, rest) = row.as_chunks_mut::<{ 4 * STAMP }>();
-        // A row of a stamp is two pairs of lanes, one from each of two quads.
-        let pair = (y & 1) | (y & 2) << 1;
-        for (pixels, stamp) in whole.iter_mut().zip(&plane[y / STAMP * STAMPS..]) {
-            let pairs: &[u64; LANES / 2] = bytemuck::cast_ref(stamp);
-            *pixels = bytemuck::cast([pairs[pair], pairs[pair + 2]]);
+/// [`copy`] for 8-bit colour, a row of a stamp at a time.
+struct CopyBytes<'a, 'b> {
+    plane: &'a [Vector],
+    window: &'a mut Window<'b, u8>,
+}
+
+impl Native for CopyBytes<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, _: impl Isa) {
+        for (y, row) in self.window.iter_mut().enumerate() {
+            let stamps = &self.plane[stamp_index([0, y])..][..STAMPS];
+            let (whole, rest) = row.as_chunks_mut::<{ 4 * STAMP }>();
+            // A row of a stamp is two pairs of lanes, one from each of two quads.
+            let pair = (y & 1) | (y & 2) << 1;
+            for (pixels, stamp) in whole.iter_mut().zip(stamps) {
+                let pairs: &[u64; LANES / 2] = bytemuck::cast_ref(stamp);
+                *pixels = bytemuck::cast([pairs[pair], pairs[pair + 2]]);
+            }
+            for (x, pixel) in (whole.len() * STAMP..).zip(rest.as_chunks_mut::<4>().0) {
+                *pixel = word_at(self.plane, x, y).to_ne_bytes();
+            }
         }
-        for (x, pixel) in (whole.len() * STAMP..).zip(rest.as_chunks_mut::<4>().0) {
-            *pixel = word_at(plane, x, y).to_ne_bytes();
+    }
+}
+
+struct Clear<'a> {
+    tiles: &'a Tiles<'a>,
+    planes: &'a mut Vec<Vector>,
+}
+
+impl Native for Clear<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, _: impl Isa) {
+        let Tiles { buffers, uses_stencil, clear_color, .. } = *self.tiles;
+        self.planes.resize(self.planes.len().max(buffers.planes() * PLANE_STRIDE), Vector::default());
+        for sample in 0..buffers.sample_count() {
+            let colors = (0..buffers.encoding.words()).map(|word| (buffers.color(sample, word), clear_color[word]));
+            for (plane, word) in
+                colors.chain([(buffers.depth(sample), 0)]).chain(uses_stencil.then_some((buffers.stencil(sample), 0)))
+            {
+                for vector in &mut self.planes[plane * PLANE_STRIDE..][..PLANE] {
+                    *vector = Vector([word; LANES]);
+                }
+            }
+        }
+    }
+}
+
+/// Averages the stamps whose samples differ. In the others, the first sample is the answer already.
+struct Resolve<'a> {
+    buffers: Buffers,
+    routine: &'a Routine,
+    workspace: &'a mut Workspace,
+}
+
+impl Native for Resolve<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, _: impl Isa) {
+        let Self { buffers, routine, workspace: Workspace { planes, batch, scratch } } = self;
+        let mut lengths = Lengths::default();
+        for stamp in 0..PLANE {
+            let mut differences = 0;
+            for word in 0..buffers.encoding.words() {
+                let [a, b, c, d] =
+                    unrolled!([0, 1, 2, 3], |sample| &planes[buffers.color(sample, word) * PLANE_STRIDE + stamp].0);
+                for lane in 0..LANES {
+                    differences |= (a[lane] ^ b[lane]) | (a[lane] ^ c[lane]) | (a[lane] ^ d[lane]);
+                }
+            }
+            batch.push_whole(
+                &mut lengths,
+                u16::from(differences != 0),
+                Tag { place: stamp as u16, ..Tag::default() },
+                None,
+            );
+            if lengths.is_full() || stamp + 1 == PLANE {
+                // Only a loop can fail, and this routine has none.
+                _ = routine.run(batch, std::mem::take(&mut lengths), Bindings::default(), planes, scratch);
+            }
         }
     }
 }

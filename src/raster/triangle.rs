@@ -1,6 +1,7 @@
 //! Triangle setup: facing, edge functions, and the planes that attributes are read from.
 
 use super::clip::{Corner, SUBPIXELS};
+use super::unrolled;
 use crate::math::{Domain, Float};
 use crate::{CullMode, Face, RenderState};
 
@@ -21,31 +22,31 @@ pub(crate) fn is_culled(face: Face, cull: CullMode) -> bool {
     matches!((face, cull), (Face::Front, CullMode::Front) | (Face::Back, CullMode::Back))
 }
 
-/// `a·x + b·y + c`, of a point in subpixels. A triangle covers the points where it is at least 0 for
-/// all three edges; `c` holds the top-left rule.
+/// `a·x + b·y + c`, of a point in subpixels from the edge's start. A triangle covers the points where
+/// it is at least 0 for all three edges; `c` is the top-left rule.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
+    from: [i32; 2],
     pub a: i32,
     pub b: i32,
-    pub c: i64,
+    c: i64,
 }
 
 impl Edge {
     /// The edges of a clockwise triangle.
     #[inline(always)]
     pub fn of(positions: [[i32; 2]; 3]) -> [Self; 3] {
-        [0, 1, 2].map(|n| {
+        unrolled!([0, 1, 2], |n| {
             let (from, to) = (positions[n], positions[(n + 1) % 3]);
             let (a, b) = (from[1] - to[1], to[0] - from[0]);
-            let top_or_left = (a > 0) | ((a == 0) & (b > 0));
-            let c = -(i64::from(a) * i64::from(from[0]) + i64::from(b) * i64::from(from[1])) - i64::from(!top_or_left);
-            Self { a, b, c }
+            // A left edge has a > 0, and a top edge a = 0 and b > 0. Any other gets -1.
+            Self { from, a, b, c: ((i64::from(a) << 32) + i64::from(b)) >> 63 }
         })
     }
 
     #[inline(always)]
     pub fn at(self, [x, y]: [i32; 2]) -> i64 {
-        i64::from(self.a) * i64::from(x) + i64::from(self.b) * i64::from(y) + self.c
+        i64::from(self.a) * i64::from(x - self.from[0]) + i64::from(self.b) * i64::from(y - self.from[1]) + self.c
     }
 }
 
@@ -84,10 +85,11 @@ impl Triangle {
         let anchor = if nearer(anchor, 2) { 2 } else { anchor };
         let order =
             [[0, 1, 2], [0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]][2 * anchor + usize::from(area < 0)];
-        let [a, b, c] = order.map(|n| corners[n]);
+        let [a, b, c] = unrolled!([0, 1, 2], |n| corners[order[n]]);
 
         let scale = SUBPIXELS as f32 / area.abs() as f32;
-        let [ab, ac] = [b, c].map(|to| [0, 1].map(|axis| (to.position[axis] - a.position[axis]) as f32 * scale));
+        let [ab, ac] =
+            unrolled!([b, c], |to| unrolled!([0, 1], |axis| (to.position[axis] - a.position[axis]) as f32 * scale));
         let (of_b, of_c) = ([ac[1], -ac[0]], [-ab[1], ab[0]]);
         let plane =
             |[a, b, c]: [f32; 3]| [a, (b - a) * of_b[0] + (c - a) * of_c[0], (b - a) * of_b[1] + (c - a) * of_c[1]];
@@ -98,15 +100,15 @@ impl Triangle {
         let planes = Planes {
             depth,
             inverse_w: plane([a.inverse_w, b.inverse_w, c.inverse_w]),
-            weights: [of_b.map(|slope| slope * b.inverse_w), of_c.map(|slope| slope * c.inverse_w)],
+            weights: [[of_b[0] * b.inverse_w, of_b[1] * b.inverse_w], [of_c[0] * c.inverse_w, of_c[1] * c.inverse_w]],
         };
         Self { order, positions: [a.position, b.position, c.position], planes }
     }
 
-    /// What [`Weights::mix`] needs of a varying with these values at the given corners.
+    /// What [`Weights::mix`] needs of a varying with this `value` at each of the given corners.
     #[inline(always)]
-    pub fn varying(&self, values: [f32; 3]) -> [f32; 3] {
-        let [a, b, c] = self.order.map(|n| values[n]);
+    pub fn varying(&self, value: impl Fn(usize) -> f32) -> [f32; 3] {
+        let [a, b, c] = unrolled!([0, 1, 2], |n| value(self.order[n]));
         [a, b - a, c - a]
     }
 }
@@ -120,7 +122,7 @@ pub(crate) fn depth_offset(state: &RenderState, slope: f32, largest_depth: f32) 
 /// The offset in pixels, which is exact, of a pixel's centre from a triangle's anchor.
 #[inline(always)]
 pub(crate) fn offset_from(anchor: [i32; 2], pixel: [i32; 2]) -> [f32; 2] {
-    [0, 1].map(|axis| (pixel_centre(pixel[axis]) - anchor[axis]) as f32 / SUBPIXELS as f32)
+    unrolled!([0, 1], |axis| (pixel_centre(pixel[axis]) - anchor[axis]) as f32 / SUBPIXELS as f32)
 }
 
 /// A fragment's place in its triangle, with perspective.

@@ -2,9 +2,10 @@
 
 use super::clip::{Corner, Viewport};
 use super::lower::{Lowering, TextureKey};
+use super::unrolled;
 use crate::ir::{Input, Location, Program};
 use crate::math::{Float, Int, Scalar};
-use crate::simd::{Batch, Bindings, LANES, PLANE, PLANE_STRIDE, Packing, Port, Routine, Scratch, Vector};
+use crate::simd::{Batch, Bindings, LANES, Lengths, PLANE, PLANE_STRIDE, Packing, Port, Routine, Scratch, Tag, Vector};
 use crate::{Mesh, Simd};
 
 /// The most vertices in a run.
@@ -108,10 +109,17 @@ impl Vertices {
             // Spare lanes repeat a real vertex, as a loop might not end for another.
             spare.fill(used[0]);
         }
+        let mut lengths = Lengths::default();
         for vector in 0..vectors {
-            self.batch.push(0, true, [0; 4], 0, vector as u8);
-            if self.batch.is_full() || vector + 1 == vectors {
-                stage.routine.run(&mut self.batch, bindings, &mut self.planes, &mut self.scratch)?;
+            self.batch.push_whole(&mut lengths, 1, Tag { place: vector as u16, ..Tag::default() }, None);
+            if lengths.is_full() || vector + 1 == vectors {
+                stage.routine.run(
+                    &mut self.batch,
+                    std::mem::take(&mut lengths),
+                    bindings,
+                    &mut self.planes,
+                    &mut self.scratch,
+                )?;
             }
         }
         Ok(())
@@ -146,20 +154,24 @@ impl Shaded<'_> {
         self.word(OUTCODE, vertex)
     }
 
-    /// Meaningful if the outcode is 0.
+    /// Meaningful if the outcode is 0, as is [`Self::corner`].
+    #[inline(always)]
+    pub fn position(self, vertex: u32) -> [i32; 2] {
+        unrolled!([0, 1], |axis| self.word(POSITION + axis, vertex) as i32)
+    }
+
     #[inline(always)]
     pub fn corner(self, vertex: u32) -> Corner {
-        let [depth, inverse_w] = [DEPTH, INVERSE_W].map(|plane| f32::from_bits(self.word(plane, vertex)));
-        Corner { position: [0, 1].map(|axis| self.word(POSITION + axis, vertex) as i32), depth, inverse_w }
+        let [depth, inverse_w] = unrolled!([DEPTH, INVERSE_W], |plane| f32::from_bits(self.word(plane, vertex)));
+        Corner { position: self.position(vertex), depth, inverse_w }
     }
 
     pub fn clip_position(self, vertex: u32) -> [f32; 4] {
         [0, 1, 2, 3].map(|n| f32::from_bits(self.word(CLIP + n, vertex)))
     }
 
-    /// Each varying at the vertices of a triangle.
     #[inline(always)]
-    pub fn varyings(self, triangle: [u32; 3]) -> impl Iterator<Item = [f32; 3]> {
-        self.varyings.iter().map(move |plane| triangle.map(|vertex| f32::from_bits(plane[vertex as usize % RUN])))
+    pub fn varying(self, index: usize, vertex: u32) -> f32 {
+        f32::from_bits(self.varyings[index][vertex as usize % RUN])
     }
 }

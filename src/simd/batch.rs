@@ -9,7 +9,7 @@ use crate::texture::Packed;
 pub(crate) const LANES: usize = 16;
 /// The most vectors in a batch. More spread the cost of starting a stage; fewer keep the values
 /// that pass between stages in the first-level cache.
-pub(crate) const BATCH: usize = 32;
+pub(super) const BATCH: usize = 32;
 /// The vectors in a plane: a tile's pixels, or a run of vertices.
 pub(crate) const PLANE: usize = 256;
 /// The vectors from one plane to the next. One spare keeps planes out of each other's cache sets.
@@ -23,69 +23,134 @@ pub(crate) struct Vector(pub [u32; LANES]);
 /// How a vector's quads are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Packing {
-    /// They are one vector of the planes, and share the first one's tag and record.
+    /// They are one vector of the planes, and share the first one's tag.
     Whole,
-    /// Each is that quad of any vector of the planes, with its own tag and record.
+    /// Each is that quad of any vector of the planes, with a tag of its own.
     Quads,
 }
 
+/// What a quad works on. A routine can read it as four words, and four more that go with it.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tag {
+    /// The first two words, which are the routine's own.
+    pub words: [u32; 2],
+    /// The low half of the third, likewise.
+    pub bits: u16,
+    /// The quad's vector in each plane: only the low byte counts.
+    pub place: u16,
+    /// Where its record starts, in words.
+    pub record: u32,
+}
+
 /// What one vector works on, by quad.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Item {
-    pub tags: [[u32; 4]; 4],
-    /// In words.
-    pub records: [u32; 4],
-    /// In vectors, so below [`PLANE`].
-    pub places: [u8; 4],
+    pub tags: [Tag; 4],
+    pub more: [[u32; 4]; 4],
+}
+
+impl Item {
+    /// Words `4 * group..` of each quad's tag.
+    pub fn words(&self, group: u8) -> [[u32; 4]; 4] {
+        if group == 0 { bytemuck::cast(self.tags) } else { self.more }
+    }
+}
+
+/// How full each quad's queue is: a byte each. It is apart from the [`Batch`] to stay in a register.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lengths(u32);
+
+impl Lengths {
+    #[inline(always)]
+    pub fn is_full(self) -> bool {
+        const { assert!(BATCH.is_power_of_two()) };
+        self.0 & u32::from_le_bytes([BATCH as u8; 4]) != 0
+    }
+
+    #[inline(always)]
+    fn of(self, quad: usize) -> usize {
+        usize::from((self.0 >> (8 * quad)) as u8)
+    }
 }
 
 /// Up to [`BATCH`] vectors of work, as a queue for each of the four quads.
-pub(crate) struct Batch {
-    pub(super) items: [Item; BATCH],
-    lens: [usize; 4],
-}
-
-impl Default for Batch {
-    fn default() -> Self {
-        Self { items: [Item::default(); BATCH], lens: [0; 4] }
-    }
-}
+#[derive(Default)]
+pub(crate) struct Batch([Item; BATCH]);
 
 impl Batch {
-    /// Appends to a quad's queue, which must have room, if `wanted`. There is no branch to mispredict.
+    /// Appends a whole vector, if `lanes` has any bit set. The queues must have room.
     #[inline(always)]
-    pub fn push(&mut self, quad: usize, wanted: bool, tag: [u32; 4], record: u32, place: u8) {
-        let item = &mut self.items[self.lens[quad] % BATCH];
-        (item.tags[quad], item.records[quad], item.places[quad]) = (tag, record, place);
-        self.lens[quad] += usize::from(wanted);
+    pub fn push_whole(&mut self, lengths: &mut Lengths, lanes: u16, tag: Tag, more: Option<[u32; 4]>) {
+        self.write(*lengths, 0, tag, more);
+        lengths.0 += u32::from(lanes != 0);
+    }
+
+    /// Appends each quad that has a bit set in `lanes`, with no branch to mispredict.
+    #[inline(always)]
+    pub fn push_quads(&mut self, lengths: &mut Lengths, lanes: u16, tag: Tag, more: Option<[u32; 4]>) {
+        for quad in 0..4 {
+            self.write(*lengths, quad, tag, more);
+        }
+        // Spreads the four nibbles to bytes, in which adding 15 carries unless the nibble is 0.
+        let pairs = (u32::from(lanes) | u32::from(lanes) << 8) & 0x00ff_00ff;
+        lengths.0 += ((((pairs | pairs << 4) & 0x0f0f_0f0f) + 0x0f0f_0f0f) >> 4) & 0x0101_0101;
     }
 
     #[inline(always)]
-    pub fn is_full(&self) -> bool {
-        const { assert!(BATCH.is_power_of_two()) };
-        (self.lens[0] | self.lens[1] | self.lens[2] | self.lens[3]) >= BATCH
+    fn write(&mut self, lengths: Lengths, quad: usize, tag: Tag, more: Option<[u32; 4]>) {
+        let item = &mut self.0[lengths.of(quad) % BATCH];
+        item.tags[quad] = tag;
+        if let Some(more) = more {
+            item.more[quad] = more;
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.lens == [0; 4]
-    }
-
-    /// Empties the queues, and gives the items that they held. Short queues are padded with a zero tag.
-    pub(super) fn take(&mut self, packing: Packing) -> &[Item] {
-        let lens = std::mem::take(&mut self.lens);
-        let len = lens.into_iter().fold(0, usize::max).min(BATCH);
+    /// The items in the queues. Short queues are padded with zeros.
+    pub(super) fn items(&mut self, lengths: Lengths, packing: Packing) -> &[Item] {
+        let len = (0..4).map(|quad| lengths.of(quad)).fold(0, usize::max).min(BATCH);
         for quad in (0..4).filter(|_| packing == Packing::Quads) {
-            for item in self.items[..len].iter_mut().skip(lens[quad]) {
-                (item.tags[quad], item.records[quad], item.places[quad]) = Default::default();
+            for item in self.0[..len].iter_mut().skip(lengths.of(quad)) {
+                (item.tags[quad], item.more[quad]) = Default::default();
             }
         }
-        &self.items[..len]
+        &self.0[..len]
+    }
+}
+
+/// A set of a batch's vectors, as bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub(super) struct Live(pub u32);
+
+impl Live {
+    pub const NONE: Self = Self(0);
+
+    pub fn first(count: usize) -> Self {
+        Self(((1u64 << count) - 1) as u32)
+    }
+}
+
+impl Iterator for Live {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let first = std::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(first as usize)
+    }
+}
+
+impl FromIterator<usize> for Live {
+    fn from_iter<I: IntoIterator<Item = usize>>(vectors: I) -> Self {
+        Self(vectors.into_iter().fold(0, |bits, vector| bits | 1 << vector))
     }
 }
 
 /// What a routine reads.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Bindings<'a> {
     /// As left by [`super::Routine::extend_uniforms`].
     pub uniforms: &'a [u32],

@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use super::batch::Item;
+use super::batch::{BATCH, Item, Live};
 use super::plan::{Instruction, Op, Operand, Plan};
-use super::routine::{Backend, Live, Run, drive};
+use super::routine::{Backend, Run, drive};
 use super::slots::{Housed, Slots};
-use super::{BATCH, LANES, PLANE, PLANE_STRIDE, Packing, Port, Vector};
+use super::{LANES, PLANE, PLANE_STRIDE, Packing, Port, Vector};
 use crate::ir::{Location, Value};
 use crate::math::{Domain, Primitive};
 
@@ -34,8 +34,8 @@ impl Column {
     }
 
     #[inline(always)]
-    fn at(self, vector: u8) -> usize {
-        self.start + (usize::from(vector) & self.mask)
+    fn at(self, vector: usize) -> usize {
+        self.start + (vector & self.mask)
     }
 }
 
@@ -46,41 +46,33 @@ impl<D: Domain + Pod> Backend for Evaluator<D> {
     }
 
     fn run(&self, plan: &Plan, mut run: Run) -> Result<(), Location> {
-        drive(plan, run.items.len(), |stage, live| {
-            let mut kept = Live::new();
-            let mut rest = live.as_slice();
-            while !rest.is_empty() {
-                let count = if self.stores[stage] { apart(plan.packing, run.items, rest) } else { rest.len() };
-                let mut vectors = rest[..count].iter().copied().collect();
-                plan.stages[stage]
-                    .iter()
-                    .for_each(|instruction| self.execute(plan, instruction, &mut run, &mut vectors));
-                kept.extend(vectors);
-                rest = &rest[count..];
+        drive(plan, run.items.len(), |stage, mut rest| {
+            let mut kept = Live::NONE;
+            while rest != Live::NONE {
+                let mut live = if self.stores[stage] { apart(plan.packing, run.items, rest) } else { rest };
+                rest.0 &= !live.0;
+                plan.stages[stage].iter().for_each(|instruction| self.execute(plan, instruction, &mut run, &mut live));
+                kept.0 |= live.0;
             }
-            *live = kept;
+            kept
         })
     }
 }
 
-/// How many of `vectors`, from the first, have no place in common, and so need not take turns.
-fn apart(packing: Packing, items: &[Item], vectors: &[u8]) -> usize {
+/// Those of `vectors`, from the first, that have no place in common, and so need not take turns.
+fn apart(packing: Packing, items: &[Item], vectors: Live) -> Live {
     let quads = if packing == Packing::Whole { 1 } else { 4 };
     let mut seen = [[false; PLANE]; 4];
-    let mut is_new = |vector: u8| {
-        (0..quads)
-            .all(|quad| !std::mem::replace(&mut seen[quad][usize::from(items[usize::from(vector)].places[quad])], true))
+    let mut is_new = |item: &Item| {
+        (0..quads).all(|quad| !std::mem::replace(&mut seen[quad][usize::from(item.tags[quad].place) % PLANE], true))
     };
-    vectors.iter().take_while(|&&vector| is_new(vector)).count()
+    vectors.take_while(|&vector| is_new(&items[vector])).collect()
 }
 
 impl<D: Domain + Pod> Evaluator<D> {
     pub fn new(plan: &Plan) -> Self {
-        let stores = plan
-            .stages
-            .iter()
-            .map(|stage| stage.iter().any(|instruction| matches!(instruction.op, Op::Port(Port::Store(_)))));
-        Self { slots: Slots::new(plan, Housed::All), stores: stores.collect(), domain: PhantomData }
+        let stores = (0..plan.stages.len()).map(|stage| plan.stores(stage)).collect();
+        Self { slots: Slots::new(plan, Housed::All), stores, domain: PhantomData }
     }
 
     fn home(&self, value: Value) -> Column {
@@ -88,18 +80,16 @@ impl<D: Domain + Pod> Evaluator<D> {
     }
 
     /// The `n`th operand of an instruction, copied to the scratch memory if it is not there.
-    fn column(&self, plan: &Plan, operand: Operand, n: usize, run: &mut Run, live: &Live) -> Column {
+    fn column(&self, plan: &Plan, operand: Operand, n: usize, run: &mut Run, live: Live) -> Column {
         let spare = Column::of_slot(self.slots.count + n);
         let mut each = |word: &dyn Fn(&Item) -> u32| {
-            live.iter().for_each(|&vector| {
-                run.scratch[spare.at(vector)] = Vector([word(&run.items[usize::from(vector)]); LANES])
-            });
+            live.for_each(|vector| run.scratch[spare.at(vector)] = Vector([word(&run.items[vector]); LANES]));
             spare
         };
         run.scratch[spare.start] = match operand {
             Operand::Value(value) => return self.home(value),
-            Operand::Tag(word) => return each(&|item| item.tags[0][usize::from(word)]),
-            Operand::Record(word) => return each(&|item| run.bindings.records[(item.records[0] + word) as usize]),
+            Operand::Tag(word) => return each(&|item| item.words(word / 4)[0][usize::from(word % 4)]),
+            Operand::Record(word) => return each(&|item| run.bindings.records[(item.tags[0].record + word) as usize]),
             Operand::Const(bits) => Vector([bits; LANES]),
             Operand::Uniform(word) => Vector([run.bindings.uniforms[word as usize]; LANES]),
             Operand::Lanes(table) => plan.tables[table as usize],
@@ -110,18 +100,18 @@ impl<D: Domain + Pod> Evaluator<D> {
     fn execute(&self, plan: &Plan, instruction: &Instruction, run: &mut Run, live: &mut Live) {
         let mut args = [Column { start: 0, mask: 0 }; 3];
         for (n, &operand) in instruction.args.iter().enumerate() {
-            args[n] = self.column(plan, operand, n, run, live);
+            args[n] = self.column(plan, operand, n, run, *live);
         }
         let result = instruction.results[0].map_or(args[0], |value| self.home(value));
         let Run { items, bindings, planes, scratch } = run;
-        let item = |vector: u8| &items[usize::from(vector)];
-        let place = |vector: u8, plane: u16, quad: usize| {
+        let item = |vector: usize| &items[vector];
+        let place = |vector: usize, plane: u16, quad: usize| {
             usize::from(plane) * PLANE_STRIDE
-                + usize::from(item(vector).places[if plan.packing == Packing::Whole { 0 } else { quad }])
+                + usize::from(item(vector).tags[if plan.packing == Packing::Whole { 0 } else { quad }].place) % PLANE
         };
         macro_rules! each {
             ($result:expr, |$vector:pat_param, $arg:pat_param| $words:expr) => {
-                for &vector in live.iter() {
+                for vector in *live {
                     let ($vector, $arg) = (vector, &scratch[args[0].at(vector)].0);
                     scratch[$result.at(vector)] = bytemuck::cast($words);
                 }
@@ -132,7 +122,7 @@ impl<D: Domain + Pod> Evaluator<D> {
             words[start..].first_chunk::<4>().copied().unwrap_or_else(|| unreachable!("a read past the end"))
         };
         match instruction.op {
-            Op::Primitive(op) => compute::<D>(op, result, args, scratch, live),
+            Op::Primitive(op) => compute::<D>(op, result, args, scratch, *live),
             Op::Assign(variable) => each!(self.home(variable), |_, arg| *arg),
             Op::Port(Port::LookUp(table)) => {
                 each!(result, |_, arg| arg.map(|index| plan.tables[table as usize].0[index as usize % LANES]))
@@ -140,23 +130,23 @@ impl<D: Domain + Pod> Evaluator<D> {
             Op::Port(Port::Swizzle(lanes)) => {
                 each!(result, |_, arg| quads(arg).map(|quad| lanes.map(|lane| quad[usize::from(lane) % 4])))
             }
-            Op::Port(Port::Tags) => each!(result, |vector, _| item(vector).tags),
+            Op::Port(Port::Tags(group)) => each!(result, |vector, _| item(vector).words(group)),
             Op::Port(Port::Records(word)) => each!(result, |vector, _| item(vector)
-                .records
-                .map(|record| four(bindings.records, (record + word) as usize))),
+                .tags
+                .map(|tag| four(bindings.records, (tag.record + word) as usize))),
             Op::Port(Port::Address(limit)) => each!(result, |_, arg| arg.map(|index| index.min(limit))),
             Op::Port(Port::Load(plane)) => {
                 each!(result, |vector, _| [0, 1, 2, 3].map(|quad| quads(&planes[place(vector, plane, quad)].0)[quad]))
             }
             Op::Port(Port::Store(plane)) => {
-                for (&vector, quad) in live.iter().flat_map(|vector| (0..4).map(move |quad| (vector, quad))) {
+                for (vector, quad) in (*live).flat_map(|vector| (0..4).map(move |quad| (vector, quad))) {
                     planes[place(vector, plane, quad)].0.as_chunks_mut().0[quad] =
                         quads(&scratch[args[0].at(vector)].0)[quad];
                 }
             }
             Op::Port(Port::Fetch(texture)) => {
                 let texture = &bindings.textures[usize::from(texture)].words;
-                for &vector in live.iter() {
+                for vector in *live {
                     let cells = scratch[args[0].at(vector)].0.map(|index| four(texture, 2 * index as usize));
                     for (part, value) in instruction.results.iter().enumerate() {
                         value.iter().for_each(|&value| {
@@ -166,7 +156,9 @@ impl<D: Domain + Pod> Evaluator<D> {
                 }
             }
             Op::Port(Port::Retire) => {
-                live.retain(|vector| scratch[args[0].at(*vector)].0.iter().fold(0, |any, lane| any | lane) != 0)
+                *live = (*live)
+                    .filter(|&vector| scratch[args[0].at(vector)].0.iter().fold(0, |any, lane| any | lane) != 0)
+                    .collect()
             }
             Op::Port(Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_)) => {
                 unreachable!("these are operands")
@@ -176,11 +168,11 @@ impl<D: Domain + Pod> Evaluator<D> {
 }
 
 /// Runs a primitive, in a loop that was compiled for that one alone.
-fn compute<D: Domain + Pod>(op: Primitive, result: Column, args: [Column; 3], scratch: &mut [Vector], live: &[u8]) {
+fn compute<D: Domain + Pod>(op: Primitive, result: Column, args: [Column; 3], scratch: &mut [Vector], live: Live) {
     macro_rules! specialise {
         ($($arity:literal: $($op:ident)*;)*) => {
             match op {
-                $($(Primitive::$op => for &vector in live {
+                $($(Primitive::$op => for vector in live {
                     let operands: [&[D]; $arity] = std::array::from_fn(|n| cast_slice(std::slice::from_ref(&scratch[args[n].at(vector)])));
                     let mut words = [Vector::default()];
                     for (n, word) in cast_slice_mut::<_, D>(&mut words).iter_mut().enumerate() {

@@ -7,6 +7,7 @@
 mod batch;
 mod evaluate;
 mod level;
+mod native;
 mod plan;
 mod port;
 mod portable;
@@ -15,7 +16,8 @@ mod slots;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use batch::{BATCH, Batch, Bindings, LANES, PLANE, PLANE_STRIDE, Packing, Vector};
+pub(crate) use batch::{Batch, Bindings, LANES, Lengths, PLANE, PLANE_STRIDE, Packing, Tag, Vector};
 pub use level::Simd;
+pub(crate) use native::{Isa, Native};
 pub(crate) use port::Port;
 pub(crate) use routine::{Routine, Scratch};

@@ -23,6 +23,12 @@ pub(super) enum Operand {
     Record(u32),
 }
 
+impl Operand {
+    pub fn value(self) -> Option<Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Op {
     Primitive(Primitive),
@@ -120,6 +126,11 @@ impl Plan {
         }
         let steps = steps(0, stages.len(), &loops);
         Self { packing, tables, prelude, stages, steps, types: graph.nodes.iter().map(|node| node.ty).collect() }
+    }
+
+    /// Whether a stage writes to the planes, so that vectors with a place in common must take turns in it.
+    pub fn stores(&self, stage: usize) -> bool {
+        self.stages[stage].iter().any(|instruction| matches!(instruction.op, Op::Port(Port::Store(_))))
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {

@@ -3,7 +3,7 @@
 use crate::ir::Access;
 
 /// The ways in and out of a routine. A vector is four quads of four lanes, and each quad has a
-/// tag, a record and a place: see [`super::Batch`].
+/// [`super::Tag`] that names its record and its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Port {
     /// A word of the uniforms, in every lane.
@@ -16,8 +16,8 @@ pub(crate) enum Port {
     Swizzle([u8; 4]),
     /// A word of the first quad's tag, in every lane.
     Tag(u8),
-    /// Each quad's tag, in its four lanes.
-    Tags,
+    /// The first four words of each quad's tag, or the next four, in its four lanes.
+    Tags(u8),
     /// A word of the first quad's record, in every lane.
     Record(u32),
     /// Four words of each quad's record from this one on, in its four lanes.

@@ -2,16 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::batch::Item;
+use super::batch::{BATCH, Item, Live};
 use super::evaluate::Evaluator;
 use super::plan::{Operand, Plan, Step};
 use super::portable::Wide;
-use super::{BATCH, Batch, Bindings, Packing, Port, Simd, Vector};
+use super::{Batch, Bindings, Lengths, Packing, Port, Simd, Vector};
 use crate::ir::{Graph, Location, MAX_LOOP_ITERATIONS};
 use crate::math::{Domain, Scalar};
-
-/// The indices of the vectors that are still being worked on.
-pub(super) type Live = ArrayVec<u8, BATCH>;
 
 /// Memory that routines use while they run.
 #[derive(Default)]
@@ -69,47 +66,49 @@ impl Routine {
         }
     }
 
-    /// Runs and empties `batch`, or gives the location of a loop that does not end.
+    /// Runs the `lengths` of `batch`, or gives the location of a loop that does not end.
     pub fn run(
         &self,
         batch: &mut Batch,
+        lengths: Lengths,
         bindings: Bindings,
         planes: &mut [Vector],
         Scratch(scratch): &mut Scratch,
     ) -> Result<(), Location> {
         scratch.resize(scratch.len().max(self.backend.scratch()), Vector::default());
-        self.backend.run(&self.plan, Run { items: batch.take(self.plan.packing), bindings, planes, scratch })
+        self.backend.run(&self.plan, Run { items: batch.items(lengths, self.plan.packing), bindings, planes, scratch })
     }
 }
 
-/// Takes `vectors` through the plan. `stage` runs one stage, and removes the vectors that it retires.
+/// Takes `vectors` through the plan. `stage` runs one stage on some of them, never none, and gives
+/// those that it does not retire.
 #[inline(always)]
-pub(super) fn drive(plan: &Plan, vectors: usize, mut stage: impl FnMut(usize, &mut Live)) -> Result<(), Location> {
-    follow(&plan.steps, &mut (0..vectors as u8).collect(), &mut [0; BATCH], &mut stage)
+pub(super) fn drive(plan: &Plan, vectors: usize, mut stage: impl FnMut(usize, Live) -> Live) -> Result<(), Location> {
+    follow(&plan.steps, Live::first(vectors), &mut None, &mut stage)
 }
 
 fn follow(
     steps: &[Step],
-    live: &mut Live,
-    iterations: &mut [u32; BATCH],
-    stage: &mut impl FnMut(usize, &mut Live),
+    mut live: Live,
+    iterations: &mut Option<[u32; BATCH]>,
+    stage: &mut impl FnMut(usize, Live) -> Live,
 ) -> Result<(), Location> {
     for step in steps {
         match step {
-            _ if live.is_empty() => break,
-            Step::Stage(index) => stage(*index, live),
+            _ if live == Live::NONE => break,
+            Step::Stage(index) => live = stage(*index, live),
             Step::Loop { test, body, location } => {
-                let mut looping = live.clone();
-                stage(*test, &mut looping);
-                while !looping.is_empty() {
-                    for &vector in &looping {
-                        iterations[usize::from(vector)] += 1;
-                        if iterations[usize::from(vector)] > MAX_LOOP_ITERATIONS {
+                let mut looping = stage(*test, live);
+                while looping != Live::NONE {
+                    let counts = iterations.get_or_insert_default();
+                    for vector in looping {
+                        counts[vector] += 1;
+                        if counts[vector] > MAX_LOOP_ITERATIONS {
                             return Err(*location);
                         }
                     }
-                    follow(body, &mut looping, iterations, stage)?;
-                    stage(*test, &mut looping);
+                    follow(body, looping, iterations, stage)?;
+                    looping = stage(*test, looping);
                 }
             }
         }

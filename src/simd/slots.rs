@@ -1,6 +1,6 @@
 //! Gives values a home in memory, reusing slots so that a batch stays in cache.
 
-use super::plan::{Op, Operand, Plan, Step};
+use super::plan::{Op, Plan, Step};
 
 /// Which values need a home.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,10 +60,7 @@ fn lives(plan: &Plan) -> Vec<Option<Life>> {
     let mut starts = vec![0];
     for (stage, instructions) in plan.stages.iter().enumerate() {
         for (time, instruction) in (starts[stage]..).zip(instructions) {
-            let read = instruction
-                .args
-                .iter()
-                .filter_map(|arg| if let Operand::Value(value) = arg { Some(*value) } else { None });
+            let read = instruction.args.iter().filter_map(|arg| arg.value());
             let assigned = if let Op::Assign(variable) = instruction.op { Some(variable) } else { None };
             for value in read.chain(assigned).chain(instruction.results.into_iter().flatten()) {
                 let life =

@@ -1,6 +1,8 @@
 //! A stage's loop, and the moving of operands between memory and registers.
 //!
-//! AVX2 holds half a vector in a register, so its loop has the body twice.
+//! A stage is mostly one long chain of dependent instructions, and a CPU cannot look far enough
+//! ahead to overlap one vector's chain with the next. So the loop takes several [`Strand`]s in
+//! step, as many as the registers can hold.
 
 mod select;
 
@@ -9,42 +11,46 @@ use std::ops::Range;
 
 use iced_x86::Code::*;
 use iced_x86::Register::{
-    self, AL, EAX, K0, R8, R9, R10, R11, R12, R13, R13D, R14, R15, RAX, RBP, RBX, RCX, RDI, RDX, RSI, YMM0, ZMM0,
+    self, EAX, EDX, ESI, K0, R8, R9, R10, R11, R12, R13, R14, R15, RAX, RBP, RBX, RCX, RDI, RDX, RSP, YMM0, ZMM0,
 };
 use iced_x86::{Code, MemoryOperand, OpKind};
 use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::assembler::{Arg, Assembler, at, indexed, put};
-use super::registers::{FIRST_MASK, Registers};
+use super::registers::{FIRST_MASK, Held, Registers, Strand, pressure};
 use crate::ir::Value;
 use crate::math::Type;
-use crate::simd::batch::Item;
+use crate::simd::batch::{BATCH, Item};
 use crate::simd::plan::{Instruction, Op, Operand, Plan};
 use crate::simd::slots::Slots;
-use crate::simd::{BATCH, LANES, Port, Vector};
+use crate::simd::{LANES, Port, Tag, Vector};
 
-// The first three are a stage's arguments. RAX is free for any instruction's use.
+// The first two are a stage's arguments. RAX and RDX are free for any instruction's use.
 const CONTEXT: Register = RDI;
-const NEXT: Register = RSI;
-const END: Register = RDX;
-/// Where the next vector that is not retired goes.
-const KEPT: Register = RCX;
-/// The current vector's slots and item, and its first quad's record.
-const SLOTS: Register = R8;
-const ITEM: Register = R9;
-const RECORD: Register = R14;
+/// The vectors that are still to be run.
+const TO_DO: Register = ESI;
 const UNIFORMS: Register = R10;
 const POOL: Register = R11;
-const PLANES: Register = RBX;
-const RECORDS: Register = RBP;
-const SCRATCH: Register = R12;
-/// A bit for each lane that keeps the vector from being retired.
-const ALIVE: Register = R13D;
-const TEXTURE: Register = R15;
+/// For each vector in hand: its slots, its item, and its first quad's record.
+const SLOTS: [Register; 3] = [R8, R12, R15];
+const ITEM: [Register; 3] = [R9, R13, RBX];
+const RECORD: [Register; 3] = [RCX, R14, RBP];
 const CALLEE_SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
 
+/// A word in the red zone below the stack pointer: the set of vectors that go on to the next stage.
+fn kept() -> MemoryOperand {
+    at(RSP, 4usize.wrapping_neg())
+}
+
+/// Another: the index of a vector in hand.
+fn index_of(vector: usize) -> MemoryOperand {
+    at(RSP, (8 + 4 * vector).wrapping_neg())
+}
+
 const VECTOR: usize = size_of::<Vector>();
+/// The registers that a strand needs beyond those of its values: for operands and temporaries.
+const SPARE: usize = 2;
 
 pub(super) struct Assembled {
     pub text: Vec<u8>,
@@ -60,7 +66,7 @@ pub(super) fn assemble(plan: &Plan, slots: &Slots, avx512: bool) -> Option<Assem
         plan,
         slots,
         avx512,
-        half: 0,
+        strand: Strand::default(),
         registers: Registers::new(&[]),
         pool: bytemuck::cast_slice(&plan.tables).to_vec(),
         constants: FxHashMap::default(),
@@ -68,7 +74,7 @@ pub(super) fn assemble(plan: &Plan, slots: &Slots, avx512: bool) -> Option<Assem
         free_spills: Vec::new(),
         spills: 0,
     };
-    let entries = plan.stages.iter().map(|stage| emitter.stage(stage)).collect();
+    let entries = (0..plan.stages.len()).map(|stage| emitter.stage(stage)).collect();
     let (pool, scratch) = (bytemuck::pod_collect_to_vec(&emitter.pool), BATCH * slots.count + emitter.spills);
     // Displacements have 31 bits.
     i32::try_from(scratch * VECTOR).ok()?;
@@ -91,90 +97,129 @@ struct Emitter<'a> {
     plan: &'a Plan,
     slots: &'a Slots,
     avx512: bool,
-    /// With AVX2, which half of the vector this copy of the body is for.
-    half: usize,
+    /// That of the current instruction.
+    strand: Strand,
     registers: Registers,
     pool: Vec<u32>,
     /// Each constant's offset in the pool.
     constants: FxHashMap<u32, usize>,
-    spilled: FxHashMap<Value, usize>,
+    spilled: FxHashMap<Held, usize>,
     free_spills: Vec<usize>,
     spills: usize,
 }
 
 impl Emitter<'_> {
     /// Emits a [`super::Stage`], and gives its offset.
-    fn stage(&mut self, instructions: &[Instruction]) -> usize {
-        let entry = self.assembler.here();
-        let retires = instructions.iter().any(|instruction| instruction.op == Op::Port(Port::Retire));
-        let number = |number: usize| Arg::Number(OpKind::Immediate32to64, number as i64);
+    fn stage(&mut self, stage: usize) -> usize {
+        let (entry, instructions) = (self.assembler.here(), self.plan.stages[stage].as_slice());
+        let halves = 4 / self.quads().len();
+        let fitting = (self.numbers(Class::Words).len() / (pressure(instructions) + SPARE)).max(1);
+        let vectors = if self.plan.stores(stage) { 1 } else { (fitting / halves).clamp(1, SLOTS.len()) };
+        let strands: Vec<_> =
+            (0..vectors as u8).flat_map(|vector| (0..halves as u8).map(move |half| Strand { vector, half })).collect();
+        let in_step = strands
+            .chunks(fitting)
+            .flat_map(|strands| instructions.iter().map(move |instruction| (strands, instruction)));
+        let code: Vec<_> = in_step
+            .flat_map(|(strands, instruction)| strands.iter().map(move |&strand| (strand, instruction)))
+            .collect();
+
         let a = &mut self.assembler;
         CALLEE_SAVED.iter().for_each(|&register| put!(a, Push_r64, register));
-        for (register, offset) in [
-            (UNIFORMS, offset_of!(Context, uniforms)),
-            (POOL, offset_of!(Context, pool)),
-            (PLANES, offset_of!(Context, planes)),
-            (RECORDS, offset_of!(Context, records)),
-            (SCRATCH, offset_of!(Context, scratch)),
-        ] {
-            put!(a, Mov_r64_rm64, register, at(CONTEXT, offset));
+        put!(a, Mov_r64_rm64, UNIFORMS, at(CONTEXT, offset_of!(Context, uniforms)));
+        put!(a, Mov_r64_rm64, POOL, at(CONTEXT, offset_of!(Context, pool)));
+        put!(a, Mov_rm32_r32, kept(), TO_DO);
+        if instructions.iter().any(|instruction| instruction.op == Op::Port(Port::Retire)) {
+            put!(a, Xor_rm32_r32, kept(), TO_DO);
         }
-        put!(a, Mov_r64_rm64, KEPT, if retires { NEXT } else { END });
-
         let top = a.here();
-        put!(a, Movzx_r32_rm8, EAX, at(NEXT, 0));
-        put!(a, Imul_r64_rm64_imm32, SLOTS, RAX, number(self.slots.count * VECTOR));
-        put!(a, Add_r64_rm64, SLOTS, SCRATCH);
-        put!(a, Imul_r64_rm64_imm32, ITEM, RAX, number(size_of::<Item>()));
-        put!(a, Add_r64_rm64, ITEM, at(CONTEXT, offset_of!(Context, items)));
-        if instructions.iter().flat_map(|instruction| &instruction.args).any(|arg| matches!(arg, Operand::Record(_))) {
-            put!(a, Mov_r32_rm32, EAX, at(ITEM, offset_of!(Item, records)));
-            put!(a, Lea_r64_m, RECORD, indexed(RECORDS, RAX, 4, 0));
-        }
-        if retires {
-            put!(a, Xor_r32_rm32, ALIVE, ALIVE);
-        }
-        for half in 0..4 / self.quads().len() {
-            (self.half, self.registers) = (half, Registers::new(instructions));
-            for instruction in instructions {
-                self.instruction(instruction);
-                self.finish(instruction);
-            }
+        let reads_record =
+            instructions.iter().flat_map(|instruction| &instruction.args).any(|arg| matches!(arg, Operand::Record(_)));
+        (0..vectors).for_each(|vector| self.take_vector(vector, reads_record));
+        self.registers = Registers::new(&code);
+        for (strand, instruction) in code {
+            self.strand = strand;
+            self.instruction(instruction);
+            self.finish(instruction);
         }
         let a = &mut self.assembler;
-        if retires {
-            put!(a, Movzx_r32_rm8, EAX, at(NEXT, 0));
-            put!(a, Mov_rm8_r8, at(KEPT, 0), AL);
-            // This sets the carry unless no lane is alive.
-            put!(a, Neg_rm32, ALIVE);
-            put!(a, Adc_rm64_imm32, KEPT, number(0));
-        }
-        put!(a, Inc_rm64, NEXT);
-        put!(a, Cmp_r64_rm64, NEXT, END);
-        put!(a, Jb_rel32_64, Arg::Number(OpKind::NearBranch64, top as i64));
-
-        put!(a, Mov_r64_rm64, RAX, KEPT);
+        put!(a, Test_rm32_r32, TO_DO, TO_DO);
+        put!(a, Jne_rel32_64, Arg::Number(OpKind::NearBranch64, top as i64));
+        put!(a, Mov_r32_rm32, EAX, kept());
         CALLEE_SAVED.iter().rev().for_each(|&register| put!(a, Pop_r64, register));
         put!(a, VEX_Vzeroupper);
         put!(a, Retnq);
         entry
     }
 
+    /// Takes the next vector in hand. If there is none, it takes the last one again: strands run in
+    /// step, so that only writes each result twice.
+    fn take_vector(&mut self, vector: usize, reads_record: bool) {
+        let (a, number) = (&mut self.assembler, |number: usize| Arg::Number(OpKind::Immediate32to64, number as i64));
+        put!(a, Tzcnt_r32_rm32, EAX, TO_DO);
+        if vector > 0 {
+            put!(a, Cmovb_r32_rm32, EAX, index_of(vector - 1));
+        }
+        put!(a, VEX_Blsr_r32_rm32, TO_DO, TO_DO);
+        put!(a, Mov_rm32_r32, index_of(vector), EAX);
+        put!(a, Imul_r64_rm64_imm32, SLOTS[vector], RAX, number(self.slots.count * VECTOR));
+        put!(a, Add_r64_rm64, SLOTS[vector], at(CONTEXT, offset_of!(Context, scratch)));
+        put!(a, Imul_r64_rm64_imm32, ITEM[vector], RAX, number(size_of::<Item>()));
+        put!(a, Add_r64_rm64, ITEM[vector], at(CONTEXT, offset_of!(Context, items)));
+        if reads_record {
+            put!(a, Mov_r32_rm32, EAX, at(ITEM[vector], offset_of!(Tag, record)));
+            put!(a, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, records)));
+            put!(a, Lea_r64_m, RECORD[vector], indexed(RDX, RAX, 4, 0));
+        }
+    }
+
+    /// Lets the current vector go on to the next stage, unless EAX is 0.
+    fn keep_vector(&mut self) {
+        let a = &mut self.assembler;
+        put!(a, Test_rm32_r32, EAX, EAX);
+        put!(a, Setne_rm8, Register::AL);
+        put!(a, Movzx_r32_rm8, EAX, Register::AL);
+        put!(a, Mov_r32_rm32, EDX, index_of(self.strand.vector.into()));
+        put!(a, VEX_Shlx_r32_rm32_r32, EAX, EAX, EDX);
+        put!(a, Or_rm32_r32, kept(), EAX);
+    }
+
+    /// Notes that an instruction has read its operands, so that its result may take their registers.
+    fn release(&mut self, instruction: &Instruction) {
+        instruction.args.iter().for_each(|&arg| self.registers.release(Held::new(arg, self.strand)));
+        self.registers.unpin_all();
+    }
+
     /// Stores the results that later stages read, and frees what is no longer needed.
     fn finish(&mut self, instruction: &Instruction) {
-        let results = instruction.results.into_iter().flatten();
-        for value in results.clone() {
+        for value in instruction.results.into_iter().flatten() {
             if let Some(home) = self.home(value) {
                 let register = self.register(Operand::Value(value), self.class_of(value));
                 self.store(home, register);
             }
         }
-        for &arg in instruction.args.iter().filter(|&&arg| !self.registers.is_needed(arg)) {
-            if let Operand::Value(value) = arg {
-                self.free_spills.extend(self.spilled.remove(&value));
-            }
+        for arg in instruction
+            .args
+            .iter()
+            .map(|&arg| Held::new(arg, self.strand))
+            .filter(|&arg| !self.registers.is_needed(arg))
+        {
+            self.free_spills.extend(self.spilled.remove(&arg));
         }
-        self.registers.finish_instruction(instruction.args.iter().copied().chain(results.map(Operand::Value)));
+        self.registers.unpin_all();
+    }
+
+    /// An offset into the current vector's item.
+    fn item(&self, offset: usize) -> MemoryOperand {
+        at(ITEM[usize::from(self.strand.vector)], offset)
+    }
+
+    /// Where a value with no home is, or is about to be, spilled. It lasts until RAX is next used.
+    fn spill(&mut self, value: Held) -> MemoryOperand {
+        let spill = *self.spilled.entry(value).or_insert_with(|| self.free_spills.pop().unwrap_or(self.spills));
+        self.spills = self.spills.max(spill + 1);
+        put!(self.assembler, Mov_r64_rm64, RAX, at(CONTEXT, offset_of!(Context, scratch)));
+        at(RAX, (BATCH * self.slots.count + spill) * VECTOR)
     }
 
     /// The AVX2 instruction, or the AVX-512 one.
@@ -184,7 +229,7 @@ impl Emitter<'_> {
 
     /// The quads in a register.
     fn quads(&self) -> Range<usize> {
-        if self.avx512 { 0..4 } else { 2 * self.half..2 * self.half + 2 }
+        if self.avx512 { 0..4 } else { 2 * usize::from(self.strand.half)..2 * usize::from(self.strand.half) + 2 }
     }
 
     /// The offset of a register's lanes in a vector.
@@ -213,18 +258,15 @@ impl Emitter<'_> {
     }
 
     fn home(&self, value: Value) -> Option<MemoryOperand> {
-        self.slots.homes[value.index()].map(|slot| at(SLOTS, slot * VECTOR + self.first_byte()))
+        self.slots.homes[value.index()]
+            .map(|slot| at(SLOTS[usize::from(self.strand.vector)], slot * VECTOR + self.first_byte()))
     }
 
-    /// Where an operand is in memory, which for a value with no home is where it is or will be spilled.
+    /// Where an operand is in memory.
     fn memory(&mut self, operand: Operand) -> MemoryOperand {
         let word = |base, offset| MemoryOperand { is_broadcast: true, ..at(base, offset) };
         match operand {
-            Operand::Value(value) => self.home(value).unwrap_or_else(|| {
-                let spill = *self.spilled.entry(value).or_insert_with(|| self.free_spills.pop().unwrap_or(self.spills));
-                self.spills = self.spills.max(spill + 1);
-                at(SCRATCH, (BATCH * self.slots.count + spill) * VECTOR)
-            }),
+            Operand::Value(value) => self.home(value).unwrap_or_else(|| self.spill(Held::new(operand, self.strand))),
             Operand::Const(bits) => {
                 // AVX2 cannot broadcast an instruction's operand.
                 let copies = if self.avx512 { 1 } else { LANES / 2 };
@@ -236,8 +278,11 @@ impl Emitter<'_> {
             }
             Operand::Lanes(table) => at(POOL, table as usize * VECTOR + self.first_byte()),
             Operand::Uniform(index) => word(UNIFORMS, 4 * index as usize),
-            Operand::Tag(index) => word(ITEM, offset_of!(Item, tags) + 4 * usize::from(index % 4)),
-            Operand::Record(index) => word(RECORD, 4 * index as usize),
+            Operand::Tag(index) => MemoryOperand {
+                is_broadcast: true,
+                ..self.item(usize::from(index / 4 % 2) * VECTOR + 4 * usize::from(index % 4))
+            },
+            Operand::Record(index) => word(RECORD[usize::from(self.strand.vector)], 4 * index as usize),
         }
     }
 
@@ -261,13 +306,14 @@ impl Emitter<'_> {
 
     /// A register that is about to hold `operand`, or is a temporary until the instruction's end.
     fn allocate(&mut self, operand: Option<Operand>, class: Class) -> Register {
-        let (number, evicted) = self.registers.take(operand, self.numbers(class));
+        let (number, evicted) =
+            self.registers.take(operand.map(|operand| Held::new(operand, self.strand)), self.numbers(class));
         let register = self.name(number);
-        if let Some(Operand::Value(value)) = evicted
+        if let Some(held @ Held(Operand::Value(value), _)) = evicted
             && self.home(value).is_none()
-            && !self.spilled.contains_key(&value)
+            && !self.spilled.contains_key(&held)
         {
-            let spill = self.memory(Operand::Value(value));
+            let spill = self.spill(held);
             self.store(spill, register);
         }
         register
@@ -275,7 +321,7 @@ impl Emitter<'_> {
 
     /// A register that holds `operand`.
     fn register(&mut self, operand: Operand, class: Class) -> Register {
-        if let Some(number) = self.registers.find(operand, self.numbers(class)) {
+        if let Some(number) = self.registers.find(Held::new(operand, self.strand), self.numbers(class)) {
             return self.name(number);
         }
         let (register, memory) = (self.allocate(Some(operand), class), self.memory(operand));
@@ -286,7 +332,8 @@ impl Emitter<'_> {
     /// `operand` for a place where an instruction takes a register or memory.
     fn source(&mut self, operand: Operand) -> Arg {
         let numbers = self.numbers(Class::Words);
-        if self.registers.find(operand, numbers.clone()).is_none() && !self.registers.is_worth_keeping(operand, numbers)
+        if self.registers.find(Held::new(operand, self.strand), numbers.clone()).is_none()
+            && !self.registers.is_worth_keeping(Held::new(operand, self.strand), numbers)
         {
             let memory = self.memory(operand);
             if self.avx512 || !memory.is_broadcast {

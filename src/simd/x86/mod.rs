@@ -11,11 +11,11 @@ mod registers;
 
 use memmap2::{Mmap, MmapMut};
 
-use super::batch::Item;
+use super::batch::{BATCH, Item, Live};
 use super::plan::{Op, Operand, Plan};
 use super::routine::{Backend, Run, drive};
 use super::slots::{Housed, Slots};
-use super::{BATCH, PLANE_STRIDE, Packing, Port, Simd, Vector};
+use super::{PLANE_STRIDE, Packing, Port, Simd, Vector};
 use crate::ir::Location;
 
 /// A stage's first argument.
@@ -33,9 +33,8 @@ struct Context {
     scratch: *mut Vector,
 }
 
-/// Runs the vectors whose indices are in `first..end`, which is not empty. Moves those that it does
-/// not retire to the front, and returns their end.
-type Stage = unsafe extern "sysv64" fn(context: *const Context, first: *mut u8, end: *mut u8) -> *mut u8;
+/// Runs the `live` vectors, which are not none, and gives those that it does not retire.
+type Stage = unsafe extern "sysv64" fn(context: *const Context, live: Live) -> Live;
 
 /// As on Direct3D 11.
 const MAX_TEXTURES: usize = 128;
@@ -92,8 +91,8 @@ impl Needs {
 
     fn are_met(&self, packing: Packing, Run { items, bindings, planes, scratch }: &Run) -> bool {
         let last_record = match packing {
-            Packing::Whole => items.iter().map(|item| item.records[0]).max(),
-            Packing::Quads => items.iter().flat_map(|item| item.records).max(),
+            Packing::Whole => items.iter().map(|item| item.tags[0].record).max(),
+            Packing::Quads => items.iter().flat_map(|item| &item.tags).map(|tag| tag.record).max(),
         };
         items.len() <= BATCH
             && bindings.uniforms.len() >= self.uniforms
@@ -142,19 +141,14 @@ impl Backend for Code {
             scratch: run.scratch.as_mut_ptr(),
         };
         drive(plan, run.items.len(), |stage, live| {
-            if live.is_empty() {
-                return;
-            }
             // SAFETY: `emit` put a function of this signature there, `text` is executable and outlives
             // the call, and `new` checked that this CPU has the instructions.
             let function =
                 unsafe { std::mem::transmute::<*const u8, Stage>(self.text[self.entries[stage]..].as_ptr()) };
-            let range = live.as_mut_ptr_range();
             // SAFETY: `live` is not empty and holds indices of `items`. The assertion above covers all
-            // that the stage reads and writes: a place is a byte and so inside its plane, and each
-            // fetch's address was clamped to its limit by an earlier stage.
-            let end = unsafe { function(&context, range.start, range.end) };
-            live.truncate(end.addr() - range.start.addr());
+            // that the stage reads and writes: a place is read as a byte and so is inside its plane, and
+            // each fetch's address was clamped to its limit by an earlier stage.
+            unsafe { function(&context, live) }
         })
     }
 }

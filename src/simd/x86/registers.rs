@@ -9,67 +9,108 @@ use crate::simd::plan::{Instruction, Operand};
 /// Registers are numbered: the vector registers, then AVX-512's masks.
 pub(super) const FIRST_MASK: usize = 32;
 
+/// One register's worth of lanes: one of the vectors in hand, and with AVX2 a half of it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Strand {
+    pub vector: u8,
+    pub half: u8,
+}
+
+/// An operand in a strand. Strands in which it has the same value share it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Held(pub Operand, pub Strand);
+
+impl Held {
+    pub fn new(operand: Operand, strand: Strand) -> Self {
+        let shared = match operand {
+            Operand::Value(_) => strand,
+            Operand::Const(_) | Operand::Uniform(_) => Strand::default(),
+            Operand::Lanes(_) => Strand { vector: 0, ..strand },
+            Operand::Tag(_) | Operand::Record(_) => Strand { half: 0, ..strand },
+        };
+        Self(operand, shared)
+    }
+}
+
 pub(super) struct Registers {
-    holds: [Option<Operand>; FIRST_MASK + 8],
+    /// What each holds, and when that is next read.
+    holds: [Option<(Held, usize)>; FIRST_MASK + 8],
     /// A bit for each register that the current instruction uses.
     pinned: u64,
     /// For each operand, the instructions that will still read it, last first.
-    uses: FxHashMap<Operand, Vec<usize>>,
+    uses: FxHashMap<Held, Vec<usize>>,
 }
 
+const NEVER: usize = usize::MAX;
+
 impl Registers {
-    pub fn new(instructions: &[Instruction]) -> Self {
+    pub fn new(code: &[(Strand, &Instruction)]) -> Self {
         let mut uses = FxHashMap::<_, Vec<_>>::default();
-        for (time, instruction) in instructions.iter().enumerate().rev() {
-            instruction.args.iter().for_each(|&arg| uses.entry(arg).or_default().push(time));
+        for (time, &(strand, instruction)) in code.iter().enumerate().rev() {
+            instruction.args.iter().for_each(|&arg| uses.entry(Held::new(arg, strand)).or_default().push(time));
         }
         Self { holds: [None; FIRST_MASK + 8], pinned: 0, uses }
     }
 
     /// The register of `class` that holds `operand`, pinned.
-    pub fn find(&mut self, operand: Operand, mut class: Range<usize>) -> Option<usize> {
-        class.find(|&register| self.holds[register] == Some(operand)).inspect(|register| self.pinned |= 1 << register)
+    pub fn find(&mut self, operand: Held, mut class: Range<usize>) -> Option<usize> {
+        class
+            .find(|&register| self.holds[register].is_some_and(|(held, _)| held == operand))
+            .inspect(|register| self.pinned |= 1 << register)
     }
 
     /// Whether `operand` will be read again after now, and a register could keep it without another giving way.
-    pub fn is_worth_keeping(&self, operand: Operand, class: Range<usize>) -> bool {
+    pub fn is_worth_keeping(&self, operand: Held, class: Range<usize>) -> bool {
         self.uses.get(&operand).is_some_and(|uses| uses.len() > 1)
-            && class.filter(|&register| self.holds[register].is_none()).count() > 3
+            && class.filter(|&register| self.next_read(register) == NEVER).count() > 3
     }
 
-    /// A pinned register that is to hold `operand`, or nothing for a temporary, and what it held before.
-    pub fn take(&mut self, operand: Option<Operand>, class: Range<usize>) -> (usize, Option<Operand>) {
-        let needed = |register: &usize| match self.holds[*register] {
-            None => usize::MAX,
-            Some(held) => self.uses.get(&held).and_then(|uses| uses.last()).map_or(usize::MAX - 1, |&time| time),
-        };
+    /// A pinned register that is to hold `operand`, or nothing for a temporary, and what it held that is still needed.
+    pub fn take(&mut self, operand: Option<Held>, class: Range<usize>) -> (usize, Option<Held>) {
         let first = class.start;
-        let register =
-            class.rev().filter(|register| self.pinned & (1 << register) == 0).max_by_key(needed).unwrap_or(first);
+        let unpinned = class.rev().filter(|register| self.pinned & (1 << register) == 0);
+        let register = unpinned.max_by_key(|&register| self.next_read(register)).unwrap_or(first);
         self.pinned |= 1 << register;
-        let evicted = std::mem::replace(&mut self.holds[register], operand);
-        (register, evicted.filter(|&held| self.is_needed(held)))
+        let new = operand.map(|operand| (operand, self.next_use(operand)));
+        (
+            register,
+            std::mem::replace(&mut self.holds[register], new).filter(|&(_, next)| next != NEVER).map(|(held, _)| held),
+        )
     }
 
-    /// Notes that the current instruction has read `args`, so that its result may take their registers.
-    pub fn release(&mut self, args: &[Operand]) {
-        for arg in args {
-            self.uses.get_mut(arg).and_then(Vec::pop);
-        }
+    /// Notes that the current instruction has read `operand`, so that its result may take that register.
+    pub fn release(&mut self, operand: Held) {
+        self.uses.get_mut(&operand).and_then(Vec::pop);
+        let next = self.next_use(operand);
+        self.holds.iter_mut().flatten().filter(|(held, _)| *held == operand).for_each(|held| held.1 = next);
+    }
+
+    pub fn unpin_all(&mut self) {
         self.pinned = 0;
     }
 
-    /// Frees the registers of what will not be read again, and unpins all.
-    pub fn finish_instruction(&mut self, operands: impl Iterator<Item = Operand>) {
-        for operand in operands {
-            if !self.is_needed(operand) {
-                self.holds.iter_mut().filter(|held| **held == Some(operand)).for_each(|held| *held = None);
-            }
-        }
-        self.pinned = 0;
+    pub fn is_needed(&self, operand: Held) -> bool {
+        self.next_use(operand) != NEVER
     }
 
-    pub fn is_needed(&self, operand: Operand) -> bool {
-        self.uses.get(&operand).is_some_and(|uses| !uses.is_empty())
+    fn next_use(&self, operand: Held) -> usize {
+        self.uses.get(&operand).and_then(|uses| uses.last()).map_or(NEVER, |&time| time)
     }
+
+    fn next_read(&self, register: usize) -> usize {
+        self.holds[register].map_or(NEVER, |(_, next)| next)
+    }
+}
+
+/// The most values that `instructions` make and still need at any one time.
+pub(super) fn pressure(instructions: &[Instruction]) -> usize {
+    let made: rustc_hash::FxHashSet<_> =
+        instructions.iter().flat_map(|instruction| instruction.results).flatten().collect();
+    let mut needed = rustc_hash::FxHashSet::default();
+    let at = |instruction: &Instruction| {
+        instruction.results.iter().flatten().for_each(|value| _ = needed.remove(value));
+        needed.extend(instruction.args.iter().filter_map(|arg| arg.value()).filter(|value| made.contains(value)));
+        needed.len()
+    };
+    instructions.iter().rev().map(at).fold(0, usize::max)
 }

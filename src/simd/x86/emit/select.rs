@@ -4,15 +4,14 @@ use std::mem::offset_of;
 
 use iced_x86::Code::{self, *};
 use iced_x86::MemoryOperand;
-use iced_x86::Register::{self, EAX, RAX, XMM0};
+use iced_x86::Register::{self, EAX, RAX, RDX, XMM0};
 
-use super::{ALIVE, CONTEXT, Class, Emitter, ITEM, PLANES, POOL, RECORDS, TEXTURE, VECTOR};
+use super::{CONTEXT, Class, Emitter, POOL, VECTOR};
 use crate::math::Primitive;
-use crate::simd::batch::Item;
 use crate::simd::plan::{Instruction, Op, Operand};
 use crate::simd::x86::Context;
 use crate::simd::x86::assembler::{Arg, at, indexed, put};
-use crate::simd::{PLANE_STRIDE, Packing, Port};
+use crate::simd::{PLANE_STRIDE, Packing, Port, Tag};
 
 /// An instruction for AVX2, and its twin for AVX-512.
 type Pair = [Code; 2];
@@ -56,7 +55,7 @@ impl Emitter<'_> {
                 let register = self.register(i.args[0], self.class_of(variable));
                 let home = self.memory(Operand::Value(variable));
                 self.store(home, register);
-                self.registers.release(&i.args);
+                self.release(i);
             }
         }
     }
@@ -140,7 +139,7 @@ impl Emitter<'_> {
 
     /// The register for an instruction's result, which may be that of an operand.
     fn result(&mut self, i: &Instruction) -> Register {
-        self.registers.release(&i.args);
+        self.release(i);
         self.allocate(i.results[0].map(Operand::Value), i.results[0].map_or(Class::Words, |value| self.class_of(value)))
     }
 
@@ -183,19 +182,26 @@ impl Emitter<'_> {
                 );
             }
             Port::LookUp(table) => self.look_up(i, table as usize),
-            Port::Tags => {
+            Port::Tags(group) => {
                 let result = self.result(i);
-                self.load(result, at(ITEM, offset_of!(Item, tags) + self.first_byte()));
+                self.load(result, self.item(usize::from(group % 2) * VECTOR + self.first_byte()));
             }
             Port::Records(word) => {
                 let result = self.result(i);
+                put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, records)));
                 self.gather(result, |this, quad| {
-                    put!(this.assembler, Mov_r32_rm32, EAX, at(ITEM, offset_of!(Item, records) + 4 * quad));
-                    indexed(RECORDS, RAX, 4, 4 * word as usize)
+                    put!(
+                        this.assembler,
+                        Mov_r32_rm32,
+                        EAX,
+                        this.item(quad * size_of::<Tag>() + offset_of!(Tag, record))
+                    );
+                    indexed(RDX, RAX, 4, 4 * word as usize)
                 });
             }
             Port::Load(plane) => {
                 let result = self.result(i);
+                put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, planes)));
                 if whole {
                     let place = self.place(plane, self.quads().start);
                     self.load(result, place);
@@ -205,7 +211,8 @@ impl Emitter<'_> {
             }
             Port::Store(plane) => {
                 let words = self.register(i.args[0], Class::Words);
-                self.registers.release(&i.args);
+                self.release(i);
+                put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, planes)));
                 if whole {
                     let place = self.place(plane, self.quads().start);
                     return self.store(place, words);
@@ -232,20 +239,20 @@ impl Emitter<'_> {
             Port::Fetch(texture) => self.fetch(i, texture.into()),
             Port::Retire => {
                 let mask = self.register(i.args[0], Class::Mask);
-                self.registers.release(&i.args);
+                self.release(i);
                 put!(self.assembler, self.pick([VEX_Vmovmskps_r32_ymm, VEX_Kmovw_r32_kr]), EAX, mask);
-                put!(self.assembler, Or_r32_rm32, ALIVE, EAX);
+                self.keep_vector();
             }
             Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_) => unreachable!("these are operands"),
         }
     }
 
-    /// The address of a quad's words in a plane. It lasts until RAX is next used.
+    /// The address of a quad's words in a plane, with the planes in RDX. It lasts until RAX is next used.
     fn place(&mut self, plane: u16, quad: usize) -> MemoryOperand {
         let owner = if self.plan.packing == Packing::Whole { 0 } else { quad };
-        put!(self.assembler, Movzx_r32_rm8, EAX, at(ITEM, offset_of!(Item, places) + owner));
+        put!(self.assembler, Movzx_r32_rm8, EAX, self.item(owner * size_of::<Tag>() + offset_of!(Tag, place)));
         put!(self.assembler, Shl_rm32_imm8, EAX, VECTOR.ilog2() as u8);
-        indexed(PLANES, RAX, 1, usize::from(plane) * PLANE_STRIDE * VECTOR + 16 * quad)
+        indexed(RDX, RAX, 1, usize::from(plane) * PLANE_STRIDE * VECTOR + 16 * quad)
     }
 
     /// Fills each quad of `register` from its own `address`.
@@ -284,15 +291,15 @@ impl Emitter<'_> {
     /// times so on AMD's and on Intel's with current microcode.
     fn fetch(&mut self, i: &Instruction, texture: usize) {
         let addresses = self.memory(i.args[0]);
-        self.registers.release(&i.args);
-        put!(self.assembler, Mov_r64_rm64, TEXTURE, at(CONTEXT, offset_of!(Context, textures)));
-        put!(self.assembler, Mov_r64_rm64, TEXTURE, at(TEXTURE, 8 * texture));
+        self.release(i);
+        put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, textures)));
+        put!(self.assembler, Mov_r64_rm64, RDX, at(RDX, 8 * texture));
         let rows = [0, 1, 2, 3].map(|lane| {
             let row = self.allocate(None, Class::Words);
             self.gather(row, |this, quad| {
                 let offset = addresses.displacement as usize - this.first_byte() + 16 * quad + 4 * lane;
                 put!(this.assembler, Mov_r32_rm32, EAX, at(addresses.base, offset));
-                indexed(TEXTURE, RAX, 8, 0)
+                indexed(RDX, RAX, 8, 0)
             });
             row
         });
