@@ -6,6 +6,7 @@ pub mod capture;
 mod error;
 mod file;
 pub mod golden;
+mod html;
 mod ir;
 #[path = "../kernels/mod.rs"]
 pub mod kernels;
