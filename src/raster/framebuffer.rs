@@ -19,6 +19,15 @@ impl Default for Pixels {
     }
 }
 
+impl From<Pixels> for image::DynamicImage {
+    fn from(pixels: Pixels) -> Self {
+        match pixels {
+            Pixels::Rgba8(image) => image.into(),
+            Pixels::Float(image) => image.into(),
+        }
+    }
+}
+
 impl Pixels {
     /// The width and height.
     pub fn size(&self) -> [u32; 2] {
