@@ -1,10 +1,41 @@
 //! `ablate capture`.
 
-use crate::output::Status;
+use std::path::PathBuf;
+
+use ablate::capture::Driver;
+use ablate::{Pixels, Result};
+
+use crate::drawing::Drawing;
+use crate::output::{self, Status};
+use crate::scene_args::SceneArgs;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "A GPU is preferred. Set LIBGL_ALWAYS_SOFTWARE=1 to draw on Mesa's llvmpipe instead.")]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// The image to write: .png or .exr
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Print the driver's name and what was written as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    drawing: Drawing,
+}
 
-pub fn run(_: Args) -> ablate::Result<Status> {
-    Err(ablate::Error::new("`capture` is not built yet"))
+pub fn run(args: Args) -> Result<Status> {
+    args.drawing.renderer()?;
+    let frame = args.scene.frame()?;
+    let driver = Driver::open()?;
+    let pixels = driver.capture(&frame)?;
+    let is_exr = args.output.extension().is_some_and(|found| found.eq_ignore_ascii_case("exr"));
+    if is_exr { pixels } else { Pixels::Rgba8(pixels.to_display(frame.target.color_space)) }.save(&args.output)?;
+    if args.json {
+        let files = [args.output.to_string_lossy()];
+        output::json(&serde_json::json!({ "driver": driver.name(), "files": files, "size": frame.target.size }))?;
+    } else {
+        output::print(format_args!("drawn by {}", driver.name()))?;
+    }
+    Ok(Status::Fine)
 }

@@ -1,0 +1,202 @@
+//! Writes a program as GLSL 4.50, a statement for each node. No name from the user's files reaches it.
+//!
+//! The picture is drawn upside down. OpenGL's first row is then the top one, and `gl_FragCoord`,
+//! `dFdy`, the fill rule and the sample pattern all come out as in Direct3D.
+
+use crate::ir::{
+    Attribute, Axis, Graph, Input, Interpolation, Kind, Lod, MAX_LOOP_ITERATIONS, Node, Program, Value, intern,
+};
+use crate::math::{Function, Primitive, Type};
+
+/// A program's two stages.
+pub(super) struct Source {
+    pub vertex: String,
+    pub fragment: String,
+    /// The mesh stream that each location reads.
+    pub attributes: Vec<Attribute>,
+}
+
+/// The program's uniforms are `u`, end to end, and its textures are bound to their indices.
+pub(super) fn write(program: &Program) -> Source {
+    let mut attributes = Vec::new();
+    for input in program.vertex.accesses() {
+        if let Input::Attribute(attribute, _) = input {
+            intern(&mut attributes, attribute);
+        }
+    }
+    let writer = Writer { program, attributes: &attributes };
+    let floats: usize = program.uniforms.iter().map(|uniform| usize::from(uniform.len)).sum();
+    let mut common = format!("#version 450 core\nuniform vec4 u[{}];\n", floats.div_ceil(4).max(1));
+    common.extend((0..program.textures.len()).map(|n| format!("layout(binding = {n}) uniform sampler2D t{n};\n")));
+    // The linker packs them into vectors.
+    let varyings = |direction: &str| -> String {
+        let qualifier = |interpolation| match interpolation {
+            Interpolation::Perspective => "",
+            Interpolation::Centroid => "centroid ",
+            Interpolation::Flat => "flat ",
+        };
+        program
+            .varyings
+            .iter()
+            .enumerate()
+            .map(|(n, &kind)| format!("{}{direction} float f{n};\n", qualifier(kind)))
+            .collect()
+    };
+
+    let mut vertex = common.clone() + &varyings("out");
+    vertex.extend((0..attributes.len()).map(|n| format!("layout(location = {n}) in vec4 a{n};\n")));
+    let (position, passed) = program.vertex.outputs.split_at(4);
+    vertex += &format!("invariant gl_Position;\nvoid main() {{\n{}", writer.body(&program.vertex));
+    vertex.extend(passed.iter().enumerate().map(|(n, &value)| format!("f{n} = {};\n", name(value))));
+    vertex += &format!("gl_Position = vec4({}) * vec4(1, -1, 1, 1);\n}}\n", list(position));
+
+    // A discarded fragment must still feed its neighbours' derivatives, so it leaves at the end.
+    let fragment = format!(
+        "{common}{}out vec4 color;\nvoid main() {{\n{}if (dropped) discard;\ncolor = vec4({});\n}}\n",
+        varyings("in"),
+        writer.body(&program.fragment),
+        list(&program.fragment.outputs)
+    );
+    Source { vertex, fragment, attributes }
+}
+
+fn name(value: Value) -> String {
+    format!("v{}", value.0)
+}
+
+fn list(values: &[Value]) -> String {
+    values.iter().copied().map(name).collect::<Vec<_>>().join(", ")
+}
+
+struct Writer<'a> {
+    program: &'a Program,
+    attributes: &'a [Attribute],
+}
+
+impl Writer<'_> {
+    fn body(&self, graph: &Graph<Input>) -> String {
+        let statements = (0..).zip(&graph.nodes).map(|(index, node)| {
+            let mut statement = self.statement(name(Value(index)), node);
+            for (placeholder, &arg) in ["$a", "$b", "$c", "$d", "$e", "$f"].into_iter().zip(&node.args) {
+                statement = statement.replace(placeholder, &name(arg));
+            }
+            statement + "\n"
+        });
+        ["bool dropped = false;\nint turns = 0;\n".to_owned()].into_iter().chain(statements).collect()
+    }
+
+    /// With `$a`, `$b` and so on for the node's arguments.
+    fn statement(&self, name: String, node: &Node<Input>) -> String {
+        let value = match node.kind {
+            Kind::Const(bits) => match node.ty {
+                Type::Float => format!("uintBitsToFloat({bits}u)"),
+                Type::Int => format!("int({bits}u)"),
+                Type::Bool => (bits != 0).to_string(),
+            },
+            Kind::Primitive(op) => primitive(op).into(),
+            Kind::Function(op) => function(op).into(),
+            Kind::Access(Input::Discard) => return "dropped = dropped || $a;".into(),
+            Kind::Access(input @ Input::Sample { .. }) => {
+                return format!("vec4 {name}s = {}; float {name} = {name}s.x;", self.input(input));
+            }
+            Kind::Access(input) => self.input(input),
+            Kind::Part(n) => format!("$as[{n}]"),
+            Kind::Carried => "$a".into(),
+            // A loop that never ends would hang the GPU.
+            Kind::While => return format!("while ($a && turns++ < {MAX_LOOP_ITERATIONS}) {{"),
+            Kind::Next => return "$a = $b;".into(),
+            Kind::End => return "}".into(),
+        };
+        format!("{} {name} = {value};", ["float", "int", "bool"][node.ty as usize])
+    }
+
+    fn input(&self, input: Input) -> String {
+        match input {
+            Input::Uniform { index, component } => {
+                let offset = self.program.uniform_offset(index, component);
+                format!("u[{}][{}]", offset / 4, offset % 4)
+            }
+            Input::Attribute(attribute, component) => {
+                format!("a{}[{component}]", self.attributes.iter().take_while(|&&other| other != attribute).count())
+            }
+            Input::VertexId => "gl_VertexID".into(),
+            Input::Varying(n) => format!("f{n}"),
+            Input::Position(3) => "1.0 / gl_FragCoord.w".into(),
+            Input::Position(n) => format!("gl_FragCoord[{n}]"),
+            Input::FrontFacing => "gl_FrontFacing".into(),
+            Input::Derivative { axis, fine } => {
+                format!("dFd{}{}($a)", if axis == Axis::X { "x" } else { "y" }, if fine { "Fine" } else { "Coarse" })
+            }
+            Input::Sample { texture, lod } => match lod {
+                Lod::Implicit => format!("texture(t{texture}, vec2($a, $b))"),
+                Lod::Bias => format!("texture(t{texture}, vec2($a, $b), $c)"),
+                Lod::Level => format!("textureLod(t{texture}, vec2($a, $b), $c)"),
+                Lod::Gradient => format!("textureGrad(t{texture}, vec2($a, $b), vec2($c, $d), vec2($e, $f))"),
+            },
+            Input::Discard => "$a".into(),
+        }
+    }
+}
+
+fn primitive(op: Primitive) -> &'static str {
+    use Primitive::*;
+    match op {
+        Add | IAdd => "$a + $b",
+        Sub | ISub => "$a - $b",
+        Mul | IMul => "$a * $b",
+        Div => "$a / $b",
+        Sqrt => "sqrt($a)",
+        Floor => "floor($a)",
+        Round => "roundEven($a)",
+        Lesser => "$a < $b ? $a : $b",
+        Greater => "$a > $b ? $a : $b",
+        Neg => "-$a",
+        Abs => "abs($a)",
+        Lt | ILt => "$a < $b",
+        Le => "$a <= $b",
+        Eq | IEq => "$a == $b",
+        Ne => "$a != $b",
+        IAnd => "$a & $b",
+        IOr => "$a | $b",
+        IXor => "$a ^ $b",
+        Shl => "$a << ($b & 31)",
+        Shr => "int(uint($a) >> ($b & 31))",
+        Sar => "$a >> ($b & 31)",
+        IMin => "min($a, $b)",
+        IMax => "max($a, $b)",
+        Dot16 => "($a << 16 >> 16) * ($b << 16 >> 16) + ($a >> 16) * ($b >> 16)",
+        And => "$a && $b",
+        Or => "$a || $b",
+        Not => "!$a",
+        Select => "$a ? $b : $c",
+        IntToFloat => "float($a)",
+        RoundToInt => "abs($a) < 2147483648.0 ? int(roundEven($a)) : int(0x80000000u)",
+        ToBits => "floatBitsToInt($a)",
+        FromBits => "intBitsToFloat($a)",
+    }
+}
+
+/// Where GLSL leaves open what HLSL defines, the HLSL result is spelt out.
+fn function(function: Function) -> &'static str {
+    use Function::*;
+    match function {
+        Min => "min($a, $b)",
+        Max => "max($a, $b)",
+        Saturate => "clamp($a, 0.0, 1.0)",
+        Frac => "fract($a)",
+        Trunc => "trunc($a)",
+        Lerp => "mix($a, $b, $c)",
+        Rsqrt => "inversesqrt($a)",
+        Exp2 => "exp2($a)",
+        Log2 => "log2($a)",
+        Sin => "sin($a)",
+        Cos => "cos($a)",
+        Atan => "atan($a)",
+        Half => "$a",
+        ToInt => "isnan($a) ? 0 : $a >= 2147483648.0 ? 2147483647 : int(max($a, -2147483648.0))",
+        ToUint => "$a >= 4294967296.0 ? -1 : $a > 0.0 ? int(uint($a)) : 0",
+        AsInt => "floatBitsToInt($a)",
+        UintToFloat => "float(uint($a))",
+        UDiv => "$b == 0 ? -1 : int(uint($a) / uint($b))",
+    }
+}

@@ -1,0 +1,221 @@
+//! The driver's objects for one frame: programs, meshes, textures and framebuffers.
+//!
+//! Each method needs the context current, which [`Objects::new`] sees to. The driver checks all
+//! handles and enums itself; what is left to us is that each slice is as long as it is told.
+
+use glow::{HasContext, PixelUnpackData};
+
+use super::egl::Context;
+use super::glsl::Source;
+use crate::pipeline::BoundTexture;
+use crate::raster::merge::Encoding;
+use crate::texture::Texels;
+use crate::{Attribute, Error, Filter, Mesh, Result, Sampler, Wrap};
+
+enum Object {
+    Program(glow::Program),
+    Shader(glow::Shader),
+    Buffer(glow::Buffer),
+    VertexArray(glow::VertexArray),
+    Texture(glow::Texture),
+    Sampler(glow::Sampler),
+    Renderbuffer(glow::Renderbuffer),
+    Framebuffer(glow::Framebuffer),
+}
+
+/// Makes objects, and deletes them when it is dropped.
+pub(super) struct Objects<'a> {
+    pub context: &'a Context,
+    gl: &'a glow::Context,
+    made: Vec<Object>,
+}
+
+pub(super) fn refused(why: impl std::fmt::Display) -> Error {
+    Error::new(format!("the OpenGL driver refused the frame: {why}"))
+}
+
+impl<'a> Objects<'a> {
+    pub fn new(context: &'a Context) -> Result<Self> {
+        Ok(Self { context, gl: context.current()?, made: Vec::new() })
+    }
+
+    fn keep<T: Copy>(&mut self, created: Result<T, String>, kind: fn(T) -> Object) -> Result<T> {
+        created.inspect(|&handle| self.made.push(kind(handle))).map_err(refused)
+    }
+
+    /// The program, and the place of its uniforms if it reads any.
+    pub fn program(&mut self, source: &Source) -> Result<(glow::Program, Option<glow::UniformLocation>)> {
+        let gl = self.gl;
+        // SAFETY: the context is current.
+        unsafe {
+            let program = self.keep(gl.create_program(), Object::Program)?;
+            for (stage, text) in [(glow::VERTEX_SHADER, &source.vertex), (glow::FRAGMENT_SHADER, &source.fragment)] {
+                let shader = self.keep(gl.create_shader(stage), Object::Shader)?;
+                gl.shader_source(shader, text);
+                gl.compile_shader(shader);
+                if !gl.get_shader_compile_status(shader) {
+                    return Err(refused(gl.get_shader_info_log(shader).trim()));
+                }
+                gl.attach_shader(program, shader);
+            }
+            gl.link_program(program);
+            match gl.get_program_link_status(program) {
+                true => Ok((program, gl.get_uniform_location(program, "u"))),
+                false => Err(refused(gl.get_program_info_log(program).trim())),
+            }
+        }
+    }
+
+    /// All of a mesh's triangles, with each of `attributes` at its index.
+    pub fn mesh(&mut self, mesh: &Mesh, attributes: &[Attribute]) -> Result<glow::VertexArray> {
+        let row = |vertex| attributes.iter().map(move |&attribute| mesh.attribute(attribute, vertex));
+        let (gl, rows) = (self.gl, (0..mesh.vertex_count()).flat_map(row).collect::<Vec<_>>());
+        let buffers = [
+            (glow::ARRAY_BUFFER, bytemuck::cast_slice(&rows)),
+            (glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(mesh.triangles())),
+        ];
+        // SAFETY: the context is current. A mesh's indices are all in range, and each vertex has a full row.
+        unsafe {
+            let array = self.keep(gl.create_vertex_array(), Object::VertexArray)?;
+            gl.bind_vertex_array(Some(array));
+            for (target, bytes) in buffers {
+                gl.bind_buffer(target, Some(self.keep(gl.create_buffer(), Object::Buffer)?));
+                gl.buffer_data_u8_slice(target, bytes, glow::STATIC_DRAW);
+            }
+            for location in 0..attributes.len() as i32 {
+                gl.enable_vertex_attrib_array(location as u32);
+                gl.vertex_attrib_pointer_f32(
+                    location as u32,
+                    4,
+                    glow::FLOAT,
+                    false,
+                    16 * attributes.len() as i32,
+                    16 * location,
+                );
+            }
+            Ok(array)
+        }
+    }
+
+    /// The texture, with the renderer's own mips.
+    pub fn texture(&mut self, BoundTexture { texture, srgb, .. }: &BoundTexture) -> Result<glow::Texture> {
+        let (gl, levels) = (self.gl, texture.levels(*srgb));
+        // SAFETY: the context is current, and each level's bytes are its size in the format given.
+        unsafe {
+            let handle = self.keep(gl.create_texture(), Object::Texture)?;
+            gl.bind_texture(glow::TEXTURE_2D, Some(handle));
+            gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, levels.len() as i32 - 1);
+            for (n, level) in (0..).zip(levels) {
+                let decoded: Vec<_>;
+                let [width, height] = level.size;
+                let (format, ty, bytes) = match &level.texels {
+                    Texels::Unorm8(texels) => (
+                        if *srgb { glow::SRGB8_ALPHA8 } else { glow::RGBA8 },
+                        glow::UNSIGNED_BYTE,
+                        texels.as_flattened(),
+                    ),
+                    Texels::Unorm16(texels) if !srgb => {
+                        (glow::RGBA16, glow::UNSIGNED_SHORT, bytemuck::cast_slice(texels))
+                    }
+                    // OpenGL has no 16-bit sRGB.
+                    _ => {
+                        decoded = (0..height).flat_map(|y| (0..width).map(move |x| level.texel(x, y, *srgb))).collect();
+                        (glow::RGBA32F, glow::FLOAT, bytemuck::cast_slice(&decoded))
+                    }
+                };
+                let texels = PixelUnpackData::Slice(Some(bytes));
+                gl.tex_image_2d(
+                    glow::TEXTURE_2D,
+                    n,
+                    format as i32,
+                    width as i32,
+                    height as i32,
+                    0,
+                    glow::RGBA,
+                    ty,
+                    texels,
+                );
+            }
+            Ok(handle)
+        }
+    }
+
+    pub fn sampler(&mut self, sampler: Sampler) -> Result<glow::Sampler> {
+        let (magnify, minify) = match sampler.filter {
+            Filter::Point => (glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST),
+            Filter::Bilinear => (glow::LINEAR, glow::LINEAR_MIPMAP_NEAREST),
+            Filter::Trilinear => (glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR),
+        };
+        let [u, v] = sampler.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => glow::REPEAT,
+            Wrap::Clamp => glow::CLAMP_TO_EDGE,
+            Wrap::Mirror => glow::MIRRORED_REPEAT,
+            Wrap::MirrorOnce => glow::MIRROR_CLAMP_TO_EDGE,
+        });
+        let names = [glow::TEXTURE_MAG_FILTER, glow::TEXTURE_MIN_FILTER, glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T];
+        let gl = self.gl;
+        // SAFETY: the context is current.
+        unsafe {
+            let handle = self.keep(gl.create_sampler(), Object::Sampler)?;
+            names
+                .into_iter()
+                .zip([magnify, minify, u, v])
+                .for_each(|(name, value)| gl.sampler_parameter_i32(handle, name, value as i32));
+            Ok(handle)
+        }
+    }
+
+    /// A target with float depth and stencil. `samples` is 0 for one that is not multisampled.
+    pub fn framebuffer(
+        &mut self,
+        [width, height]: [u32; 2],
+        encoding: Encoding,
+        samples: i32,
+    ) -> Result<glow::Framebuffer> {
+        let color = match encoding {
+            Encoding::Unorm8 => glow::RGBA8,
+            Encoding::Srgb8 => glow::SRGB8_ALPHA8,
+            Encoding::Half => glow::RGBA16F,
+            Encoding::Float => glow::RGBA32F,
+        };
+        let gl = self.gl;
+        // SAFETY: the context is current.
+        unsafe {
+            let handle = self.keep(gl.create_framebuffer(), Object::Framebuffer)?;
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(handle));
+            for (attachment, format) in
+                [(glow::COLOR_ATTACHMENT0, color), (glow::DEPTH_STENCIL_ATTACHMENT, glow::DEPTH32F_STENCIL8)]
+            {
+                let buffer = Some(self.keep(gl.create_renderbuffer(), Object::Renderbuffer)?);
+                gl.bind_renderbuffer(glow::RENDERBUFFER, buffer);
+                gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, samples, format, width as i32, height as i32);
+                gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, attachment, glow::RENDERBUFFER, buffer);
+            }
+            match gl.check_framebuffer_status(glow::FRAMEBUFFER) {
+                glow::FRAMEBUFFER_COMPLETE => Ok(handle),
+                _ => Err(refused(format!("it has no {width}x{height} target of this format"))),
+            }
+        }
+    }
+}
+
+impl Drop for Objects<'_> {
+    fn drop(&mut self) {
+        let Ok(gl) = self.context.current() else { return };
+        // SAFETY: the context is current, and made these objects.
+        unsafe {
+            for object in self.made.drain(..) {
+                match object {
+                    Object::Program(handle) => gl.delete_program(handle),
+                    Object::Shader(handle) => gl.delete_shader(handle),
+                    Object::Buffer(handle) => gl.delete_buffer(handle),
+                    Object::VertexArray(handle) => gl.delete_vertex_array(handle),
+                    Object::Texture(handle) => gl.delete_texture(handle),
+                    Object::Sampler(handle) => gl.delete_sampler(handle),
+                    Object::Renderbuffer(handle) => gl.delete_renderbuffer(handle),
+                    Object::Framebuffer(handle) => gl.delete_framebuffer(handle),
+                }
+            }
+        }
+    }
+}
