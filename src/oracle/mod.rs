@@ -1,1 +1,46 @@
-//! Judges frames from GPUs.
+//! The oracle: may a correct GPU have drawn this image?
+//!
+//! It draws the frame over intervals, so that each pixel ends with the set of values that the rules
+//! of Direct3D and Vulkan allow there. One pixel outside its set fails the image.
+//!
+//! ```
+//! use ablate::oracle::{Profile, Verdict, check};
+//! use ablate::{Pixels, Renderer, scene::Scene};
+//!
+//! let frame = Scene::load("tests/cases/gpu/stencil.toml")?.frame(0.0)?;
+//! let Pixels::Rgba8(mut image) = Renderer::new().render(&frame)? else { unreachable!() };
+//! assert_eq!(check(&frame, image.clone(), &Profile::DESKTOP)?.verdict, Verdict::Pass);
+//!
+//! image[(100, 50)][1] ^= 8;
+//! let report = check(&frame, image, &Profile::DESKTOP)?;
+//! assert_eq!((report.verdict, report.examples[0].position), (Verdict::Fail, [100, 50]));
+//! # Ok::<(), ablate::Error>(())
+//! ```
+
+// Values: `span`, `interval`, `lanes`, `color`, `srgb`. Shading: `stage`, `texture`, `vertex`.
+// Rasterizing: `outline`, `planes`, `target`, `pixel`, `tile`, `binned`. Telling: the rest.
+mod binned;
+mod cause;
+mod check;
+mod color;
+mod explain;
+mod interval;
+mod lanes;
+mod outline;
+mod pixel;
+mod planes;
+mod profile;
+mod report;
+mod span;
+mod srgb;
+mod stage;
+mod target;
+mod texture;
+mod tile;
+mod vertex;
+
+pub use cause::Cause;
+pub use check::check;
+pub use explain::{Explanation, Fate, FragmentRecord, TextureRead, explain};
+pub use profile::Profile;
+pub use report::{Allowed, BadPixel, Mishap, Report, Verdict};

@@ -1,0 +1,198 @@
+//! Why a pixel is undecided: above all, the line of a shader at which a range blew up.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::color::Color;
+use super::interval::Interval;
+use super::stage::{Plan, Registers};
+use super::vertex::Prepared;
+use crate::Result;
+use crate::ir::{Input, Kind, Value};
+use crate::pipeline::Call;
+
+/// A value has blown up when its range is this share of its size, or of 1 if that is more.
+const LOOSE: f32 = 1.0 / 8.0;
+
+/// What leaves a pixel undecided.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Cause {
+    /// At this line of a shader or kernel, a small error first makes a large difference.
+    Shader {
+        /// The source file.
+        file: PathBuf,
+        /// The line, from 1.
+        line: u32,
+    },
+    /// This object's depth is too close to that of what was drawn before it.
+    DepthTie(String),
+    /// An edge of this object is too close to a sample.
+    Edge(String),
+    /// Rounding has added up over the layers that were blended, the last being this object.
+    Blending(String),
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Shader { file, line } => write!(f, "the range blows up at {}:{line}", file.display()),
+            Self::DepthTie(object) => write!(f, "{object} fights for depth with what was drawn before it"),
+            Self::Edge(object) => write!(f, "an edge of {object} is too close to call"),
+            Self::Blending(object) => write!(f, "rounding adds up over the layers blended up to {object}"),
+        }
+    }
+}
+
+/// What reports call the object of a call.
+pub(super) fn object_name(call: &Call) -> String {
+    let shader = call.draw.material.shader().name();
+    match &call.draw.name {
+        Some(name) => format!("{name} ({shader})"),
+        None => format!("object {} ({shader})", call.object),
+    }
+}
+
+/// What happened at the one pixel of a tile.
+#[derive(Default)]
+pub(super) struct Trail {
+    /// Those whose fragments reached the tests.
+    pub objects: Vec<String>,
+    /// What made the pixel undecided, if it still is.
+    pub cause: Option<Cause>,
+}
+
+/// A fragment that has just been merged.
+pub(super) struct Visit<'a> {
+    pub prepared: &'a Prepared<'a>,
+    pub triangle: usize,
+    pub registers: &'a Registers,
+    pub lane: usize,
+    pub color: Color,
+    pub is_tied: bool,
+    pub is_on_edge: bool,
+}
+
+impl Trail {
+    fn note(&mut self, call: &Call) -> String {
+        let name = object_name(call);
+        if self.objects.last() != Some(&name) {
+            self.objects.push(name.clone());
+        }
+        name
+    }
+
+    pub fn vague_triangle(&mut self, prepared: &Prepared, triangle: usize) -> Result<()> {
+        self.note(prepared.call);
+        self.cause = Some(in_vertex_stage(prepared, triangle, 0..4)?);
+        Ok(())
+    }
+
+    pub fn fragment(&mut self, visit: &Visit, is_undecided: bool) -> Result<()> {
+        let Visit { prepared, triangle, registers, lane, .. } = *visit;
+        let name = self.note(prepared.call);
+        if !is_undecided {
+            self.cause = None;
+            return Ok(());
+        }
+        let plan = &prepared.plans[1];
+        let values = Values::new(prepared, plan, registers, lane);
+        let discards = plan.graph.nodes.iter().filter(|node| node.kind == Kind::Access(Input::Discard));
+        let doubtful = discards.map(|node| node.args[0]).find(|&condition| values.looseness(condition) > 0.0);
+        let wide = (visit.color.width() > LOOSE).then(|| values.loosest(&plan.graph.outputs)).flatten();
+        let cause = match doubtful.or(wide).map(|value| values.origin(value)) {
+            Some(origin) => match plan.graph.node(origin).kind {
+                Kind::Access(Input::Varying(n)) => {
+                    in_vertex_stage(prepared, triangle, 4 + usize::from(n)..5 + usize::from(n))?
+                }
+                _ => values.cause(origin),
+            },
+            None if visit.is_tied => Cause::DepthTie(name),
+            None if visit.is_on_edge => self.cause.take().unwrap_or_else(|| {
+                let outputs = prepared.corners(triangle).map(|outputs| &outputs[..4]);
+                let is_loose =
+                    outputs.iter().flat_map(|position| position.iter()).any(|&value| looseness(value) > 1e-3);
+                is_loose.then(|| in_vertex_stage(prepared, triangle, 0..4).ok()).flatten().unwrap_or(Cause::Edge(name))
+            }),
+            None => self.cause.take().unwrap_or(Cause::Blending(name)),
+        };
+        self.cause = Some(cause);
+        Ok(())
+    }
+}
+
+/// Where the loosest of these `outputs` of a triangle's vertices blew up.
+fn in_vertex_stage(prepared: &Prepared, triangle: usize, outputs: std::ops::Range<usize>) -> Result<Cause> {
+    let worst = prepared
+        .corners(triangle)
+        .map(|corner| corner[outputs.clone()].iter().fold(0f32, |most, &value| most.max(looseness(value))));
+    let corner = (0..3).max_by(|&a, &b| worst[a].total_cmp(&worst[b])).unwrap_or(0);
+    let (plan, registers) = (&prepared.plans[0], prepared.trace(prepared.call.triangles[triangle][corner] as usize)?);
+    let (values, outputs) = (Values::new(prepared, plan, &registers, 0), &plan.graph.outputs[outputs]);
+    Ok(values.cause(values.origin(values.loosest(outputs).unwrap_or(outputs[0]))))
+}
+
+/// From 0 for one value to 1 for a range as wide as its values are large.
+fn looseness(value: Interval) -> f32 {
+    let span = value.span();
+    match value {
+        Interval::Int { lo, hi } => f32::from(lo != hi),
+        _ if span.is_empty() || span.is_point() && !value.may_be_nan() => 0.0,
+        _ if value.finite().is_none() => 1.0,
+        _ => ((span.hi - span.lo) / span.magnitude().max(1.0)).min(1.0),
+    }
+}
+
+/// The value of every node of a stage, in one lane.
+struct Values<'a> {
+    call: &'a Call<'a>,
+    plan: &'a Plan<'a>,
+    values: Vec<Interval>,
+}
+
+impl<'a> Values<'a> {
+    fn new(prepared: &'a Prepared, plan: &'a Plan, registers: &Registers, lane: usize) -> Self {
+        let mut values = plan.uniform_values(|index, component| prepared.uniform(index, component));
+        plan.varying().for_each(|value| values[value.index()] = registers.get(value).get(lane));
+        Self { call: prepared.call, plan, values }
+    }
+
+    fn looseness(&self, value: Value) -> f32 {
+        looseness(self.values[value.index()])
+    }
+
+    fn loosest(&self, values: &[Value]) -> Option<Value> {
+        values.iter().copied().max_by(|&a, &b| self.looseness(a).total_cmp(&self.looseness(b)))
+    }
+
+    /// Walks back from `value` to the node whose operands were all much tighter than its result.
+    fn origin(&self, mut value: Value) -> Value {
+        loop {
+            let node = self.plan.graph.node(value);
+            // What a loop leaves in a variable comes from the last value stored in it.
+            let stored = || self.plan.graph.nodes.iter().find(|next| next.kind == Kind::Next && next.args[0] == value);
+            if let Some(next) = (node.kind == Kind::Carried).then(stored).flatten() {
+                let body = (value.0 + 1..=next.args[1].0).map(Value).filter(|&inner| self.looseness(inner) > LOOSE);
+                let is_fresh = |&inner: &Value| {
+                    let args = &self.plan.graph.node(inner).args;
+                    !args.is_empty()
+                        && self.plan.graph.node(inner).kind != Kind::Carried
+                        && args.iter().all(|&arg| self.looseness(arg) <= LOOSE)
+                };
+                return { body }.find(is_fresh).unwrap_or(value);
+            }
+            let threshold = self.looseness(value) * LOOSE;
+            let is_cause = |&arg: &Value| self.looseness(arg) > threshold || matches!(node.kind, Kind::Part(_));
+            match self.loosest(&node.args).filter(is_cause) {
+                Some(arg) => value = arg,
+                None => return value,
+            }
+        }
+    }
+
+    fn cause(&self, origin: Value) -> Cause {
+        let location = self.plan.graph.node(origin).location;
+        let file = self.call.program.files.get(location.file as usize).cloned().unwrap_or_default();
+        Cause::Shader { file, line: location.line }
+    }
+}

@@ -1,0 +1,237 @@
+//! One pixel's history: what the reference rasterizer does there, and what a GPU may.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::binned::Binned;
+use super::cause::object_name;
+use super::report::joined;
+use super::{Allowed, Cause, Profile};
+use crate::ir::{Input, Kind, Value};
+use crate::math::Float;
+use crate::pipeline::Binder;
+use crate::raster::merge::Encoding;
+use crate::raster::reference::{self, Event};
+use crate::{Blend, ColorMask, Error, Face, Frame, Pixels, Rect, Result};
+
+/// What became of a fragment at a sample.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// Its triangle shows the face that is culled.
+    Culled,
+    /// The shader dropped it.
+    Discarded {
+        /// The source file.
+        file: PathBuf,
+        /// The line, from 1.
+        line: u32,
+    },
+    /// It failed the stencil test.
+    FailedStencil,
+    /// It failed the depth test.
+    FailedDepth,
+    /// It passed, with every colour channel masked.
+    Masked,
+    /// It replaced the colour.
+    Written,
+    /// It was blended with the colour.
+    Blended,
+}
+
+impl Fate {
+    /// In a word or two, without a discard's place.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Culled => "culled",
+            Self::Discarded { .. } => "discarded",
+            Self::FailedStencil => "failed stencil",
+            Self::FailedDepth => "failed depth",
+            Self::Masked => "masked",
+            Self::Written => "written",
+            Self::Blended => "blended",
+        }
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Discarded { file, line } => write!(f, "discarded at {}:{line}", file.display()),
+            _ => f.write_str(self.name()),
+        }
+    }
+}
+
+/// What a fragment read from a texture.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TextureRead {
+    /// The shader's name for the texture.
+    pub texture: String,
+    /// Where.
+    pub uv: [f32; 2],
+    /// The channels that the shader uses.
+    pub value: [Option<f32>; 4],
+}
+
+/// A triangle's visit to the pixel.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FragmentRecord {
+    /// The index of its draw in the frame.
+    pub draw: usize,
+    /// That draw's name, with its shader's.
+    pub object: String,
+    /// The index of the triangle among those drawn.
+    pub triangle: usize,
+    /// The side that shows.
+    pub face: Face,
+    /// Reversed depth, at the pixel's centre.
+    pub depth: f32,
+    /// The varyings that the fragment stage reads, in the order in which it first does.
+    pub inputs: Vec<f32>,
+    /// Its texture reads; for one in a loop, the last.
+    pub reads: Vec<TextureRead>,
+    /// Its colour, unless it was culled or discarded.
+    pub output: Option<[f32; 4]>,
+    /// For each sample, `None` if it is not covered.
+    pub fates: Vec<Option<Fate>>,
+    /// The colour stored afterwards, at the first sample covered.
+    pub color_after: [f32; 4],
+    /// The depth stored there.
+    pub depth_after: f32,
+    /// The stencil value stored there.
+    pub stencil_after: u8,
+}
+
+/// One pixel's history. Stored colours are as in [`Allowed`]. `Display` gives it in words.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The pixel's column and row, from the top left.
+    pub position: [u32; 2],
+    /// Its fragments, in the order of drawing.
+    pub fragments: Vec<FragmentRecord>,
+    /// What the renderer leaves there.
+    pub color: [f32; 4],
+    /// What a correct GPU may: a value in any one of these.
+    pub allowed: Vec<Allowed>,
+    /// Why the pixel is undecided, if it is.
+    pub cause: Option<Cause>,
+}
+
+/// Tells what happens at the pixel in column `x` and row `y` of `frame`.
+///
+/// ```
+/// use ablate::oracle::{Profile, explain};
+///
+/// let frame = ablate::scene::Scene::load("tests/cases/gpu/one-color-screen.toml")?.frame(0.0)?;
+/// let history = explain(&frame, [200, 40], &Profile::DESKTOP)?;
+/// assert_eq!(history.fragments[0].reads[0].texture, "_DissolveTexture");
+/// # Ok::<(), ablate::Error>(())
+/// ```
+pub fn explain(frame: &Frame, position @ [x, y]: [u32; 2], profile: &Profile) -> Result<Explanation> {
+    let (calls, [width, height]) = (Binder::new(frame)?.calls()?, frame.target.size);
+    if x >= width || y >= height {
+        return Err(Error::new(format!("the pixel ({x}, {y}) is outside the {width}x{height} image"))
+            .help("columns and rows count from 0"));
+    }
+    let (encoding, mut fragments) = (Encoding::of(&frame.target), Vec::new());
+    let (drawn, found) = rayon::join(
+        || {
+            reference::draw(frame, Rect { origin: position, size: [1, 1] }, &mut |event| {
+                fragments.push(record(event, encoding))
+            })
+        },
+        || Binned::new(frame, &calls, profile)?.follow(position),
+    );
+    let (color, found) = match drawn?.color {
+        Pixels::Rgba8(image) => (image[(0, 0)].0.map(f32::from), found?),
+        Pixels::Float(image) => (image[(0, 0)].0, found?),
+    };
+    Ok(Explanation { position, fragments, color, allowed: found.allowed, cause: found.cause })
+}
+
+fn record(event: &Event, encoding: Encoding) -> FragmentRecord {
+    let (state, program) = (&event.call.state, event.call.program);
+    let fate = |fate| match fate {
+        reference::Fate::Culled => Fate::Culled,
+        reference::Fate::Discarded(at) => {
+            Fate::Discarded { file: program.files.get(at.file as usize).cloned().unwrap_or_default(), line: at.line }
+        }
+        reference::Fate::FailedStencil => Fate::FailedStencil,
+        reference::Fate::FailedDepth => Fate::FailedDepth,
+        reference::Fate::Written if state.color_mask == ColorMask::NONE => Fate::Masked,
+        reference::Fate::Written if [state.blend_color, state.blend_alpha] == [Blend::OFF; 2] => Fate::Written,
+        reference::Fate::Written => Fate::Blended,
+    };
+    let fates: Vec<_> = event.fates.iter().map(|sample| sample.map(fate)).collect();
+    let first = fates.iter().position(Option::is_some).unwrap_or(0);
+    let (is_shaded, after) = (fates[first] != Some(Fate::Culled), event.samples[first]);
+    let float = |value: Value| Float(event.values[value.index()][event.lane]).get();
+    let mut reads: Vec<TextureRead> = Vec::new();
+    for (index, node) in (0..).zip(&program.fragment.nodes).filter(|_| is_shaded) {
+        match (node.kind, reads.last_mut()) {
+            (Kind::Access(Input::Sample { texture, .. }), _) => {
+                let texture = program.textures[usize::from(texture)].name.clone();
+                reads.push(TextureRead { texture, uv: [0, 1].map(|n| float(node.args[n])), value: [None; 4] });
+            }
+            (Kind::Part(channel), Some(read)) => read.value[usize::from(channel)] = Some(float(Value(index))),
+            _ => {}
+        }
+    }
+    let has_output = is_shaded && !matches!(fates[first], Some(Fate::Discarded { .. }));
+    FragmentRecord {
+        draw: event.call.object,
+        object: object_name(event.call),
+        triangle: event.triangle,
+        face: event.face,
+        depth: event.depth,
+        inputs: event.varyings.to_vec(),
+        reads,
+        output: has_output.then(|| [0, 1, 2, 3].map(|n| float(program.fragment.outputs[n]))),
+        fates,
+        color_after: match encoding.is_bytes() {
+            true => after.color[0].get().to_le_bytes().map(f32::from),
+            false => after.color.map(|word| word.asfloat().get()),
+        },
+        depth_after: after.depth,
+        stencil_after: after.stencil,
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([x, y], count) = (self.position, self.fragments.len());
+        writeln!(f, "pixel ({x}, {y}): {count} fragment{}", if count == 1 { "" } else { "s" })?;
+        for (n, fragment) in (1..).zip(&self.fragments) {
+            writeln!(f, "\n{n}. {fragment}")?;
+        }
+        write!(f, "\nrendered  ({})\nallowed   {}", joined(&self.color, ", "), joined(&self.allowed, "\n       or "))?;
+        self.cause.iter().try_for_each(|cause| write!(f, "\nundecided: {cause}"))
+    }
+}
+
+impl fmt::Display for FragmentRecord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { object, triangle, depth, depth_after, stencil_after, .. } = self;
+        let short = |number: &f32| format!("{number:.4}");
+        let list = |numbers: &[f32]| numbers.iter().map(short).collect::<Vec<_>>().join(", ");
+        let face = if self.face == Face::Front { "front" } else { "back" };
+        write!(f, "{object}, triangle {triangle}, {face} face, depth {depth}")?;
+        if !self.inputs.is_empty() {
+            write!(f, "\n   inputs  {}", list(&self.inputs))?;
+        }
+        for TextureRead { texture, uv, value } in &self.reads {
+            let channels = value.map(|channel| channel.as_ref().map_or("_".into(), short));
+            write!(f, "\n   read    {texture} at ({}) = ({})", list(uv), channels.join(", "))?;
+        }
+        self.output.iter().try_for_each(|output| write!(f, "\n   output  ({})", list(output)))?;
+        let fates = self.fates.iter().map(|fate| fate.as_ref().map_or("not covered".into(), Fate::to_string));
+        match self.fates.iter().all(|fate| *fate == self.fates[0]) {
+            true => fates.take(1).try_for_each(|fate| write!(f, "\n   fate    {fate}"))?,
+            false => fates.enumerate().try_for_each(|(n, fate)| write!(f, "\n   fate    sample {n}: {fate}"))?,
+        }
+        write!(f, "\n   leaves  ({}), depth {depth_after}, stencil {stencil_after}", joined(&self.color_after, ", "))
+    }
+}

@@ -1,0 +1,185 @@
+//! What [`super::check`] finds, as data, as text and as a picture.
+
+use std::fmt;
+
+use image::{Rgb, RgbImage};
+
+use super::Cause;
+use crate::Rect;
+
+/// The oracle's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// A correct GPU may have drawn every pixel.
+    Pass,
+    /// Some pixel is outside what the rules allow.
+    Fail,
+    /// No pixel is wrong, but most of what was drawn is undecided: it differs from GPU to GPU.
+    Undecidable,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["pass", "fail", "undecidable"][*self as usize])
+    }
+}
+
+/// A range of RGBA values: codes from 0 to 255 in an 8-bit image, and otherwise the floats themselves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Allowed {
+    /// The least value of each channel.
+    pub low: [f32; 4],
+    /// The greatest.
+    pub high: [f32; 4],
+}
+
+impl fmt::Display for Allowed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let channels = self.low.iter().zip(self.high);
+        let range = |(&low, high)| if low == high { format!("{low}") } else { format!("{low}..{high}") };
+        write!(f, "({})", channels.map(range).collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// A pixel that no correct GPU draws.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BadPixel {
+    /// Its column and row, from the top left.
+    pub position: [u32; 2],
+    /// What the image holds: RGBA, or RGB if it has no alpha.
+    pub seen: Vec<f32>,
+    /// What it may hold: a value in any one of these.
+    pub allowed: Vec<Allowed>,
+    /// The objects that may show there, in the order of drawing.
+    pub objects: Vec<String>,
+}
+
+/// A slip in saving an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mishap {
+    /// Its rows run from the bottom up, as `glReadPixels` gives them.
+    Flipped,
+    /// It is BGRA.
+    RedAndBlueSwapped,
+    /// Its alpha is not the target's.
+    Alpha,
+}
+
+impl Mishap {
+    pub(super) const ALL: [Self; 3] = [Self::Flipped, Self::RedAndBlueSwapped, Self::Alpha];
+}
+
+/// How to undo it, to follow "it would pass".
+impl fmt::Display for Mishap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["flipped vertically", "with red and blue swapped", "without alpha"][*self as usize])
+    }
+}
+
+/// What became of a pixel, and its brightness in the image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mark {
+    Right(u8),
+    Undecided,
+    Wrong,
+}
+
+/// The verdict on an image, and its grounds. `Display` gives it in words.
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The answer.
+    pub verdict: Verdict,
+    /// How many pixels are wrong.
+    pub bad_pixels: u64,
+    /// At how many others the rules leave open whether a fragment is drawn, or leave its colour wide open.
+    pub undecided_pixels: u64,
+    /// How many pixels any fragment may have coloured.
+    pub drawn_pixels: u64,
+    /// The box round the wrong pixels.
+    pub bad_region: Option<Rect>,
+    /// A few of them, spread over the image, the worst first.
+    pub examples: Vec<BadPixel>,
+    /// If it is not empty, the image would pass with these undone.
+    pub mishaps: Vec<Mishap>,
+    /// What leaves most of the undecided pixels so, if they are more than a tenth of those drawn.
+    pub cause: Option<Cause>,
+    pub(super) size: [u32; 2],
+    pub(super) marks: Vec<Mark>,
+}
+
+impl Report {
+    /// The image in dim grey, with wrong pixels red and undecided ones blue. When only a few are
+    /// wrong, each has a yellow ring, so that it can be found.
+    pub fn diff(&self) -> RgbImage {
+        const MOST_RINGS: u64 = 64;
+        const RADIUS: i64 = 6;
+        let [width, height] = self.size;
+        let mark = |x: u32, y: u32| self.marks[y as usize * width as usize + x as usize];
+        let mut picture = RgbImage::from_fn(width, height, |x, y| match mark(x, y) {
+            Mark::Right(brightness) => Rgb([brightness / 2; 3]),
+            Mark::Undecided => Rgb([40, 110, 255]),
+            Mark::Wrong => Rgb([255, 0, 0]),
+        });
+        let square = (-RADIUS..=RADIUS).flat_map(|y| (-RADIUS..=RADIUS).map(move |x| [x, y]));
+        let ring: Vec<_> = square.filter(|[x, y]| (x * x + y * y).isqrt() == RADIUS).collect();
+        let wrong = (0..).zip(&self.marks).filter(|(_, mark)| self.bad_pixels <= MOST_RINGS && **mark == Mark::Wrong);
+        for (index, _) in wrong {
+            for [x, y] in ring.iter().map(|[x, y]| [index % i64::from(width) + x, index / i64::from(width) + y]) {
+                if (0..width.into()).contains(&x)
+                    && (0..height.into()).contains(&y)
+                    && mark(x as u32, y as u32) != Mark::Wrong
+                {
+                    picture[(x as u32, y as u32)] = Rgb([255, 220, 0]);
+                }
+            }
+        }
+        picture
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { verdict, bad_pixels, undecided_pixels, drawn_pixels, .. } = self;
+        match (self.bad_region, bad_pixels) {
+            (None, _) => write!(f, "{verdict}: no pixel is wrong")?,
+            (Some(_), 1) => write!(f, "{verdict}: 1 pixel is wrong")?,
+            (Some(region), _) => {
+                let ([left, top], [right, bottom]) = (region.origin, region.end().map(|end| end - 1));
+                write!(f, "{verdict}: {bad_pixels} pixels are wrong, between ({left}, {top}) and ({right}, {bottom})")?
+            }
+        }
+        write!(f, "; {undecided_pixels} of the {drawn_pixels} drawn are undecided")?;
+        if !self.mishaps.is_empty() {
+            write!(f, "\nno pixel would be wrong {}", joined(&self.mishaps, " and "))?;
+        }
+        if let Some(cause) = &self.cause {
+            write!(f, "\n{cause}, so those pixels may differ from GPU to GPU")?;
+        }
+        for BadPixel { position: [x, y], seen, allowed, objects } in &self.examples {
+            write!(f, "\n\npixel ({x}, {y})\n  seen     ({})", joined(seen, ", "))?;
+            write!(f, "\n  allowed  {}", joined(allowed, "\n        or "))?;
+            write!(f, "\n  drawn    {}", if objects.is_empty() { "nothing".into() } else { last_few(objects) })?;
+        }
+        Ok(())
+    }
+}
+
+/// The same as `Display`, so that a failed assertion reads well.
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+pub(super) fn joined(items: &[impl ToString], separator: &str) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
+}
+
+fn last_few(objects: &[String]) -> String {
+    match objects.split_at(objects.len().saturating_sub(4)) {
+        ([], all) => all.join(", "),
+        (earlier, last) => format!("{} others, then {}", earlier.len(), last.join(", ")),
+    }
+}

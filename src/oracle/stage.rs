@@ -1,0 +1,272 @@
+//! Runs a program's vertex or fragment stage over intervals, a batch of lanes and a node at a time.
+
+use arrayvec::ArrayVec;
+
+use super::Profile;
+use super::interval::{Interval, Op};
+use super::lanes::{Lanes, Mask, each, first};
+use super::span::Span;
+use super::texture::{Lookup, steps};
+use crate::Result;
+use crate::ir::{Axis, Graph, Input, Kind, Lod, MAX_LOOP_ITERATIONS, Node, Value, endless_loop};
+use crate::math::{Domain, Function, Primitive};
+use crate::pipeline::Call;
+
+/// How long a loop is followed once no lane is sure to be still in it.
+const MAX_DOUBTFUL_ITERATIONS: u32 = 1024;
+
+/// What is worked out once for a stage of a program.
+pub(super) struct Plan<'a> {
+    pub graph: &'a Graph<Input>,
+    ops: Vec<Option<Op>>,
+    /// The nodes that are the same in every lane of a call.
+    uniform: Vec<usize>,
+    /// Those of them that the other nodes, or the outputs, read.
+    shared: Vec<usize>,
+    /// The other nodes.
+    varying: Vec<usize>,
+    /// Whether a derivative depends on each node, so that helper lanes need its value.
+    differenced: Vec<bool>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(graph: &'a Graph<Input>, profile: &Profile) -> Self {
+        let nodes = &graph.nodes;
+        let mut is_uniform = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            is_uniform.push(match node.kind {
+                Kind::Const(_) | Kind::Access(Input::Uniform { .. }) => true,
+                Kind::Primitive(_) | Kind::Function(_) => node.args.iter().all(|arg| is_uniform[arg.index()]),
+                _ => false,
+            });
+        }
+        let (uniform, varying): (Vec<_>, Vec<_>) = (0..nodes.len()).partition(|&index| is_uniform[index]);
+        let read = varying.iter().flat_map(|&index| &nodes[index].args).chain(&graph.outputs);
+        let mut shared: Vec<_> = read.map(|value| value.index()).filter(|&index| is_uniform[index]).collect();
+        shared.sort_unstable();
+        shared.dedup();
+        let mut differenced = vec![false; nodes.len()];
+        for (index, node) in nodes.iter().enumerate().rev() {
+            // What a loop carries round may reach a derivative earlier in its body.
+            let needs_quads = matches!(
+                node.kind,
+                Kind::Access(Input::Derivative { .. } | Input::Sample { lod: Lod::Implicit | Lod::Bias, .. })
+                    | Kind::Next
+            );
+            if needs_quads || differenced[index] {
+                node.args.iter().for_each(|arg| differenced[arg.index()] = true);
+            }
+        }
+        let ops = nodes.iter().map(|node| op(graph, node, profile)).collect();
+        Self { graph, ops, uniform, shared, varying, differenced }
+    }
+
+    /// The values that a call with these `uniforms` shares between its lanes.
+    pub fn fold(&self, uniforms: impl Fn(u16, u16) -> Interval) -> Vec<Interval> {
+        let values = self.uniform_values(uniforms);
+        self.shared.iter().map(|&index| values[index]).collect()
+    }
+
+    /// A value for each node, which is right for those that are the same in every lane.
+    pub fn uniform_values(&self, uniforms: impl Fn(u16, u16) -> Interval) -> Vec<Interval> {
+        let mut values = vec![Interval::ANYTHING; self.graph.nodes.len()];
+        for &index in &self.uniform {
+            let node = &self.graph.nodes[index];
+            let args: ArrayVec<_, 6> = node.args.iter().map(|arg| values[arg.index()]).collect();
+            values[index] = match (node.kind, self.ops[index]) {
+                (Kind::Const(bits), _) => Interval::constant(node.ty, bits),
+                (Kind::Access(Input::Uniform { index, component }), _) => uniforms(index, component),
+                (_, op) => op.map_or(Interval::ANYTHING, |op| op.of(&args)),
+            };
+        }
+        values
+    }
+
+    /// The nodes that differ between lanes.
+    pub fn varying(&self) -> impl Iterator<Item = Value> {
+        self.varying.iter().map(|&index| Value(index as u32))
+    }
+}
+
+fn op(graph: &Graph<Input>, node: &Node<Input>, profile: &Profile) -> Option<Op> {
+    use Function::{Atan, Cos, Exp2, Half, Log2, Sin};
+    Some(match node.kind {
+        Kind::Primitive(Primitive::Mul) if node.args[0] == node.args[1] => Op::Square,
+        Kind::Primitive(op) => Op::Primitive(op),
+        Kind::Function(Half) if profile.half_precision => match graph.node(node.args[0]).kind {
+            Kind::Function(Sin | Cos | Exp2 | Log2 | Atan) => Op::RoundFunctionToHalf,
+            _ => Op::RoundToHalf,
+        },
+        Kind::Function(function) => Op::Function(function),
+        _ => return None,
+    })
+}
+
+/// One run of a stage.
+pub(super) struct Job<'a> {
+    pub plan: &'a Plan<'a>,
+    pub call: &'a Call<'a>,
+    pub lookups: &'a [Lookup<'a>],
+    /// How many lanes are in use.
+    pub count: usize,
+    /// Those whose outputs matter. The rest are helpers.
+    pub live: Mask,
+}
+
+/// What the discards of a run came to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Discards {
+    pub surely: Mask,
+    pub possibly: Mask,
+}
+
+/// A loop that is running. Where its condition is in doubt, a lane goes on as if it held, and the
+/// values with which it may have left are remembered. So a counter stays exact, and the loop ends.
+struct Loop {
+    /// The `While`, as a place in [`Plan::varying`].
+    start: usize,
+    variables: Vec<usize>,
+    exits: Vec<Lanes>,
+    /// The lanes that may have left, and so have `exits`.
+    left: Mask,
+    doubtful_iterations: u32,
+}
+
+/// The value of every node, in every lane.
+#[derive(Default)]
+pub(super) struct Registers {
+    values: Vec<Lanes>,
+}
+
+impl Registers {
+    pub fn get(&self, value: Value) -> &Lanes {
+        &self.values[value.index()]
+    }
+
+    /// Gets ready to run `plan` with the values that [`Plan::fold`] gave.
+    pub fn load(&mut self, plan: &Plan, folded: &[Interval]) {
+        if self.values.len() < plan.graph.nodes.len() {
+            self.values.resize(plan.graph.nodes.len(), Lanes::default());
+        }
+        plan.shared.iter().zip(folded).for_each(|(&index, &value)| self.values[index].fill(value));
+    }
+
+    /// Runs a stage; `input` fills in what only that stage has.
+    pub fn run(&mut self, job: &Job, input: impl Fn(Input, &mut Lanes)) -> Result<Discards> {
+        let Job { plan, count, .. } = *job;
+        let nodes = &plan.graph.nodes;
+        let (mut discards, mut loops) = (Discards::default(), Vec::<Loop>::new());
+        let (mut next, mut iterations) = (0, 0);
+        while let Some(&index) = plan.varying.get(next) {
+            next += 1;
+            let (node, live) = (&nodes[index], job.live & !discards.surely);
+            let (earlier, rest) = self.values.split_at_mut(index);
+            let args: ArrayVec<_, 6> = node.args.iter().map(|arg| &earlier[arg.index()]).collect();
+            match (node.kind, plan.ops[index]) {
+                (_, Some(op)) => rest[0].compute(op, node.ty, &args, count),
+                (Kind::Access(Input::Sample { texture, lod }), _) => {
+                    let parts = nodes[index + 1..].iter().map_while(|node| match node.kind {
+                        Kind::Part(channel) => Some(usize::from(channel)),
+                        _ => None,
+                    });
+                    let channels: ArrayVec<_, 5> = [0].into_iter().chain(parts).collect();
+                    let lanes = if plan.differenced[index] { first(count) } else { live };
+                    job.lookups[usize::from(texture)].read(lod, &args, lanes, |lane, color| {
+                        rest.iter_mut().zip(&channels).for_each(|(part, &n)| part.set_bounds(lane, color.channel(n)));
+                    });
+                }
+                (Kind::Access(Input::Derivative { axis, fine }), _) => {
+                    differentiate(args[0], axis, fine, count, &mut rest[0])
+                }
+                (Kind::Access(Input::Discard), _) => {
+                    let may_have_left = loops.iter().fold(0, |lanes, running| lanes | running.left);
+                    discards.surely |= args[0].mask(count, Span::surely) & !may_have_left;
+                    discards.possibly |= args[0].mask(count, Span::possibly);
+                    if job.live & !discards.surely == 0 {
+                        break;
+                    }
+                }
+                (Kind::Access(other), _) => input(other, &mut rest[0]),
+                (Kind::Carried, _) => rest[0].clone_from(args[0]),
+                (Kind::Next, _) => {
+                    let value = args[1].clone();
+                    drop(args);
+                    earlier[node.args[0].index()] = value;
+                }
+                (Kind::While, _) => {
+                    drop(args);
+                    if loops.last().is_none_or(|running| running.start != next - 1) {
+                        loops.push(Loop::new(plan, next - 1));
+                    }
+                    let outer = loops.iter().rev().skip(1).fold(0, |lanes, running| lanes | running.left);
+                    let repeats = loops.last_mut().is_some_and(|running| running.repeats(job, live, outer, earlier));
+                    iterations += u32::from(repeats);
+                    if iterations > MAX_LOOP_ITERATIONS {
+                        return Err(endless_loop(job.call.program, node.location));
+                    }
+                    if !repeats {
+                        loops.pop();
+                        next += plan.body(next - 1).count() + 1;
+                    }
+                }
+                (Kind::End, _) => next = loops.last().map_or(next, |running| running.start),
+                _ => {}
+            }
+        }
+        Ok(discards)
+    }
+}
+
+impl Plan<'_> {
+    /// The nodes between the `While` at `start` of `varying` and its `End`.
+    fn body(&self, start: usize) -> impl Iterator<Item = &Node<Input>> {
+        let nodes = self.varying[start + 1..].iter().map(|&index| &self.graph.nodes[index]);
+        nodes.take_while(move |node| node.kind != Kind::End || node.args[0].index() != self.varying[start])
+    }
+}
+
+impl Loop {
+    fn new(plan: &Plan, start: usize) -> Self {
+        let stored = plan.body(start).filter(|node| node.kind == Kind::Next).map(|node| node.args[0].index());
+        let variables: Vec<_> = stored.filter(|&variable| variable < plan.varying[start]).collect();
+        Self { start, exits: vec![Lanes::default(); variables.len()], variables, left: 0, doubtful_iterations: 0 }
+    }
+
+    /// Whether the body runs again. If not, the variables take every value that they may end with.
+    /// The lanes of `unsure` may not have reached the loop at all.
+    fn repeats(&mut self, job: &Job, live: Mask, unsure: Mask, values: &mut [Lanes]) -> bool {
+        let nodes = &job.plan.graph.nodes;
+        let condition = nodes[job.plan.varying[self.start]].args[0].index();
+        let [surely, possibly] = [Span::surely, Span::possibly].map(|test| values[condition].mask(job.count, test));
+        for lane in each(possibly & !surely) {
+            for (exit, &variable) in self.exits.iter_mut().zip(&self.variables) {
+                let value = values[variable].get(lane);
+                exit.set(lane, if self.left >> lane & 1 == 0 { value } else { value.hull(exit.get(lane)) });
+            }
+            values[condition].set(lane, Span::point(1.0).into());
+            self.left |= 1 << lane;
+        }
+        // A quad with nothing left to draw stops.
+        let quads = each(live).fold(0, |quads: Mask, lane| quads | 15 << (lane & !3));
+        let running = possibly & quads;
+        self.doubtful_iterations += u32::from(running & !(self.left | unsure) == 0);
+        if running != 0 && self.doubtful_iterations <= MAX_DOUBTFUL_ITERATIONS {
+            return true;
+        }
+        for (exit, &variable) in self.exits.iter().zip(&self.variables) {
+            let variables = &mut values[variable];
+            each(self.left).for_each(|lane| variables.set(lane, variables.get(lane).hull(exit.get(lane))));
+            each(running).for_each(|lane| variables.set(lane, Interval::anything(nodes[variable].ty)));
+        }
+        false
+    }
+}
+
+/// A fine derivative is along the pixel's own row or column; a coarse one may be along either.
+fn differentiate(values: &Lanes, axis: Axis, fine: bool, count: usize, out: &mut Lanes) {
+    for lane in 0..count {
+        let [near, far] = steps(values, lane, axis);
+        let own = if lane & [2, 1][axis as usize] == 0 { near } else { far };
+        out.set_bounds(lane, if fine { own } else { near.hull(far) });
+    }
+}

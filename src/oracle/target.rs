@@ -1,0 +1,180 @@
+//! What a target may store: after a clear, a blend and a resolve.
+//!
+//! A stored colour is a range of codes (0 to 255) in an 8-bit target, and of floats otherwise.
+
+use wide::f32x4;
+
+use super::color::{Color, channels, rgb};
+use super::interval::Interval;
+use super::span::{Span, ULP};
+use super::{Profile, srgb};
+use crate::raster::merge::Encoding;
+use crate::{Blend, BlendFactor, BlendOp, RenderState};
+
+const ZERO: Color = Color::splat(Span::point(0.0));
+const ONE: Color = Color::splat(Span::point(1.0));
+/// The precision of blending into sRGB, in linear light: enough to tell the darkest codes apart.
+const LIGHT_ERROR: f32 = 1.0 / 4096.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Storage<'a> {
+    pub profile: &'a Profile,
+    pub encoding: Encoding,
+}
+
+impl Storage<'_> {
+    /// The stored value of full brightness.
+    pub fn scale(&self) -> f32 {
+        if self.encoding.is_bytes() { 255.0 } else { 1.0 }
+    }
+
+    /// A fragment's output as the blender takes it. A channel that may be NaN is 0 in an 8-bit
+    /// target, and anything in a float one.
+    #[inline]
+    pub fn source(&self, output: [Interval; 4]) -> Color {
+        if self.encoding.is_bytes() {
+            let span =
+                |value: Interval| if value.may_be_nan() { value.span().hull(Span::point(0.0)) } else { value.span() };
+            Color::of(output.map(span)).saturate()
+        } else {
+            Color::of(output.map(|value| if value.may_be_nan() { Span::ALL } else { value.span() }))
+        }
+    }
+
+    /// Any colour at all.
+    pub fn anything(&self) -> Color {
+        if self.encoding.is_bytes() { Color::splat(Span::new(0.0, 255.0)) } else { Color::ALL }
+    }
+
+    /// What may be stored for `light`.
+    #[inline]
+    pub fn encode(&self, light: Color) -> Color {
+        self.encode_within(light, 0.0)
+    }
+
+    #[inline]
+    fn encode_within(&self, light: Color, more: f32) -> Color {
+        let Profile { unorm, srgb_encode, .. } = *self.profile;
+        match self.encoding {
+            Encoding::Unorm8 => codes(light.saturate(), f32x4::splat(unorm + more)),
+            Encoding::Srgb8 => codes(
+                light.saturate().map(srgb::encode),
+                f32x4::from_array([srgb_encode, srgb_encode, srgb_encode, unorm]) + more,
+            ),
+            Encoding::Half => Color::of([0, 1, 2, 3].map(|n| light.channel(n).or_half())),
+            Encoding::Float => light,
+        }
+    }
+
+    /// What the blender may read of `stored`.
+    #[inline]
+    fn decode(&self, stored: Color) -> Color {
+        match self.encoding {
+            Encoding::Unorm8 => stored.map(|code| code * (1.0 / 255.0)),
+            Encoding::Srgb8 => {
+                let table = &*srgb::LIGHT;
+                let light = stored.map(|code| {
+                    rgb()
+                        .select(code.to_array().map(|code| table[usize::from(code as u8)]).into(), code * (1.0 / 255.0))
+                });
+                srgb::widened(light, self.profile.srgb_decode)
+            }
+            Encoding::Half | Encoding::Float => stored,
+        }
+    }
+
+    /// What may be stored after a fragment of colour `src` has passed the tests.
+    #[inline]
+    pub fn write(&self, state: &RenderState, src: Color, stored: Color) -> Color {
+        let new = if [state.blend_color, state.blend_alpha] == [Blend::OFF; 2] {
+            self.encode(src)
+        } else if !(src.magnitude() + stored.magnitude()).simd_lt(f32x4::splat(1e18)).all() {
+            self.anything()
+        } else {
+            self.blend(state, src, stored)
+        };
+        stored.with(channels(state.color_mask.channels()), new)
+    }
+
+    /// The blender may work in the target's own precision (Direct3D 11, 17.5), and so round the
+    /// fragment's colour and each product.
+    fn blend(&self, state: &RenderState, src: Color, stored: Color) -> Color {
+        let src = match self.encoding {
+            Encoding::Unorm8 => src.hull(self.decode(self.encode(src))),
+            Encoding::Srgb8 => src.widened(f32x4::splat(LIGHT_ERROR) & !(src.is(0.0) | src.is(1.0))).saturate(),
+            Encoding::Half | Encoding::Float => self.encode(src),
+        };
+        let dst = self.decode(stored);
+        let (mut light, mut untouched) = self.equation(state.blend_color, src, dst);
+        if state.blend_alpha != state.blend_color {
+            let (alpha, alpha_untouched) = self.equation(state.blend_alpha, src, dst);
+            (light, untouched) = (alpha.with(rgb(), light), rgb().select(untouched, alpha_untouched));
+        }
+        self.encode(light).with(untouched, stored)
+    }
+
+    /// The result, and the channels that keep their bits because nothing is added to them.
+    #[inline(always)]
+    fn equation(&self, blend: Blend, src: Color, dst: Color) -> (Color, f32x4) {
+        use BlendFactor::*;
+        let factor = |factor| match factor {
+            Zero => ZERO,
+            One => ONE,
+            DstColor => dst,
+            SrcColor => src,
+            OneMinusDstColor => ONE - dst,
+            SrcAlpha => src.alpha(),
+            OneMinusSrcColor => ONE - src,
+            DstAlpha => dst.alpha(),
+            OneMinusDstAlpha => ONE - dst.alpha(),
+            SrcAlphaSaturate => ONE.with(rgb(), src.alpha().min(ONE - dst.alpha())),
+            OneMinusSrcAlpha => ONE - src.alpha(),
+        };
+        let [of_src, of_dst] = [factor(blend.src), factor(blend.dst)];
+        let (s, d) = (src * of_src, dst * of_dst);
+        let exact = match blend.op {
+            // One alpha weighs both terms, so their extremes do not add up.
+            BlendOp::Add if blend == Blend::ALPHA && of_src.saturate() == of_src => dst.lerp(src, of_src),
+            BlendOp::Add => s + d,
+            BlendOp::Sub => s - d,
+            BlendOp::RevSub => d - s,
+            BlendOp::Min => return (src.min(dst), f32x4::ZERO),
+            BlendOp::Max => return (src.max(dst), f32x4::ZERO),
+        };
+        let rounds =
+            |term: Color, factor: Color| f32x4::splat(self.profile.blend / 255.0) & !(term.is(0.0) | factor.is(1.0));
+        let error = match self.encoding {
+            Encoding::Unorm8 => rounds(s, of_src) + rounds(d, of_dst),
+            Encoding::Srgb8 => rgb().select(f32x4::splat(LIGHT_ERROR), rounds(s, of_src) + rounds(d, of_dst)),
+            Encoding::Half => (s.magnitude() + d.magnitude() + dst.magnitude()) / 1024.0,
+            Encoding::Float => (s.magnitude() + d.magnitude() + dst.magnitude()) * (4.0 * ULP),
+        };
+        let untouched = if blend.op == BlendOp::Sub { f32x4::ZERO } else { s.is(0.0) & of_dst.is(1.0) };
+        (exact.widened(error), untouched)
+    }
+
+    /// The average of four samples, in linear light.
+    pub fn resolve(&self, samples: [Color; 4]) -> Color {
+        let all = samples.into_iter().fold(Color::EMPTY, Color::hull);
+        if samples.iter().all(|&sample| sample == all) || !all.magnitude().is_finite().all() {
+            return all;
+        }
+        let average = samples.into_iter().fold(ZERO, |sum, sample| sum + self.decode(sample).map(|light| light * 0.25));
+        let error = match self.encoding {
+            Encoding::Unorm8 | Encoding::Srgb8 => 0.0,
+            Encoding::Half => 1.0 / 512.0,
+            Encoding::Float => 4.0 * ULP,
+        };
+        self.encode_within(average.widened(all.magnitude() * error), self.profile.resolve).within(all)
+    }
+}
+
+/// The codes within `tolerance` of the fractions.
+#[inline(always)]
+fn codes(fractions: Color, tolerance: f32x4) -> Color {
+    let Color { lo, hi } = fractions.map(|fraction| fraction * 255.0).widened(tolerance);
+    // Truncation rounds down, as both operands are positive.
+    let whole = |x: f32x4| x.fast_trunc_int().round_float();
+    Color { lo: f32x4::splat(255.0) - whole(f32x4::splat(255.0) - lo), hi: whole(hi) }
+        .within(Color::splat(Span::new(0.0, 255.0)))
+}

@@ -1,0 +1,256 @@
+//! Draws the triangles of one tile over intervals.
+
+use glam::{DVec2, UVec2};
+
+use super::binned::{Binned, Item};
+use super::cause::{Trail, Visit};
+use super::color::Color;
+use super::interval::Interval;
+use super::lanes::{LANES, Lanes, Mask, each};
+use super::outline::{Coverage, Outline, Placement};
+use super::pixel::{Fragment, Merger, Pixel};
+use super::planes::{Planes, Varying, Weights};
+use super::span::Span;
+use super::stage::{Job, Registers};
+use super::vertex::Prepared;
+use crate::ir::{Input, Interpolation};
+use crate::raster::merge::{writes_depth, writes_stencil};
+use crate::{CompareFunction, Face, Rect, Result};
+
+/// A quad that waits to be shaded.
+struct Quad {
+    origin: UVec2,
+    triangle: usize,
+    face: Face,
+    surface: u32,
+    coverage: [Coverage; 4],
+    weights: [Weights; 4],
+}
+
+impl Quad {
+    fn pixel(&self, lane: usize) -> UVec2 {
+        pixel_of(self.origin, lane)
+    }
+}
+
+fn pixel_of(quad: UVec2, lane: usize) -> UVec2 {
+    quad + UVec2::new(lane as u32 & 1, lane as u32 >> 1 & 1)
+}
+
+fn centre(pixel: UVec2) -> DVec2 {
+    pixel.as_dvec2() + 0.5
+}
+
+/// The pixels of a tile, and what draws into them. It is used again for tile after tile.
+pub(super) struct Tile<'a> {
+    frame: &'a Binned<'a>,
+    rect: Rect,
+    pixels: Vec<Pixel>,
+    pub merger: Merger<'a>,
+    registers: Registers,
+    /// All of one call, in the order of drawing.
+    quads: Vec<Quad>,
+    /// If present, it is told of every fragment.
+    pub trail: Option<Trail>,
+}
+
+impl<'a> Tile<'a> {
+    pub fn new(frame: &'a Binned<'a>) -> Self {
+        Self {
+            frame,
+            rect: Rect { origin: [0, 0], size: [0, 0] },
+            pixels: Vec::new(),
+            merger: Merger::new(frame.storage, &frame.offsets),
+            registers: Registers::default(),
+            quads: Vec::new(),
+            trail: None,
+        }
+    }
+
+    /// The pixels, row by row.
+    pub fn pixels(&self) -> &[Pixel] {
+        &self.pixels[..(self.rect.size[0] * self.rect.size[1]) as usize]
+    }
+
+    fn index(&self, pixel: UVec2) -> usize {
+        let UVec2 { x, y } = pixel - UVec2::from(self.rect.origin);
+        (y * self.rect.size[0] + x) as usize
+    }
+
+    /// Clears `rect`, and draws `items` into it.
+    pub fn draw(&mut self, rect: Rect, items: &[Item]) -> Result<()> {
+        let (frame, area) = (self.frame, (rect.size[0] * rect.size[1]) as usize);
+        self.rect = rect;
+        self.pixels.resize(area.max(self.pixels.len()), Pixel::default());
+        self.merger.clear(&mut self.pixels[..area], frame.background);
+        self.quads.clear();
+        for items in items.chunk_by(|a, b| a.call == b.call) {
+            let prepared = &frame.calls[items[0].call as usize];
+            self.registers.load(&prepared.plans[1], &prepared.folded);
+            for triangle in items.iter().map(|item| item.triangle as usize) {
+                match frame.screen.place(prepared.call, prepared.corners(triangle)) {
+                    Placement::Nowhere => {}
+                    Placement::Vague(bounds) => self.open(prepared, triangle, bounds.intersect(rect))?,
+                    Placement::At(outline) => self.fill(prepared, triangle, &outline)?,
+                }
+            }
+            self.shade(prepared)?;
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, prepared: &Prepared, triangle: usize, bounds: Rect) -> Result<()> {
+        if bounds.size.contains(&0) {
+            return Ok(());
+        }
+        for y in bounds.origin[1]..bounds.end()[1] {
+            let start = self.index(UVec2::new(bounds.origin[0], y));
+            for pixel in &mut self.pixels[start..][..bounds.size[0] as usize] {
+                (pixel.is_open, pixel.is_drawn) = (true, true);
+            }
+        }
+        self.trail.as_mut().map_or(Ok(()), |trail| trail.vague_triangle(prepared, triangle))
+    }
+
+    /// Queues the quads in which a triangle may show.
+    fn fill(&mut self, prepared: &Prepared, triangle: usize, outline: &Outline) -> Result<()> {
+        let (Binned { screen, offsets, .. }, state) = (self.frame, &prepared.call.state);
+        let bounds = outline.bounds.intersect(self.rect);
+        let (from, to) = (UVec2::from(bounds.origin), UVec2::from(bounds.end()));
+        let all = self.merger.all_samples();
+        // The queued fragments cannot make this one pass where it fails now, except under `NotEqual`.
+        let tests_early = !(state.stencil.faces.into_iter().any(writes_stencil)
+            || state.ztest == CompareFunction::NotEqual && writes_depth(state));
+        let mut setup = None;
+        for y in (from.y & !1..to.y).step_by(2) {
+            for x in (from.x & !1..to.x).step_by(2) {
+                let origin = UVec2::new(x, y);
+                let [whole, touched] = outline.covers(origin.as_dvec2() + 1.0, 0.875);
+                if !touched {
+                    continue;
+                }
+                let pixels = [0, 1, 2, 3].map(|lane| pixel_of(origin, lane));
+                let mut coverage = pixels.map(|pixel| match pixel.cmpge(from).all() && pixel.cmplt(to).all() {
+                    false => Coverage::default(),
+                    true if whole => Coverage { surely: all, possibly: all },
+                    true => outline.coverage(centre(pixel), offsets),
+                });
+                if coverage.iter().all(|coverage| coverage.possibly == 0) {
+                    continue;
+                }
+                let (planes, surface) = setup.get_or_insert_with(|| {
+                    let planes = Planes::new(outline, screen);
+                    self.merger.surfaces.push(planes.surface(outline, screen, state, prepared.corners(triangle)));
+                    (planes, self.merger.surfaces.len() as u32 - 1)
+                });
+                for (coverage, pixel) in coverage.iter_mut().zip(pixels).filter(|(coverage, _)| coverage.possibly != 0)
+                {
+                    if outline.is_depth_clipped {
+                        for (n, &offset) in offsets.iter().enumerate() {
+                            let depth = self.merger.surfaces[*surface as usize].unbiased(centre(pixel) + offset);
+                            let inside = Span::point(0.0).le(depth).min(depth.le(Span::point(1.0)));
+                            coverage.surely &= !(u8::from(!inside.surely()) << n);
+                            coverage.possibly &= !(u8::from(!inside.possibly()) << n);
+                        }
+                    }
+                    let held = &self.pixels[self.index(pixel)];
+                    if held.is_open
+                        || tests_early && !self.merger.may_show(held, state, *surface, centre(pixel), coverage.possibly)
+                    {
+                        *coverage = Coverage::default();
+                    }
+                }
+                if coverage.iter().all(|coverage| coverage.possibly == 0) {
+                    continue;
+                }
+                let weights = pixels.map(|pixel| planes.at(centre(pixel)));
+                for &face in &outline.faces {
+                    self.quads.push(Quad { origin, triangle, face, surface: *surface, coverage, weights });
+                    if self.quads.len() * 4 == LANES {
+                        self.shade(prepared)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Shades the queued quads, and merges their fragments.
+    fn shade(&mut self, prepared: &Prepared) -> Result<()> {
+        if self.quads.is_empty() {
+            return Ok(());
+        }
+        let (call, plan, quads) = (prepared.call, &prepared.plans[1], &self.quads);
+        let coverages = quads.iter().flat_map(|quad| quad.coverage).enumerate();
+        let live = coverages.fold(0, |live, (lane, coverage)| live | Mask::from(coverage.possibly != 0) << lane);
+        let job = Job { plan, call, lookups: &prepared.lookups, count: quads.len() * 4, live };
+        let discards = self.registers.run(&job, |input, out| interpolate(input, prepared, quads, &self.merger, out))?;
+        let outputs = [0, 1, 2, 3].map(|n| self.registers.get(plan.graph.outputs[n]));
+        for lane in each(live & !discards.surely) {
+            let quad = &quads[lane / 4];
+            let (mut coverage, may_be_discarded) = (quad.coverage[lane % 4], discards.possibly >> lane & 1 != 0);
+            let is_on_edge = coverage.surely != coverage.possibly;
+            coverage.surely &= u8::from(may_be_discarded).wrapping_sub(1);
+            let color = self.frame.storage.source(outputs.map(|output| output.get(lane)));
+            let fragment = Fragment {
+                state: &call.state,
+                face: quad.face,
+                surface: quad.surface,
+                centre: centre(quad.pixel(lane)),
+                coverage,
+                color,
+            };
+            let index = self.index(quad.pixel(lane));
+            let is_tied = self.merger.merge(&mut self.pixels[index], &fragment);
+            if let Some(trail) = &mut self.trail {
+                let mut colors: Vec<Color> = Vec::new();
+                self.merger.resolve(&self.pixels[index], &mut colors);
+                let visit = Visit {
+                    prepared,
+                    triangle: quad.triangle,
+                    registers: &self.registers,
+                    lane,
+                    color,
+                    is_tied,
+                    is_on_edge,
+                };
+                trail.fragment(&visit, self.merger.is_undecided(&colors))?;
+            }
+        }
+        self.quads.clear();
+        Ok(())
+    }
+}
+
+/// Fills `out` with an input of the fragment stage.
+fn interpolate(input: Input, prepared: &Prepared, quads: &[Quad], merger: &Merger, out: &mut Lanes) {
+    let mut start = 0;
+    for quads in quads.chunk_by(|a, b| a.triangle == b.triangle) {
+        let corners = prepared.corners(quads[0].triangle);
+        let lanes = (start..).zip(quads.iter().flat_map(|quad| (0..4).map(move |n| (quad, n))));
+        start += quads.len() * 4;
+        let output = match input {
+            Input::Varying(n) if prepared.call.program.varyings[usize::from(n)] != Interpolation::Flat => {
+                4 + usize::from(n)
+            }
+            Input::Position(3) => 3,
+            _ => {
+                for (lane, (quad, n)) in lanes {
+                    let value: Interval = match input {
+                        Input::Varying(n) => corners[0][4 + usize::from(n)],
+                        Input::Position(2) => merger.surfaces[quad.surface as usize]
+                            .depth(centre(quad.pixel(n)))
+                            .hull(merger.surfaces[quad.surface as usize].unbiased(centre(quad.pixel(n))))
+                            .into(),
+                        Input::Position(axis) => Span::point(centre(quad.pixel(n))[usize::from(axis)] as f32).into(),
+                        _ => Span::point(f32::from(quad.face == Face::Front)).into(),
+                    };
+                    out.set(lane, value);
+                }
+                continue;
+            }
+        };
+        let varying = Varying::new(corners.map(|outputs| outputs[output]));
+        lanes.for_each(|(lane, (quad, n))| out.set_bounds(lane, varying.at(&quad.weights[n])));
+    }
+}

@@ -1,0 +1,139 @@
+//! A call made ready for the oracle: its uniforms folded, and its vertices shaded.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Profile;
+use super::color::Color;
+use super::interval::Interval;
+use super::lanes::{LANES, first};
+use super::span::{Span, ULP};
+use super::stage::{Job, Plan, Registers};
+use super::texture::Lookup;
+use crate::ir::Input;
+use crate::math::{Domain, Type};
+use crate::pipeline::{Builtin, Call};
+use crate::{Frame, Result};
+
+/// How many vertices one job shades.
+const CHUNK: usize = 32 * LANES;
+
+pub(super) struct Prepared<'a> {
+    pub call: &'a Call<'a>,
+    /// For the vertex stage, then the fragment stage.
+    pub plans: Arc<[Plan<'a>; 2]>,
+    /// What the fragment stage's lanes share.
+    pub folded: Vec<Interval>,
+    pub lookups: Vec<Lookup<'a>>,
+    eye: Vec3,
+    /// The first vertex that the call's triangles use.
+    first_vertex: usize,
+    /// The vertex stage's outputs from there on, one vertex after another.
+    outputs: Vec<Interval>,
+}
+
+/// Prepares every call of `frame`.
+pub(super) fn prepare<'a>(frame: &Frame, calls: &'a [Call<'a>], profile: &'a Profile) -> Result<Vec<Prepared<'a>>> {
+    let mut plans = FxHashMap::default();
+    let mut ranges = FxHashMap::<_, Arc<OnceLock<Color>>>::default();
+    let mut prepared = Vec::with_capacity(calls.len());
+    for call in calls {
+        let (program, eye) = (call.program, frame.camera.position);
+        let plan = || Arc::new([&program.vertex, &program.fragment].map(|graph| Plan::new(graph, profile)));
+        let plans = plans.entry(program.id).or_insert_with(plan).clone();
+        let lookups = call.textures.iter().map(|bound| {
+            Lookup::new(bound, profile, ranges.entry((Arc::as_ptr(&bound.texture), bound.srgb)).or_default().clone())
+        });
+        let lookups = lookups.collect();
+        prepared.push(Prepared { call, plans, folded: Vec::new(), lookups, eye, first_vertex: 0, outputs: Vec::new() });
+    }
+    let results: Vec<_> = prepared.par_iter_mut().map(Prepared::shade).collect();
+    results.into_iter().collect::<Result<()>>()?;
+    Ok(prepared)
+}
+
+impl Prepared<'_> {
+    /// The clip position and the varyings at each corner of a triangle.
+    pub fn corners(&self, triangle: usize) -> [&[Interval]; 3] {
+        let stride = self.call.program.vertex.outputs.len();
+        self.call.triangles[triangle]
+            .map(|index| &self.outputs[(index as usize - self.first_vertex) * stride..][..stride])
+    }
+
+    fn shade(&mut self) -> Result<()> {
+        let [shared, folded] = [0, 1].map(|stage| self.plans[stage].fold(|index, n| self.uniform(index, n)));
+        let indices = self.call.triangles.as_flattened().iter().map(|&index| index as usize);
+        let (start, end) = (indices.clone().min().unwrap_or(0), indices.max().map_or(0, |last| last + 1));
+        let graph = &self.call.program.vertex;
+        let stride = graph.outputs.len();
+        let mut outputs = vec![Interval::ANYTHING; (end - start) * stride];
+        let chunks = outputs.par_chunks_mut(CHUNK * stride).enumerate().map(|(chunk, outputs)| {
+            let mut registers = Registers::default();
+            registers.load(&self.plans[0], &shared);
+            for (batch, outputs) in outputs.chunks_mut(LANES * stride).enumerate() {
+                self.run(start + chunk * CHUNK + batch * LANES, outputs.len() / stride, &mut registers)?;
+                for (lane, vertex) in outputs.chunks_mut(stride).enumerate() {
+                    vertex
+                        .iter_mut()
+                        .zip(&graph.outputs)
+                        .for_each(|(out, &value)| *out = registers.get(value).get(lane));
+                }
+            }
+            Ok(())
+        });
+        chunks.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
+        (self.folded, self.first_vertex, self.outputs) = (folded, start, outputs);
+        Ok(())
+    }
+
+    /// The value of every node for one vertex, in the first lane.
+    pub fn trace(&self, vertex: usize) -> Result<Registers> {
+        let mut registers = Registers::default();
+        registers.load(&self.plans[0], &self.plans[0].fold(|index, n| self.uniform(index, n)));
+        self.run(vertex, 1, &mut registers).map(|()| registers)
+    }
+
+    fn run(&self, start: usize, count: usize, registers: &mut Registers) -> Result<()> {
+        let job = Job { plan: &self.plans[0], call: self.call, lookups: &self.lookups, count, live: first(count) };
+        let mesh = &self.call.draw.mesh;
+        registers.run(&job, |input, out| match input {
+            Input::Attribute(attribute, component) => {
+                let (values, padding) =
+                    (mesh.component(attribute, component), crate::Mesh::padding(attribute, component));
+                for lane in 0..count {
+                    let value = values.map_or(padding, |values| values[start + lane]);
+                    out.set(lane, Interval::constant(Type::Float, value.to_bits()));
+                }
+            }
+            _ => (0..count).for_each(|lane| out.set(lane, Interval::constant(Type::Int, (start + lane) as u32))),
+        })?;
+        Ok(())
+    }
+
+    /// An engine composes its matrices in its own way, so each entry may be off by the rounding of
+    /// the largest number that went into it. Zeros stay exact.
+    pub fn uniform(&self, index: u16, component: u16) -> Interval {
+        let uniform = &self.call.program.uniforms[usize::from(index)];
+        let floats = &self.call.uniforms[self.call.program.uniform_offset(index, 0)..][..uniform.len.into()];
+        let (row, column) = (usize::from(component / 4), usize::from(component % 4));
+        let value = floats[usize::from(component)];
+        let largest =
+            |entries: [usize; 3]| entries.iter().filter_map(|&n| floats.get(n)).fold(0f32, |most, x| most.max(x.abs()));
+        let of_row = largest([0, 1, 2].map(|column| row * 4 + column));
+        let scale = match (floats.len() > 4).then(|| Builtin::named(&uniform.name)).flatten() {
+            None => 0.0,
+            Some(_) if value == 0.0 || of_row == 0.0 => 0.0,
+            Some(Builtin::ObjectToWorld) if column == 3 => 0.0,
+            Some(Builtin::ObjectToWorld) => largest([0, 4, 8].map(|row| row + column)),
+            Some(_) if column == 3 => value.abs() + of_row * self.eye.abs().max_element(),
+            Some(_) => of_row,
+        };
+        match Span::point(value).widened(scale * (2.0 * ULP)) {
+            span if span.is_finite() => span.into(),
+            _ => Interval::constant(Type::Float, value.to_bits()),
+        }
+    }
+}
