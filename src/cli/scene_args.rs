@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use ablate::scene::{Assets, Options, Scene, Setting};
 use ablate::{Error, Frame, Result};
 
+pub const SCENE_HELP: &str = "A scene file; or a .shader file, .mat file or built-in kernel to preview";
+
 /// One scene at one time.
 #[derive(clap::Args)]
 pub struct SceneArgs {
-    /// A scene file; or a .shader file, .mat file or built-in kernel to preview
+    #[arg(help = SCENE_HELP)]
     pub scene: PathBuf,
     /// The time in seconds [default: the scene's]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = seconds)]

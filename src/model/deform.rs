@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use wide::f32x4;
 
-use super::{Part, planes};
-use crate::{Attribute, Mesh, Shader};
+use super::{Part, mirror, planes};
+use crate::{Attribute, Error, Mesh, Result, Shader};
 
 /// How bones carry a mesh.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ impl Influences {
     }
 
     /// How many bones a skin must have for these.
-    pub fn bones_needed(&self) -> usize {
+    fn bones_needed(&self) -> usize {
         self.0.iter().map(|&(bone, _)| bone.wrapping_add(1) as usize).max().unwrap_or(0)
     }
 }
@@ -56,9 +56,17 @@ pub(crate) struct BlendShape {
 /// How a blend shape changes one vertex.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Offset {
-    pub vertex: u32,
-    pub position: Vec3,
-    pub normal: Vec3,
+    vertex: u32,
+    position: Vec3,
+    normal: Vec3,
+}
+
+impl Offset {
+    /// From a model file's space. `None` if it changes nothing.
+    pub fn mirrored(vertex: usize, position: Vec3, normal: Vec3) -> Option<Self> {
+        let [position, normal] = [position, normal].map(mirror::vector);
+        (position != Vec3::ZERO || normal != Vec3::ZERO).then_some(Self { vertex: vertex as u32, position, normal })
+    }
 }
 
 impl BlendShape {
@@ -135,6 +143,15 @@ impl Part {
 }
 
 impl Skin {
+    pub fn new(bones: Arc<[(usize, Affine3A)]>, influences: Arc<[Influences]>) -> Result<Self> {
+        match influences.iter().map(Influences::bones_needed).find(|&needed| needed > bones.len()) {
+            Some(needed) => {
+                Err(Error::new(format!("joint {} is out of range: the skin has {}", needed - 1, bones.len())))
+            }
+            None => Ok(Self { bones, influences }),
+        }
+    }
+
     fn apply(&self, mesh: &Mesh, places: &[Affine3A], own_node: usize, directions: Directions) -> Mesh {
         // The own node stands first, where `OWN_NODE + 1` wraps round to.
         let bones = self.bones.iter().map(|&(node, bound)| places[node] * bound);

@@ -2,12 +2,17 @@
 
 mod clip;
 mod deform;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod geometry;
+mod gltf;
+mod mirror;
 mod obj;
 pub(crate) mod planes;
 mod polygon;
 mod primitive;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,6 +27,8 @@ use crate::{Error, Mesh, Result, file};
 
 /// The longest chain of parents, in a model or in a scene.
 pub(crate) const MAX_DEPTH: usize = 1024;
+/// The most UV sets that are imported, as in Unity.
+const UV_SETS: usize = 8;
 
 /// What a model file holds: a tree of nodes, the meshes on them, and clips that move them.
 ///
@@ -88,10 +95,17 @@ impl Model {
     /// Reads an `.obj`, `.gltf`, `.glb` or `.fbx` file, mirrored in X as Unity imports it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        if !file::has_extension(path, "obj") {
-            return Err(Error::in_file(path, "a model's name must end in .obj, .gltf, .glb or .fbx"));
-        }
-        obj::open(path).map(|(mesh, materials)| Self::of_mesh(Arc::new(mesh), materials))
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let model = match extension.as_str() {
+            "obj" => return obj::open(path).map(|(mesh, materials)| Self::of_mesh(Arc::new(mesh), materials)),
+            "gltf" | "glb" => gltf::read(&file::read(path)?, path.parent().unwrap_or(Path::new(""))),
+            #[cfg(feature = "fbx")]
+            "fbx" => fbx::read(&file::read(path)?),
+            #[cfg(not(feature = "fbx"))]
+            "fbx" => Err(Error::new("this build has no FBX support: it lacks the feature `fbx`")),
+            _ => Err(Error::new("a model's name must end in .obj, .gltf, .glb or .fbx")),
+        };
+        model.map_err(|error| Error::in_file(path, error.message()))
     }
 
     /// `materials` names each submesh.
@@ -122,6 +136,35 @@ impl Model {
     pub(crate) fn bytes(&self) -> usize {
         let meshes = self.parts.iter().map(|part| part.mesh.vertex_count() * 72 + part.mesh.triangles().len() * 12);
         meshes.chain(self.clips.iter().map(Clip::bytes)).sum()
+    }
+}
+
+/// A model that a file's reader is filling.
+struct Builder {
+    model: Model,
+    material_indices: BTreeMap<String, usize>,
+}
+
+impl Builder {
+    fn new(nodes: Vec<Node>) -> Result<Self> {
+        let order = parents_first(nodes.len(), |node| nodes[node].parent);
+        let order = order.map_err(|tangle| tangle.error(&nodes[tangle.member()].name))?;
+        Ok(Self { model: Model { nodes, order, ..Model::default() }, material_indices: BTreeMap::new() })
+    }
+
+    /// The index of the material with this name.
+    fn material(&mut self, name: &str) -> usize {
+        *self.material_indices.entry(name.to_owned()).or_insert_with(|| {
+            self.model.materials.push(name.to_owned());
+            self.model.materials.len() - 1
+        })
+    }
+
+    fn finish(self, clips: Vec<Clip>) -> Result<Model> {
+        match self.model.parts.iter().any(|part| !part.mesh.triangles().is_empty()) {
+            true => Ok(Model { clips, ..self.model }),
+            false => Err(Error::new("the model has no faces")),
+        }
     }
 }
 

@@ -1,9 +1,15 @@
 //! Image files.
 
+mod film;
+mod palette;
+mod sheet;
+
 use std::io::Cursor;
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+
+pub use film::{Film, MAX_FRAMES};
 
 use crate::math::color::{encode_srgb, to_unorm8};
 use crate::math::{Float, Scalar};
@@ -76,6 +82,20 @@ impl Pixels {
             _ => Err(Error::in_file(path, "an image's name must end in .png or .exr")),
         };
         file::write(path, &bytes?)
+    }
+
+    /// [`Self::save`] for a frame drawn in `color_space`: a PNG of floats holds what a screen shows.
+    pub fn save_shown(&self, path: impl AsRef<Path>, color_space: ColorSpace) -> Result<()> {
+        match self {
+            Self::Float(_) if !file::has_extension(path.as_ref(), "exr") => {
+                Self::Rgba8(self.to_display(color_space)).save(path)
+            }
+            _ => self.save(path),
+        }
+    }
+
+    fn into_display(self, color_space: ColorSpace) -> RgbaImage {
+        if let Self::Rgba8(image) = self { image } else { self.to_display(color_space) }
     }
 
     /// The bytes of a PNG file. Floats are clamped and rounded.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::assets::ShaderSource;
 use super::options::Override;
-use super::property::{KeyedMaterial, KeyedValue, kind_of};
+use super::property::{self, KeyedMaterial, kind_of};
 use super::read::{Table, Value};
 use super::textures::Textures;
 use super::{Assets, Options, in_parallel};
 use crate::unity::MaterialFile;
-use crate::{ColorSpace, Error, Material, Property, PropertyValue, Queue, Result, Shader, kernels, shader};
+use crate::{ColorSpace, Error, Material, Property, Queue, Result, Shader, kernels, shader};
 
 /// What a material's shader comes from.
 pub(super) enum Code {
@@ -34,6 +34,14 @@ impl Code {
         match self {
             Self::Kernel(shader) => shader.properties(),
             Self::File(source) => source.file.properties(),
+        }
+    }
+
+    /// Fails if `value` has keys, and its property switches keywords.
+    fn check_keyable(&self, value: Value) -> Result<()> {
+        match value.is_table() && self.switches(value.key) {
+            true => Err(value.fault(format!("`{}` switches keywords, and so cannot have keys", value.key))),
+            false => Ok(()),
         }
     }
 
@@ -127,10 +135,8 @@ impl<'a> Workshop<'a> {
         };
         let mut keywords = recipe.saved.as_ref().map_or_else(|| source.file.default_keywords(), MaterialFile::keywords);
         for &value in values.iter().filter(|value| recipe.code.switches(value.key)) {
-            let KeyedValue::Fixed(PropertyValue::Float(number)) = KeyedValue::float(value)? else {
-                return Err(value.fault(format!("`{}` switches keywords, and so cannot have keys", value.key)));
-            };
-            source.file.update_keywords(value.key, number, &mut keywords);
+            recipe.code.check_keyable(value)?;
+            source.file.update_keywords(value.key, property::number(value)?, &mut keywords);
         }
         for keyword in recipe.keywords.iter().chain(&self.keywords) {
             turn_on(keyword.str()?, &source.file, &mut keywords);
@@ -192,16 +198,9 @@ impl<'a> Materials<'a> {
         workshop.options.keywords.iter().try_for_each(|keyword| workshop.check_keyword(keyword, codes()))?;
         let names: BTreeMap<_, _> = entries.iter().map(|entry| entry.key).zip(0..).collect();
         for &Override { material, value } in overrides {
-            let (property, properties) = (value.key, || codes().flat_map(Code::properties));
-            let error = match material {
-                Some(name) if !names.contains_key(name) => no_material(name, &names),
-                None if codes().all(|code| kind_of(property, code.properties()).is_none()) => {
-                    Error::new(format!("no material has the property `{property}`"))
-                        .suggest(property, properties().map(|property| &property.name))
-                }
-                _ => continue,
-            };
-            return Err(value.blame_key(error));
+            if let Some(name) = material.filter(|name| !names.contains_key(name)) {
+                return Err(value.blame_key(no_material(name, &names)));
+            }
         }
         let made = in_parallel(&recipes, |recipe| workshop.build(recipe, &[]))?;
         Ok(Self { workshop, recipes, made, names })
@@ -224,6 +223,11 @@ impl<'a> Materials<'a> {
     /// Whether the material that `name` names has the property.
     pub fn has(&self, name: Value, property: &str) -> Result<bool> {
         Ok(kind_of(property, self.recipes[self.index(name)?].code.properties()).is_some())
+    }
+
+    /// Fails unless the property that `value` sets can change with time in the material that `name` names.
+    pub fn check_keyable(&self, name: Value, value: Value) -> Result<()> {
+        self.recipes[self.index(name)?].code.check_keyable(value)
     }
 
     fn index(&self, name: Value) -> Result<usize> {

@@ -12,9 +12,11 @@
 mod assets;
 mod cases;
 mod figure;
+mod globals;
 mod materials;
 mod objects;
 mod options;
+mod particles;
 mod pattern;
 mod preview;
 mod property;
@@ -32,15 +34,17 @@ use rayon::prelude::*;
 pub use assets::Assets;
 pub use cases::Case;
 use cases::Sweep;
+use globals::Globals;
 use materials::{Materials, Workshop};
 use objects::{Models, Objects};
 pub use options::{Options, Setting};
+use particles::Emitter;
 use property::{KeyedMaterial, KeyedValue};
 use read::{Source, Value};
 use textures::Textures;
 use view::View;
 
-use crate::{Error, Frame, Result};
+use crate::{Error, Frame, Result, Target};
 
 /// The most draws in one frame.
 const MAX_DRAWS: usize = 1_000_000;
@@ -53,6 +57,7 @@ pub struct Scene {
     globals: BTreeMap<String, KeyedValue>,
     materials: Vec<KeyedMaterial>,
     objects: Objects,
+    emitters: Vec<Emitter>,
     cases: Vec<Case>,
     notes: Vec<String>,
     /// Kept if cases set properties, since a value may choose another shader or texture.
@@ -97,12 +102,8 @@ impl Scene {
         let values: Vec<_> = options.settings.iter().map(Setting::value).collect();
         let overrides = options.settings.iter().zip(&values).map(|(setting, value)| setting.with_value(value));
         let overrides = overrides.chain(sweeps.iter().zip(choices).map(|(sweep, &choice)| sweep.choose(choice)));
-        let mut globals = scene.entries("globals")?;
-        let (of_globals, overrides): (Vec<_>, Vec<_>) = overrides.partition(|set| match set.material {
-            Some(name) => name == "globals",
-            None => globals.iter().any(|global| global.key == set.value.key),
-        });
-        globals.extend(of_globals.iter().map(|set| set.value));
+        let mut globals = Globals::read(scene)?;
+        let overrides: Vec<_> = overrides.filter(|&set| !globals.claim(set)).collect();
 
         let object_tables = scene.tables("objects", objects::KEYS)?;
         let load_materials = || {
@@ -114,17 +115,20 @@ impl Scene {
         let mut materials = materials?;
         let objects = Objects::read(&object_tables, &models?, &mut materials, &view)?;
 
-        let notes = globals.iter().filter_map(|global| unread(global.key, &materials.made)).collect();
-        let global =
-            |&value: &Value| Ok((value.key.to_owned(), KeyedValue::global(value, &materials.workshop.textures)?));
-        let globals = globals.iter().map(global).collect::<Result<_>>()?;
+        let emitters = Emitter::read_all(scene, &objects, &mut materials, &view)?;
+        let (globals, notes) = globals.finish(&overrides, &materials)?;
         let origin = (!sweeps.is_empty()).then(|| (source.clone(), options.clone(), assets.clone()));
-        Ok(Self { view, globals, materials: materials.made, objects, cases, notes, origin })
+        Ok(Self { view, globals, materials: materials.made, objects, emitters, cases, notes, origin })
     }
 
     /// The time that the file or the options give, in seconds.
     pub fn time(&self) -> f32 {
         self.view.time
+    }
+
+    /// The image that its frames are drawn into.
+    pub fn target(&self) -> Target {
+        self.view.target
     }
 
     /// What its user should know: a preview's stand-ins, and globals that no shader reads.
@@ -142,6 +146,7 @@ impl Scene {
         frame.globals = self.globals.iter().map(|(name, value)| (name.clone(), value.at(time))).collect();
         let materials: Vec<_> = self.materials.iter().map(|material| material.at(time)).collect::<Result<_>>()?;
         frame.draws = self.objects.draws(&materials, time);
+        self.emitters.iter().try_for_each(|emitter| emitter.draw(&self.objects, &materials, &mut frame))?;
         Ok(frame)
     }
 
@@ -158,20 +163,6 @@ impl Scene {
             None => self.frame(time),
         }
     }
-}
-
-/// A note if no material reads the global. It is no error, as another variant may.
-fn unread(global: &str, materials: &[KeyedMaterial]) -> Option<String> {
-    let reads = |material: &KeyedMaterial| {
-        let shader = material.base.shader();
-        let names = shader.passes().iter().flat_map(|pass| {
-            let (uniforms, textures) = (pass.program.uniforms.iter(), pass.program.textures.iter());
-            let state = pass.state.from_properties.iter().map(|(_, name)| name);
-            uniforms.map(|uniform| &uniform.name).chain(textures.map(|slot| &slot.name)).chain(state)
-        });
-        material.base.get(global).is_none() && { names }.any(|name| name == global)
-    };
-    (!materials.iter().any(reads)).then(|| format!("no shader reads the global `{global}`"))
 }
 
 /// Maps on rayon's threads. The error is the first in the list, whichever thread met one first.

@@ -65,7 +65,7 @@ impl Pattern {
         Ok(Self {
             kind,
             size: table.or("size", [256; 2], |value| value.pair(|side| side.whole(1..=MAX_SIDE)))?,
-            seed: table.or("seed", 0, |seed| seed.whole(0..=u32::MAX.into()))?,
+            seed: table.or("seed", 0, Value::seed)?,
             cells: table.or("cells", cells, |value| value.pair(|count| count.whole(1..=1024)))?,
             octaves: table.or("octaves", 5, |count| count.whole(1..=8))?,
             sixteen_bits: table.or("bits", false, |bits| match bits.whole(8..=16) {

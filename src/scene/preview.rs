@@ -33,13 +33,20 @@ pub(super) fn scene(path: &Path, options: &Options, assets: &Assets) -> Result<(
         let is_set = |property: &Property| options.settings.iter().any(|set| set.property() == property.name);
         let noise = noise_maps(code.properties()).into_iter().filter(|property| !is_set(property));
         stand_ins.extend(noise.map(|property| (property.name.clone(), quoted("clouds"))));
+        let edges = code
+            .properties()
+            .iter()
+            .filter(|property| is_dissolve(code.properties()) && is_white_edge(property) && !is_set(property));
+        stand_ins.extend(edges.map(|property| (property.name.clone(), "[1, 0.45, 0.05, 1]".to_owned())));
         if !code.properties().iter().any(|property| is_set(property) && control_rank(property).is_some()) {
             stand_ins.extend(control(code.properties()).map(|(name, value)| (name.to_owned(), value.to_string())));
         }
     }
     stand_ins.iter().for_each(|(name, value)| line(format_args!("properties.{} = {value}", quoted(name))));
     // A shader may read any channel.
-    line(format_args!("[textures.clouds]\ngenerate = 'clouds'\ncells = [8, 4]\ncolors = [[0, 0, 0, 0], [1, 1, 1, 1]]"));
+    let cells = if mesh.eq_ignore_ascii_case("sphere") { [8, 4] } else { [3, 3] };
+    line(format_args!("[textures.clouds]\ngenerate = 'clouds'\ncells = {cells:?}\noctaves = 4"));
+    line(format_args!("colors = [[0, 0, 0, 0], [1, 1, 1, 1]]"));
     line(format_args!("[textures.checker]\ngenerate = 'checker'\ncolors = [[0.55, 0.55, 0.55], [1, 1, 1]]"));
     let time = if options.stand_ins { 0.4 } else { 0.0 };
     line(format_args!("[image]\nbackground = [0.08, 0.09, 0.12]\ntime = {time}"));
@@ -92,6 +99,10 @@ fn mentions(property: &Property, words: &str) -> bool {
 /// Words for a dissolve in property names, with the usual misspellings.
 const DISSOLVE: &str = "dissol disol disslo dissov burn melt slice erosion erode disint";
 
+fn is_dissolve(properties: &[Property]) -> bool {
+    !noise_maps(properties).is_empty() || properties.iter().any(|property| mentions(property, DISSOLVE))
+}
+
 /// The textures whose names say that they hold noise.
 fn noise_maps(properties: &[Property]) -> Vec<&Property> {
     let textures = properties.iter().filter(|property| property.kind == PropertyKind::Texture);
@@ -102,6 +113,12 @@ fn noise_maps(properties: &[Property]) -> Vec<&Property> {
         true => textures.filter(|property| mentions(property, "mask guide pattern")).take(1).collect(),
         false => found,
     }
+}
+
+/// Whether it is the colour of a dissolve's edge, and would not show on the default white albedo.
+fn is_white_edge(property: &Property) -> bool {
+    let is_white = matches!(property.default, PropertyValue::Vector(color) if color.truncate() == Vec3::ONE);
+    property.kind == PropertyKind::Color && is_white && (mentions(property, "edge") || mentions(property, DISSOLVE))
 }
 
 /// How surely a property's name says that it drives a dissolve.
@@ -116,7 +133,7 @@ fn control_rank(property: &Property) -> Option<u8> {
 
 /// The likeliest control of a dissolve and a value in its middle, if its default lies at an end.
 fn control(properties: &[Property]) -> Option<(&str, f32)> {
-    if noise_maps(properties).is_empty() && !properties.iter().any(|property| mentions(property, DISSOLVE)) {
+    if !is_dissolve(properties) {
         return None;
     }
     let ranked = properties.iter().rev().filter_map(|property| Some((property, control_rank(property)?)));

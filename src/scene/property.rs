@@ -25,8 +25,7 @@ pub(super) enum KeyedValue {
 }
 
 impl KeyedValue {
-    pub fn float(value: Value) -> Result<Self> {
-        let number = |value: Value| value.toml().as_bool().map_or_else(|| value.any_float(), |on| Ok(on.into()));
+    fn float(value: Value) -> Result<Self> {
         Ok(match Track::read(value, number)? {
             Track::Constant(number) => Self::Fixed(number.into()),
             track => Self::Float(track),
@@ -40,13 +39,15 @@ impl KeyedValue {
         })
     }
 
-    /// A global has no declared type, so it has that of its value.
-    pub fn global(value: Value, textures: &Textures) -> Result<Self> {
+    /// A global that is no texture has the type of its value.
+    pub fn global(value: Value, is_texture: bool, textures: &Textures) -> Result<Self> {
+        if is_texture || value.toml().is_str() {
+            return Ok(Self::Fixed(textures.find(value)?.into()));
+        }
         let first_key =
             || value.entries().ok()?.iter().find(|e| e.key == "keys")?.elements()?.next()?.elements()?.nth(1);
         let sample = if value.is_table() { first_key().unwrap_or(value) } else { value };
         match sample.elements() {
-            None if value.toml().is_str() => Ok(Self::Fixed(textures.find(value)?.into())),
             None => Self::float(value),
             Some(elements) if elements.len() <= 4 && elements.clone().all(|element| element.elements().is_none()) => {
                 Self::vector(value, vector)
@@ -70,6 +71,11 @@ impl KeyedValue {
             Self::Vector(track) => track.at(time).into(),
         }
     }
+}
+
+/// `true` is 1 and `false` is 0, for toggles.
+pub(super) fn number(value: Value) -> Result<f32> {
+    value.toml().as_bool().map_or_else(|| value.any_float(), |on| Ok(on.into()))
 }
 
 fn color(value: Value) -> Result<Vec4> {
@@ -142,6 +148,25 @@ impl KeyedMaterial {
             }
         }
         Ok(())
+    }
+
+    /// Whether its shader takes `name` from the globals.
+    pub fn reads_global(&self, name: &str) -> bool {
+        let mut names = self.base.shader().passes().iter().flat_map(|pass| {
+            let (uniforms, textures) = (pass.program.uniforms.iter(), pass.program.textures.iter());
+            let state = pass.state.from_properties.iter().map(|(_, name)| name);
+            uniforms.map(|uniform| &uniform.name).chain(textures.map(|slot| &slot.name)).chain(state)
+        });
+        !self.has(name) && names.any(|read| read == name)
+    }
+
+    /// Whether its shader samples a texture of this name.
+    pub fn samples(&self, name: &str) -> bool {
+        self.base.shader().passes().iter().flat_map(|pass| &pass.program.textures).any(|slot| slot.name == name)
+    }
+
+    pub fn has(&self, property: &str) -> bool {
+        kind_of(property, self.base.shader().properties()).is_some()
     }
 
     pub fn at(&self, time: f32) -> Result<Arc<Material>> {

@@ -1,5 +1,7 @@
 //! Random numbers that are a pure function of what they are for.
 
+use glam::{Vec2, Vec3};
+
 /// A stream of numbers that its seed and index decide (SplitMix64).
 #[derive(Clone, Copy)]
 pub(super) struct Random(u64);
@@ -21,10 +23,25 @@ impl Random {
         (self.next() >> 40) as i32 as f32 / (1 << 24) as f32
     }
 
-    /// Even over the disc of radius 1, but for its centre.
-    pub fn in_disc(&mut self) -> glam::Vec2 {
+    /// Even over the cube from 0 to 1.
+    pub fn in_cube(&mut self) -> Vec3 {
+        Vec3::new(self.fraction(), self.fraction(), self.fraction())
+    }
+
+    /// Even over the ball of radius 1.
+    pub fn in_ball(&mut self) -> Vec3 {
         loop {
-            let point = glam::Vec2::new(self.fraction(), self.fraction()) * 2.0 - 1.0;
+            let point = self.in_cube() * 2.0 - 1.0;
+            if point.length_squared() < 1.0 {
+                return point;
+            }
+        }
+    }
+
+    /// Even over the disc of radius 1, but for its centre.
+    pub fn in_disc(&mut self) -> Vec2 {
+        loop {
+            let point = Vec2::new(self.fraction(), self.fraction()) * 2.0 - 1.0;
             if (f32::MIN_POSITIVE..1.0).contains(&point.length_squared()) {
                 return point;
             }

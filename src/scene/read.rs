@@ -202,6 +202,16 @@ impl<'a> Value<'a> {
         self.array("[x, y, z]", Self::float).map(Vec3::from)
     }
 
+    pub fn direction(self) -> Result<Vec3> {
+        Some(self.vec3()?)
+            .filter(|vector| vector.try_normalize().is_some())
+            .ok_or_else(|| self.expected("a direction with a length"))
+    }
+
+    pub fn seed(self) -> Result<u32> {
+        self.whole(0..=u32::MAX.into())
+    }
+
     /// Alpha is 1 if it is left out.
     pub fn color(self) -> Result<Vec4> {
         match self.elements().map(|elements| elements.len()) {

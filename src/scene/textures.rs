@@ -34,14 +34,21 @@ impl<'a> Textures<'a> {
         Ok(Self { named: named.into_iter().collect(), assets })
     }
 
-    /// A name from `[textures]`, one of Unity's default textures, or an image file.
+    /// A name from `[textures]`, a built-in texture, an image file, or one number or colour for all texels.
     pub fn find(&self, value: Value) -> Result<Arc<Texture>> {
-        let name = value.toml().as_str().ok_or_else(|| value.expected("a texture's name, or an image file"))?;
+        let Some(name) = value.toml().as_str() else {
+            let texel = value.color().or_else(|_| value.float().map(glam::Vec4::splat));
+            let texel = texel.map_err(|_| value.expected("a texture's name, an image file, a number or a colour"))?;
+            return Ok(Texture::flat(texel.into()).into());
+        };
         if let Some(texture) = self.named.get(name).cloned().or_else(|| Texture::named(name)) {
             return Ok(texture);
         }
+        if name == "ramp" {
+            return Ok(Texture::ramp());
+        }
         if !name.contains(['.', '/', '\\']) {
-            let names = self.named.keys().copied().chain(["white", "black", "gray", "bump", "red"]);
+            let names = self.named.keys().copied().chain(["white", "black", "gray", "bump", "red", "ramp"]);
             return Err(value.blame(Error::new(format!("there is no texture `{name}`")).suggest(name, names)));
         }
         self.assets.texture(&value.path()?, TextureSettings::default()).map_err(|error| value.blame(error))

@@ -143,10 +143,7 @@ impl KeyedLight {
         table.exclusive("direction", "rotation")?;
         let usual = Light::default();
         Ok(Self {
-            direction: table.track("direction", usual.direction, |value| match value.vec3()? {
-                Vec3::ZERO => Err(value.expected("a direction, which [0, 0, 0] is not")),
-                direction => Ok(direction),
-            })?,
+            direction: table.track("direction", usual.direction, Value::direction)?,
             rotation: table.optional("rotation", |value| Track::read(value, Value::vec3))?,
             color: table.track("color", usual.color.extend(1.0), Value::color)?,
             intensity: table.track("intensity", usual.intensity, Value::float)?,
