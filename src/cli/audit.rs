@@ -1,10 +1,168 @@
 //! `ablate audit`.
 
-use crate::output::Status;
+use std::path::{Path, PathBuf};
+
+use ablate::audit::{Audit, Example, Finding, Kind, Report, Sweep, Value};
+use ablate::scene::{Assets, Options, Scene, Setting};
+use ablate::{Error, Face, Material, Result};
+use serde_json::json;
+
+use crate::drawing::Drawing;
+use crate::output::{self, Status};
+use crate::scene_args::seconds;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A .shader file, a .mat file or a built-in kernel
+    shader: PathBuf,
+    /// The control, from where the dissolve should be whole to where it should be gone; or time=A..B
+    #[arg(long, value_name = "_Prop=WHOLE..GONE", value_parser = parse::<Sweep>)]
+    sweep: Sweep,
+    /// The noise texture [default: those that decide when a pixel goes]
+    #[arg(long, value_name = "_Tex")]
+    noise: Vec<String>,
+    /// Set a property. A real noise map is used for the report's film strip and plot
+    #[arg(long = "set", value_name = "_Prop=VALUE")]
+    settings: Vec<String>,
+    /// Do not try the ends of this Range property
+    #[arg(long, value_name = "_Prop")]
+    keep: Vec<String>,
+    /// Leave out findings of this kind
+    #[arg(long, value_name = "KIND", value_parser = parse::<Kind>)]
+    allow: Vec<Kind>,
+    /// Draw this primitive or model file [default: a unit quad, rippled in depth]
+    #[arg(long)]
+    mesh: Option<String>,
+    /// The time in seconds at which a property is swept [default: 0]
+    #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = seconds)]
+    time: Option<f32>,
+    /// Turn a shader keyword on
+    #[arg(long = "keyword", short, value_name = "NAME")]
+    keywords: Vec<String>,
+    /// Seek the shader's includes in this folder too
+    #[arg(long = "include", short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// Write index.html in this folder
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    drawing: Drawing,
+}
 
-pub fn run(_: Args) -> ablate::Result<Status> {
-    Err(ablate::Error::new("`audit` is not built yet"))
+fn parse<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: Error| error.message().to_owned())
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let renderer = args.drawing.renderer()?;
+    let report = args.audit()?.run(&renderer)?;
+    if let Some(folder) = &args.report {
+        report.save(folder, &renderer, |finding, example| Some(args.command(finding, example)))?;
+    }
+    if args.json {
+        output::json(&args.to_json(&report))?;
+    } else {
+        args.print(&report)?;
+    }
+    Ok(if report.findings().is_empty() { Status::Fine } else { Status::Wrong })
+}
+
+impl Args {
+    fn audit(&self) -> Result<Audit> {
+        if self.shader.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            return Err(Error::new("`audit` takes a .shader file, a .mat file or a built-in kernel, not a scene"));
+        }
+        let options = Options {
+            include_dirs: self.include_dirs.clone(),
+            keywords: self.keywords.iter().cloned().collect(),
+            settings: self.settings.iter().map(|setting| setting.parse()).collect::<Result<Vec<Setting>>>()?,
+            mesh: Some(self.mesh.clone().unwrap_or_else(|| "quad".into())),
+            ..Options::default()
+        };
+        let time = self.time.unwrap_or(0.0);
+        let preview = Scene::load_with(&self.shader, &options, &Assets::new())?.frame(time)?;
+        let draw = preview.draws.first().ok_or_else(|| Error::new("the mesh has nothing to draw"))?;
+        let mut audit = Audit::new(Material::clone(&draw.material), self.sweep.clone()).time(time);
+        audit = self.noise.iter().fold(audit, |audit, name| audit.noise(name));
+        audit = self.keep.iter().fold(audit, |audit, name| audit.keep(name));
+        audit = self.allow.iter().fold(audit, |audit, &kind| audit.allow(kind));
+        audit = preview.globals.iter().fold(audit, |audit, (name, value)| audit.global(name, value.clone()));
+        Ok(if self.mesh.is_some() { audit.mesh(draw.mesh.clone()) } else { audit })
+    }
+
+    /// The `ablate render` line that draws an example.
+    fn command(&self, finding: &Finding, example: &Example) -> String {
+        // A quad's back faces away from a preview's camera, and a sphere's inside does not.
+        let mesh = self.mesh.as_deref().unwrap_or(if example.face == Face::Front { "quad" } else { "sphere" });
+        let is_replaced = |setting: &&String| {
+            setting
+                .parse()
+                .is_ok_and(|setting: Setting| example.values.iter().any(|(name, _)| name == setting.property()))
+        };
+        let settings = (self.settings.iter().filter(|setting| !is_replaced(setting)).cloned())
+            .chain(example.values.iter().map(|(name, value)| format!("{name}={value}")));
+        let number = finding.examples.iter().position(|other| std::ptr::eq(other, example));
+        let suffix = number.filter(|_| finding.examples.len() > 1).map_or(String::new(), |n| format!("-{}", n + 1));
+        let path = |path: &Path| path.to_string_lossy().into_owned();
+        let options = [("--mesh", mesh.to_owned())]
+            .into_iter()
+            .chain(self.include_dirs.iter().map(|folder| ("-I", path(folder))))
+            .chain(self.keywords.iter().map(|keyword| ("--keyword", keyword.clone())))
+            .chain(example.time.or(self.time).map(|time| ("--time", time.to_string())))
+            .chain(settings.map(|setting| ("--set", setting)))
+            .chain([("-o", format!("{}{suffix}.png", finding.kind))]);
+        let options: Vec<_> = options.map(|(option, value)| format!("{option} {}", quoted(&value))).collect();
+        format!("ablate render {} {}", quoted(&path(&self.shader)), options.join(" "))
+    }
+
+    fn print(&self, report: &Report) -> Result<()> {
+        for finding in report.findings() {
+            output::print(finding)?;
+            for example in &finding.examples {
+                output::print(format_args!("  with {example}\n    {}", self.command(finding, example)))?;
+            }
+            output::print(format_args!("  help: {}\n", finding.kind.advice()))?;
+        }
+        output::print(report.verdict())?;
+        self.report
+            .iter()
+            .try_for_each(|folder| output::print(format_args!("report: {}", folder.join("index.html").display())))
+    }
+
+    fn to_json(&self, report: &Report) -> serde_json::Value {
+        // Through text, or a float would gain the digits of its nearest double.
+        let value =
+            |value: &Value| serde_json::from_str(&value.to_string()).unwrap_or_else(|_| json!(value.to_string()));
+        let example = |finding: &Finding, example: &Example| {
+            let time = example.time.map(|time| ("time".to_owned(), Value::Number(time)));
+            let values = time.iter().chain(&example.values).map(|(name, found)| (name.clone(), value(found)));
+            json!({ "values": values.collect::<serde_json::Map<_, _>>(), "command": self.command(finding, example) })
+        };
+        let finding = |finding: &Finding| {
+            let Finding { kind, message, source, examples, .. } = finding;
+            json!({
+                "kind": Kind::name(*kind),
+                "message": message,
+                "file": source.as_ref().map(|(file, _)| file.to_string_lossy()),
+                "line": source.as_ref().map(|(_, line)| line),
+                "examples": examples.iter().map(|found| example(finding, found)).collect::<Vec<_>>(),
+            })
+        };
+        json!({
+            "sweep": self.sweep.to_string(),
+            "noise": report.noise(),
+            "findings": report.findings().iter().map(finding).collect::<Vec<_>>(),
+        })
+    }
+}
+
+/// A word as a POSIX shell takes it.
+fn quoted(word: &str) -> String {
+    match word.chars().all(|character| character.is_alphanumeric() || "_-+=./,:@".contains(character)) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }

@@ -1,0 +1,78 @@
+//! Finds where something that is the same for every pixel changes at a stroke along the sweep.
+//!
+//! `step(0.001, _Amount)`, `sign(_Amount)` and `if (_Amount > 0.9)` all do. It takes no drawing, so
+//! the search can be much finer than the film.
+
+use arrayvec::ArrayVec;
+
+use super::stage::Stage;
+use crate::Result;
+use crate::ir::{Graph, Input, Kind};
+use crate::math::{Domain, Float, Int, Scalar, Type};
+use crate::pipeline::Call;
+
+const INTERVALS: u32 = 1000;
+/// How often an interval is halved, which brings it to the precision of a float.
+pub(super) const HALVINGS: u32 = 14;
+/// The share of its whole range by which a value must change.
+const LEAST_STEP: f32 = 0.005;
+/// The most steps that are drawn. A shader that flickers has thousands.
+const MOST_STEPS: usize = 64;
+
+/// The control on either side of each step, in the order of the sweep.
+pub(super) fn find(stage: &Stage) -> Result<Vec<[f32; 2]>> {
+    let values = |control| stage.calls(control, |calls| calls.iter().flat_map(shared_values).collect::<Vec<_>>());
+    let grid = stage.sweep().grid(INTERVALS);
+    let rows: Vec<_> = grid.iter().map(|&control| values(control)).collect::<Result<_>>()?;
+    let range = |n: usize| {
+        let finite = rows.iter().map(|row| row[n]).filter(|value| value.is_finite());
+        finite.clone().fold(f32::MIN, f32::max) - finite.fold(f32::MAX, f32::min)
+    };
+    let ranges: Vec<_> = (0..rows[0].len()).map(range).collect();
+    // `max` passes over NaN, which a value that never changes gives.
+    let change = |a: &[f32], b: &[f32]| (0..a.len()).map(|n| (a[n] - b[n]).abs() / ranges[n]).fold(0.0, f32::max);
+
+    let mut steps = Vec::new();
+    for (controls, rows) in grid.windows(2).zip(rows.windows(2)) {
+        let (mut sides, mut rows) = ([controls[0], controls[1]], [rows[0].clone(), rows[1].clone()]);
+        for _ in 0..HALVINGS {
+            if change(&rows[0], &rows[1]) > LEAST_STEP {
+                let middle = sides[0].midpoint(sides[1]);
+                let row = values(middle)?;
+                let calmer = usize::from(change(&rows[0], &row) >= change(&row, &rows[1]));
+                (sides[calmer], rows[calmer]) = (middle, row);
+            }
+        }
+        steps.extend((change(&rows[0], &rows[1]) > LEAST_STEP).then_some(sides));
+    }
+    Ok(steps.iter().copied().step_by(steps.len().div_ceil(MOST_STEPS).max(1)).collect())
+}
+
+/// The results, as numbers, of the nodes of both stages that depend on uniforms alone.
+fn shared_values(call: &Call) -> Vec<f32> {
+    let program = call.program;
+    let vertex = evaluate(call, &program.vertex, &[]);
+    let varyings: Vec<_> = program.vertex.outputs[4..].iter().map(|output| vertex[output.index()]).collect();
+    let fragment = evaluate(call, &program.fragment, &varyings);
+    let nodes = program.vertex.nodes.iter().chain(&program.fragment.nodes);
+    let number = |ty, value| if ty == Type::Float { Float(value).get() } else { Int(value).get() as f32 };
+    nodes.zip(vertex.into_iter().chain(fragment)).filter_map(|(node, value)| Some(number(node.ty, value?))).collect()
+}
+
+fn evaluate(call: &Call, graph: &Graph<Input>, varyings: &[Option<Scalar>]) -> Vec<Option<Scalar>> {
+    let mut values: Vec<Option<Scalar>> = Vec::with_capacity(graph.nodes.len());
+    for node in &graph.nodes {
+        let args = node.args.iter().map(|arg| values[arg.index()]).collect::<Option<ArrayVec<_, 6>>>();
+        values.push(args.and_then(|args| match node.kind {
+            Kind::Const(bits) => Some(Scalar(bits)),
+            Kind::Primitive(op) => Some(Scalar::primitive(op, &args)),
+            Kind::Function(function) => Some(Scalar::function(function, &args)),
+            Kind::Access(Input::Uniform { index, component }) => {
+                Some(Float::from(call.uniforms[call.program.uniform_offset(index, component)]).0)
+            }
+            Kind::Access(Input::Varying(index)) => varyings[usize::from(index)],
+            _ => None,
+        }));
+    }
+    values
+}
