@@ -8,11 +8,11 @@
 use super::clip::SUBPIXELS;
 use super::fragment::{lane_position, tag};
 use super::record::Header;
-use super::tile::{STAMP, TILE, Workspace, stamp_index};
+use super::tile::{STAMP, STAMPS, TILE, Workspace};
 use super::triangle::{Edge, offset_from, pixel_centre};
 use super::unrolled;
 use crate::ir::Location;
-use crate::simd::{Bindings, Isa, LANES, Lengths, Native, Routine};
+use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine};
 
 /// The triangles of one span in one tile. They are queued as `WHOLE` stamps, or else as quads.
 ///
@@ -42,102 +42,184 @@ impl Work<'_> {
     }
 }
 
-/// Each lane's column and row in its stamp.
-const POSITIONS: [[i32; LANES]; 2] = {
-    let (mut positions, mut lane) = ([[0; LANES]; 2], 0);
-    while lane < LANES {
-        let [column, row] = lane_position(lane);
-        (positions[0][lane], positions[1][lane]) = (column as i32, row as i32);
-        lane += 1;
-    }
-    positions
-};
-
-/// The 16 lanes of an expression, in a form that the compiler turns into vector instructions.
-macro_rules! lanes {
-    (|$lane:ident| $value:expr) => {{
-        let mut words = [0; LANES];
-        for ($lane, word) in words.iter_mut().enumerate() {
-            *word = $value;
+/// `std::array::from_fn`, for a constant.
+macro_rules! table {
+    ($len:expr, |$n:ident| $value:expr) => {{
+        let $n = 0;
+        let (mut table, mut $n) = ([$value; $len], 0);
+        while $n < $len {
+            table[$n] = $value;
+            $n += 1;
         }
-        words
+        table
     }};
+}
+
+const SIDE: i32 = STAMP as i32;
+/// Each lane's column and row in its stamp.
+const POSITIONS: [[i32; LANES]; 2] = table!(2, |axis| table!(LANES, |lane| lane_position(lane)[axis] as i32));
+/// Each stamp's first pixel in its tile, as integers and as floats.
+static CORNERS: [[i32; 2]; PLANE] =
+    table!(PLANE, |stamp| [(stamp % STAMPS * STAMP) as i32, (stamp / STAMPS * STAMP) as i32]);
+static OFFSETS: [[f32; 2]; PLANE] = table!(PLANE, |stamp| [CORNERS[stamp][0] as f32, CORNERS[stamp][1] as f32]);
+/// The first pixel of each stamp of a row.
+const COLUMNS: [i32; STAMPS] = table!(STAMPS, |stamp| (stamp * STAMP) as i32);
+
+/// A triangle's three edge functions over one tile.
+struct Edges<I: Isa, const SAMPLES: usize> {
+    isa: I,
+    /// The change of each for a step of a pixel to the right, and for one down, in every lane.
+    slopes: [[I::Ints; 2]; 3],
+    /// Each at each sample of the tile's first pixel.
+    starts: [[I::Ints; 3]; SAMPLES],
+}
+
+impl<I: Isa, const SAMPLES: usize> Edges<I, SAMPLES> {
+    #[inline(always)]
+    fn new(isa: I, edges: &[Edge; 3], tile: [i32; 2], samples: &[[i32; 2]; SAMPLES]) -> Self {
+        let mut starts = [[isa.splat(0); 3]; SAMPLES];
+        for (start, &sample) in starts.iter_mut().zip(samples) {
+            *start = unrolled!([0, 1, 2], |n| isa.splat(Self::start(edges[n], tile, sample)));
+        }
+        Self { isa, slopes: unrolled!([0, 1, 2], |n| [isa.splat(edges[n].a), isa.splat(edges[n].b)]), starts }
+    }
+
+    /// An edge at an offset in subpixels from the centre of the tile's first pixel.
+    #[inline(always)]
+    fn start(edge: Edge, tile: [i32; 2], [right, down]: [i32; 2]) -> i32 {
+        (edge.at([pixel_centre(tile[0]) + right, pixel_centre(tile[1]) + down]) >> SUBPIXELS.ilog2())
+            .clamp(-1 << 30, 1 << 30) as i32
+    }
+
+    /// Each edge's change from the tile's first pixel to the lanes' pixels.
+    #[inline(always)]
+    fn changes(&self, x: I::Ints, y: I::Ints) -> [I::Ints; 3] {
+        unrolled!([0, 1, 2], |n| self.slopes[n][0] * x + self.slopes[n][1] * y)
+    }
+
+    /// The lanes in which no edge is negative.
+    #[inline(always)]
+    fn inside(&self, starts: &[I::Ints; 3], changes: &[I::Ints; 3]) -> u16 {
+        !self.isa.sign_bits((starts[0] + changes[0]) | (starts[1] + changes[1]) | (starts[2] + changes[2]))
+    }
 }
 
 impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE> {
     type Output = Result<(), Location>;
 
     #[inline(always)]
-    fn run(self, isa: impl Isa) -> Self::Output {
-        const SIDE: i32 = STAMP as i32;
+    fn run<I: Isa>(self, isa: I) -> Self::Output {
+        /// How many triangles ahead a record is asked for. A large frame's records are not in cache.
+        const AHEAD: usize = 6;
         let Self { mut work, samples } = self;
-        let (tile, scissored) = (work.tile, work.scissored);
+        let Work { records, tile, scissored, bindings: Bindings { records: words, .. }, .. } = work;
+        let reach = samples.as_flattened().iter().copied().fold(0, i32::max);
         let mut lengths = Lengths::default();
-        for &record in work.records {
-            let Header { positions, pixels } = Header::read(&work.bindings.records[record as usize..]);
-            let first = unrolled!([0, 1], |axis| i32::from(pixels[0][axis]).max(tile[axis]));
-            let last = unrolled!([0, 1], |axis| i32::from(pixels[1][axis]).min(tile[axis] + TILE as i32 - 1));
-            let origin = unrolled!([0, 1], |axis| first[axis] & -SIDE);
-            // In a small box, skipping an empty stamp costs more in mispredictions than it saves.
-            let small = (last[0] - origin[0]) | (last[1] - origin[1]) < 2 * SIDE;
-
-            let edges = Edge::of(positions);
-            let mut starts = [[0; 3]; SAMPLES];
-            for (start, [right, down]) in starts.iter_mut().zip(samples) {
-                let point = [pixel_centre(origin[0]) + right, pixel_centre(origin[1]) + down];
-                *start =
-                    unrolled!([0, 1, 2], |n| (edges[n].at(point) >> SUBPIXELS.ilog2()).clamp(-1 << 30, 1 << 30) as i32);
+        for (index, &record) in records.iter().enumerate() {
+            if let Some(&later) = records.get(index + AHEAD) {
+                isa.prefetch(words.as_ptr().wrapping_add(later as usize));
+                isa.prefetch(words.as_ptr().wrapping_add(later as usize + LANES));
             }
-            // Each edge's change since the first pixel of the first stamp.
-            let mut row = unrolled!([0, 1, 2], |n| lanes!(
-                |lane| edges[n].a * POSITIONS[0][lane] + edges[n].b * POSITIONS[1][lane]
-            ));
-            let mut offset = offset_from(positions[0], origin);
-            let (left, mut y) = (offset[0], origin[1]);
-            loop {
-                let (mut moved, mut x) = (row, origin[0]);
-                loop {
-                    let (mut coverage, mut any) = ([0; SAMPLES], 0);
-                    let inside = if scissored { inside(isa, [x, y], first, last) } else { u16::MAX };
-                    for (coverage, [a, b, c]) in coverage.iter_mut().zip(starts) {
-                        *coverage = inside
-                            & !isa.sign_bits(lanes!(|lane| (moved[0][lane] + a)
-                                | (moved[1][lane] + b)
-                                | (moved[2][lane] + c)));
+            let Header { positions, pixels } = Header::read(&words[record as usize..]);
+            let first = unrolled!([0, 1], |axis| (i32::from(pixels[0][axis]) - tile[axis]).max(0));
+            let last = unrolled!([0, 1], |axis| (i32::from(pixels[1][axis]) - tile[axis]).min(TILE as i32 - 1));
+            let [[left, top], [right, bottom]] = unrolled!([first, last], |pixel| [pixel[0] >> 2, pixel[1] >> 2]);
+            let sides = Edge::of(positions);
+            let edges = Edges::new(isa, &sides, tile, &samples);
+            let offset = offset_from(positions[0], tile);
+            macro_rules! queue {
+                ($stamp:expr, $coverage:expr, $any:expr) => {
+                    let corner = &OFFSETS[$stamp % PLANE];
+                    let (tag, more) =
+                        tag([offset[0] + corner[0], offset[1] + corner[1]], $coverage, $stamp as u16, record);
+                    match WHOLE {
+                        true => work.workspace.batch.push_whole(&mut lengths, $any, tag, more),
+                        false => work.workspace.batch.push_quads(&mut lengths, $any, tag, more),
+                    }
+                    if lengths.is_full() {
+                        work.flush(std::mem::take(&mut lengths))?;
+                    }
+                };
+            }
+
+            macro_rules! test {
+                ($stamp:expr) => {
+                    let [x, y] =
+                        unrolled!([0, 1], |axis| isa.splat(CORNERS[$stamp % PLANE][axis]) + isa.ints(POSITIONS[axis]));
+                    let (changes, mut coverage, mut any) = (edges.changes(x, y), [0; SAMPLES], 0);
+                    let allowed = if scissored { within(isa, [x, y], first, last) } else { u16::MAX };
+                    for (coverage, starts) in coverage.iter_mut().zip(&edges.starts) {
+                        *coverage = allowed & edges.inside(starts, &changes);
                         any |= *coverage;
                     }
-                    if WHOLE | small | (any != 0) {
-                        let (tag, more) = tag(offset, coverage, stamp_index([x as usize, y as usize]) as u16, record);
-                        match WHOLE {
-                            true => work.workspace.batch.push_whole(&mut lengths, any, tag, more),
-                            false => work.workspace.batch.push_quads(&mut lengths, any, tag, more),
-                        }
-                        if lengths.is_full() {
-                            work.flush(std::mem::take(&mut lengths))?;
-                        }
-                    }
-                    (x, offset[0]) = (x + SIDE, offset[0] + SIDE as f32);
-                    if x > last[0] {
-                        break;
-                    }
-                    moved = unrolled!([0, 1, 2], |n| lanes!(|lane| moved[n][lane] + edges[n].a * SIDE));
+                    queue!($stamp, coverage, any);
+                };
+            }
+
+            // Sets of stamps are bits, for four rows of the tile at a time.
+            let columns = ((2u64 << right) - (1 << left)) * 0x0001_0001_0001_0001;
+            let in_box =
+                |row: i32| Stamps { bits: columns & (u64::MAX >> (STAMPS as i32 * (3 - (bottom - row).min(3)))), row };
+            if (right - left + 1) * (bottom - top + 1) <= 4 {
+                // For a small box, sorting its stamps would cost more than testing each.
+                for stamp in in_box(top) {
+                    test!(stamp);
                 }
-                (y, offset) = (y + SIDE, [left, offset[1] + SIDE as f32]);
-                if y > last[1] {
-                    break;
+                continue;
+            }
+            // Each edge where it is greatest in the first stamp, and where it is least.
+            let [most, least] = unrolled!([1, -1], |sign| unrolled!([0, 1, 2], |n| {
+                let corner = unrolled!([sides[n].a, sides[n].b], |slope| if slope * sign > 0 {
+                    (SIDE - 1) * SUBPIXELS + reach
+                } else {
+                    -reach
+                });
+                isa.splat(Edges::<I, SAMPLES>::start(sides[n], tile, corner))
+            }));
+            let mut row = top;
+            while row <= bottom {
+                let (mut touched, mut full) = (0, 0);
+                for step in 0..4 {
+                    let changes = edges.changes(isa.ints(COLUMNS), isa.splat((row + step) * SIDE));
+                    touched |= u64::from(edges.inside(&most, &changes)) << (STAMPS as i32 * step);
+                    full |= u64::from(edges.inside(&least, &changes) & if scissored { 0 } else { u16::MAX })
+                        << (STAMPS as i32 * step);
                 }
-                row = unrolled!([0, 1, 2], |n| lanes!(|lane| row[n][lane] + edges[n].b * SIDE));
+                let bits = in_box(row).bits;
+                for stamp in (Stamps { bits: bits & touched & !full, row }) {
+                    test!(stamp);
+                }
+                for stamp in (Stamps { bits: bits & full, row }) {
+                    queue!(stamp, [u16::MAX; SAMPLES], u16::MAX);
+                }
+                row += 4;
             }
         }
         work.flush(lengths)
     }
 }
 
-/// The lanes of a stamp that are in `first..=last`.
+/// The lanes whose pixels are in `first..=last`.
 #[inline(always)]
-fn inside(isa: impl Isa, stamp: [i32; 2], first: [i32; 2], last: [i32; 2]) -> u16 {
-    let [columns, rows] =
-        unrolled!([0, 1], |axis| lanes!(|lane| (stamp[axis] + POSITIONS[axis][lane] - first[axis])
-            | (last[axis] - stamp[axis] - POSITIONS[axis][lane])));
-    !isa.sign_bits(lanes!(|lane| columns[lane] | rows[lane]))
+fn within<I: Isa>(isa: I, pixels: [I::Ints; 2], first: [i32; 2], last: [i32; 2]) -> u16 {
+    let [x, y] = unrolled!([0, 1], |axis| (pixels[axis] + isa.splat(-first[axis]))
+        | (pixels[axis] * isa.splat(-1) + isa.splat(last[axis])));
+    !isa.sign_bits(x | y)
+}
+
+/// Some of the stamps in four rows of a tile.
+struct Stamps {
+    bits: u64,
+    row: i32,
+}
+
+impl Iterator for Stamps {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let bit = std::num::NonZero::new(self.bits)?.trailing_zeros();
+        self.bits &= self.bits - 1;
+        Some(self.row as usize * STAMPS + bit as usize)
+    }
 }

@@ -196,7 +196,7 @@ impl Native for Chunk<'_, '_> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self, _: impl Isa) {
+    fn run<I: Isa>(self, isa: I) {
         const GROUP: usize = 64;
         let Self { setup, shaded, triangles, first } = self;
         // Which triangles survive is hard to predict, so they are first listed with no branch on that.
@@ -217,6 +217,9 @@ impl Native for Chunk<'_, '_> {
             }
             for (vertices, survey, inside) in &survivors[..count] {
                 if *inside {
+                    let end = setup.records.words().as_ptr_range().end;
+                    isa.prefetch(end.wrapping_add(256));
+                    isa.prefetch(end.wrapping_add(272));
                     let corners = unrolled!([0, 1, 2], |n| shaded.corner(vertices[n]));
                     setup.add(
                         *survey,

@@ -22,7 +22,8 @@ use crate::{Readback, Rect, Result, Samples, Simd, Target};
 pub(super) const TILE: usize = 64;
 /// The side of a stamp, which is one vector.
 pub(super) const STAMP: usize = 4;
-const STAMPS: usize = TILE / STAMP;
+/// The side of a tile, in stamps.
+pub(super) const STAMPS: usize = TILE / STAMP;
 const _: () = assert!(STAMPS * STAMPS == PLANE);
 
 /// A job's triangles in one tile.
@@ -182,7 +183,7 @@ impl<'a> Tiles<'a> {
 
 /// The vector of a plane that holds a pixel of the image.
 #[inline(always)]
-pub(super) fn stamp_index([x, y]: [usize; 2]) -> usize {
+fn stamp_index([x, y]: [usize; 2]) -> usize {
     y % TILE / STAMP * STAMPS + x % TILE / STAMP
 }
 
@@ -216,7 +217,7 @@ impl Native for CopyBytes<'_, '_> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self, _: impl Isa) {
+    fn run<I: Isa>(self, _: I) {
         for (y, row) in self.window.iter_mut().enumerate() {
             let stamps = &self.plane[stamp_index([0, y])..][..STAMPS];
             let (whole, rest) = row.as_chunks_mut::<{ 4 * STAMP }>();
@@ -242,7 +243,7 @@ impl Native for Clear<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self, _: impl Isa) {
+    fn run<I: Isa>(self, _: I) {
         let Tiles { buffers, uses_stencil, clear_color, .. } = *self.tiles;
         self.planes.resize(self.planes.len().max(buffers.planes() * PLANE_STRIDE), Vector::default());
         for sample in 0..buffers.sample_count() {
@@ -269,7 +270,7 @@ impl Native for Resolve<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self, _: impl Isa) {
+    fn run<I: Isa>(self, _: I) {
         let Self { buffers, routine, workspace: Workspace { planes, batch, scratch } } = self;
         let mut lengths = Lengths::default();
         for stamp in 0..PLANE {

@@ -1,13 +1,37 @@
 //! Compiles a hot Rust function once for each back end, and picks between the copies at run time.
 
-#![allow(unsafe_code, reason = "calling code for instructions that were detected at run time")]
+#![allow(unsafe_code, reason = "using instructions that were detected at run time")]
+
+use std::ops::{Add, BitOr, Mul};
+
+use wide::i32x16;
 
 use super::{LANES, Simd};
 
-/// What the compiler does not find by itself in a back end's instructions.
+/// A back end's instructions. Having a value of the type proves that the CPU has them.
 pub(crate) trait Isa: Copy {
-    /// The sign bit of each word, the first one's lowest.
-    fn sign_bits(self, words: [i32; LANES]) -> u16;
+    /// 16 integers, with wrapping arithmetic. Left to vectorise arrays, the compiler does far worse.
+    type Ints: Copy + Add<Output = Self::Ints> + Mul<Output = Self::Ints> + BitOr<Output = Self::Ints>;
+
+    fn ints(self, lanes: [i32; LANES]) -> Self::Ints;
+
+    #[inline(always)]
+    fn splat(self, value: i32) -> Self::Ints {
+        self.ints([value; LANES])
+    }
+
+    /// The sign bit of each lane, the first one's lowest.
+    fn sign_bits(self, ints: Self::Ints) -> u16;
+
+    /// Asks for the cache line at `address`, which need not be valid.
+    #[inline(always)]
+    fn prefetch<T>(self, _address: *const T) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has the instruction, and it never faults.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+        }
+    }
 }
 
 /// Work that is worth compiling for each back end. `run`, and all that it calls, must be
@@ -15,7 +39,7 @@ pub(crate) trait Isa: Copy {
 pub(crate) trait Native {
     type Output;
 
-    fn run(self, isa: impl Isa) -> Self::Output;
+    fn run<I: Isa>(self, isa: I) -> Self::Output;
 }
 
 impl Simd {
@@ -28,7 +52,7 @@ impl Simd {
             // SAFETY: likewise.
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 if self.is_available() => unsafe { x86::with_avx2(work) },
-            _ => work.run(Baseline),
+            _ => with_baseline(work),
         }
     }
 }
@@ -36,24 +60,41 @@ impl Simd {
 #[derive(Clone, Copy)]
 struct Baseline;
 
+#[inline(never)]
+fn with_baseline<W: Native>(work: W) -> W::Output {
+    work.run(Baseline)
+}
+
 impl Isa for Baseline {
+    type Ints = i32x16;
+
     #[inline(always)]
-    fn sign_bits(self, words: [i32; LANES]) -> u16 {
-        bytemuck::cast::<_, wide::i32x16>(words).to_bitmask() as u16
+    fn ints(self, lanes: [i32; LANES]) -> i32x16 {
+        lanes.into()
+    }
+
+    #[inline(always)]
+    fn sign_bits(self, ints: i32x16) -> u16 {
+        ints.to_bitmask() as u16
     }
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{__m256, _mm256_movemask_ps, _mm512_movepi32_mask};
+    use std::arch::x86_64::*;
+    use std::ops::{Add, BitOr, Mul};
 
     use super::{Isa, LANES, Native};
 
-    /// Each is made only by the function that enables its features, and so proves that the CPU has them.
+    /// Each is made only by the function that enables its features, and its integers only from it.
     #[derive(Clone, Copy)]
     struct Avx2;
     #[derive(Clone, Copy)]
     struct Avx512;
+    #[derive(Clone, Copy)]
+    struct Avx2Ints([__m256i; 2]);
+    #[derive(Clone, Copy)]
+    struct Avx512Ints(__m512i);
 
     #[target_feature(enable = "avx2,bmi1,bmi2")]
     pub fn with_avx2<W: Native>(work: W) -> W::Output {
@@ -65,20 +106,62 @@ mod x86 {
         work.run(Avx512)
     }
 
+    macro_rules! operators {
+        ($($trait:ident $method:ident $avx2:ident $avx512:ident;)*) => {$(
+            impl $trait for Avx2Ints {
+                type Output = Self;
+                #[inline(always)]
+                fn $method(self, other: Self) -> Self {
+                    // SAFETY: `self` proves AVX2.
+                    Self(unsafe { [$avx2(self.0[0], other.0[0]), $avx2(self.0[1], other.0[1])] })
+                }
+            }
+
+            impl $trait for Avx512Ints {
+                type Output = Self;
+                #[inline(always)]
+                fn $method(self, other: Self) -> Self {
+                    // SAFETY: `self` proves AVX-512.
+                    Self(unsafe { $avx512(self.0, other.0) })
+                }
+            }
+        )*};
+    }
+
+    operators! {
+        Add add _mm256_add_epi32 _mm512_add_epi32;
+        Mul mul _mm256_mullo_epi32 _mm512_mullo_epi32;
+        BitOr bitor _mm256_or_si256 _mm512_or_si512;
+    }
+
     impl Isa for Avx2 {
+        type Ints = Avx2Ints;
+
         #[inline(always)]
-        fn sign_bits(self, words: [i32; LANES]) -> u16 {
-            let [low, high]: [__m256; 2] = bytemuck::cast(words);
+        fn ints(self, lanes: [i32; LANES]) -> Avx2Ints {
+            Avx2Ints(bytemuck::cast(lanes))
+        }
+
+        #[inline(always)]
+        fn sign_bits(self, ints: Avx2Ints) -> u16 {
+            let [low, high]: [__m256; 2] = bytemuck::cast(ints.0);
             // SAFETY: `self` proves AVX2.
             unsafe { (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as u16 }
         }
     }
 
     impl Isa for Avx512 {
+        type Ints = Avx512Ints;
+
         #[inline(always)]
-        fn sign_bits(self, words: [i32; LANES]) -> u16 {
+        fn ints(self, lanes: [i32; LANES]) -> Avx512Ints {
+            Avx512Ints(bytemuck::cast(lanes))
+        }
+
+        #[inline(always)]
+        fn sign_bits(self, ints: Avx512Ints) -> u16 {
             // SAFETY: `self` proves AVX-512 DQ.
-            unsafe { _mm512_movepi32_mask(bytemuck::cast(words)) }
+            unsafe { _mm512_movepi32_mask(ints.0) }
         }
     }
 }

@@ -26,16 +26,16 @@ use crate::simd::plan::{Instruction, Op, Operand, Plan};
 use crate::simd::slots::Slots;
 use crate::simd::{LANES, Port, Tag, Vector};
 
-// The first two are a stage's arguments. RAX and RDX are free for any instruction's use.
+// The first two are a stage's arguments. RAX, RCX and RDX are free for any instruction's use.
 const CONTEXT: Register = RDI;
 /// The vectors that are still to be run.
 const TO_DO: Register = ESI;
-const UNIFORMS: Register = R10;
+/// The plan's tables and the constants.
 const POOL: Register = R11;
 /// For each vector in hand: its slots, its item, and its first quad's record.
 const SLOTS: [Register; 3] = [R8, R12, R15];
 const ITEM: [Register; 3] = [R9, R13, RBX];
-const RECORD: [Register; 3] = [RCX, R14, RBP];
+const RECORD: [Register; 3] = [R10, R14, RBP];
 const CALLEE_SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
 
 /// A word in the red zone below the stack pointer: the set of vectors that go on to the next stage.
@@ -126,7 +126,7 @@ impl Emitter<'_> {
 
         let a = &mut self.assembler;
         CALLEE_SAVED.iter().for_each(|&register| put!(a, Push_r64, register));
-        put!(a, Mov_r64_rm64, UNIFORMS, at(CONTEXT, offset_of!(Context, uniforms)));
+
         put!(a, Mov_r64_rm64, POOL, at(CONTEXT, offset_of!(Context, pool)));
         put!(a, Mov_rm32_r32, kept(), TO_DO);
         if instructions.iter().any(|instruction| instruction.op == Op::Port(Port::Retire)) {
@@ -277,7 +277,10 @@ impl Emitter<'_> {
                 MemoryOperand { is_broadcast: self.avx512, ..at(POOL, offset) }
             }
             Operand::Lanes(table) => at(POOL, table as usize * VECTOR + self.first_byte()),
-            Operand::Uniform(index) => word(UNIFORMS, 4 * index as usize),
+            Operand::Uniform(index) => {
+                put!(self.assembler, Mov_r64_rm64, RCX, at(CONTEXT, offset_of!(Context, uniforms)));
+                word(RCX, 4 * index as usize)
+            }
             Operand::Tag(index) => MemoryOperand {
                 is_broadcast: true,
                 ..self.item(usize::from(index / 4 % 2) * VECTOR + 4 * usize::from(index % 4))

@@ -91,12 +91,14 @@ impl Needs {
 
     fn are_met(&self, packing: Packing, Run { items, bindings, planes, scratch }: &Run) -> bool {
         let last_record = match packing {
-            Packing::Whole => items.iter().map(|item| item.tags[0].record).max(),
-            Packing::Quads => items.iter().flat_map(|item| &item.tags).map(|tag| tag.record).max(),
+            Packing::Whole => items.iter().fold(0, |last, item| item.tags[0].record.max(last)),
+            Packing::Quads => items.iter().fold(0, |last, Item { tags: [a, b, c, d], .. }| {
+                a.record.max(b.record).max(c.record.max(d.record)).max(last)
+            }),
         };
         items.len() <= BATCH
             && bindings.uniforms.len() >= self.uniforms
-            && (self.record == 0 || bindings.records.len() >= last_record.unwrap_or(0) as usize + self.record)
+            && (self.record == 0 || bindings.records.len() >= last_record as usize + self.record)
             && bindings.textures.len() >= self.textures.len()
             && bindings.textures.iter().zip(&self.textures).all(|(texture, &need)| texture.words.len() >= need)
             && planes.len() >= self.planes

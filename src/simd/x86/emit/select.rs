@@ -259,18 +259,23 @@ impl Emitter<'_> {
     fn gather(&mut self, register: Register, mut address: impl FnMut(&mut Self, usize) -> MemoryOperand) {
         for (n, quad) in (0u8..).zip(self.quads()) {
             let address = address(self, quad);
-            match n {
-                0 => put!(
-                    self.assembler,
-                    self.pick([VEX_Vmovups_xmm_xmmm128, EVEX_Vmovups_xmm_k1z_xmmm128]),
-                    low_quad(register),
-                    address
-                ),
-                _ => {
-                    let insert =
-                        self.pick([VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8]);
-                    put!(self.assembler, insert, register, register, address, n);
-                }
+            self.insert(register, n, address);
+        }
+    }
+
+    /// Loads the `n`th quad of `register`. The first clears the rest.
+    fn insert(&mut self, register: Register, n: u8, address: MemoryOperand) {
+        match n {
+            0 => put!(
+                self.assembler,
+                self.pick([VEX_Vmovups_xmm_xmmm128, EVEX_Vmovups_xmm_k1z_xmmm128]),
+                low_quad(register),
+                address
+            ),
+            _ => {
+                let insert =
+                    self.pick([VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8]);
+                put!(self.assembler, insert, register, register, address, n);
             }
         }
     }
@@ -294,15 +299,18 @@ impl Emitter<'_> {
         self.release(i);
         put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, textures)));
         put!(self.assembler, Mov_r64_rm64, RDX, at(RDX, 8 * texture));
-        let rows = [0, 1, 2, 3].map(|lane| {
-            let row = self.allocate(None, Class::Words);
-            self.gather(row, |this, quad| {
-                let offset = addresses.displacement as usize - this.first_byte() + 16 * quad + 4 * lane;
-                put!(this.assembler, Mov_r32_rm32, EAX, at(addresses.base, offset));
-                indexed(RDX, RAX, 8, 0)
-            });
-            row
-        });
+        let rows = [(); 4].map(|()| self.allocate(None, Class::Words));
+        // Loads are what limits this, so addresses are read two at a time.
+        for (n, quad) in (0u8..).zip(self.quads()) {
+            for (pair, rows) in rows.chunks(2).enumerate() {
+                let offset = addresses.displacement as usize - self.first_byte() + 16 * quad + 8 * pair;
+                put!(self.assembler, Mov_r64_rm64, RAX, at(addresses.base, offset));
+                put!(self.assembler, Mov_r32_rm32, Register::ECX, EAX);
+                put!(self.assembler, Shr_rm64_imm8, RAX, 32);
+                self.insert(rows[0], n, indexed(RDX, Register::RCX, 8, 0));
+                self.insert(rows[1], n, indexed(RDX, RAX, 8, 0));
+            }
+        }
         let shuffle = self.pick(SHUFFLE);
         let pairs = [(); 2].map(|()| self.allocate(None, Class::Words));
         for first in (0..2).filter(|&first| i.results[first].or(i.results[first + 2]).is_some()) {
