@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use wide::f32x4;
 
-use super::span::Span;
+use super::span::{Span, greater};
 
 /// The RGBA colours from `lo` to `hi`. Its arithmetic is exact: rounding is added where it is used.
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +40,8 @@ impl Color {
     }
 
     #[inline(always)]
-    pub fn of(spans: [Span; 4]) -> Self {
-        Self { lo: spans.map(|span| span.lo).into(), hi: spans.map(|span| span.hi).into() }
+    pub fn of([r, g, b, a]: [Span; 4]) -> Self {
+        Self { lo: [r.lo, g.lo, b.lo, a.lo].into(), hi: [r.hi, g.hi, b.hi, a.hi].into() }
     }
 
     #[inline(always)]
@@ -132,7 +132,7 @@ impl Color {
 #[inline(always)]
 fn largest(channels: f32x4) -> f32 {
     let [r, g, b, a] = channels.to_array();
-    r.max(g).max(b.max(a))
+    greater(greater(r, g), greater(b, a))
 }
 
 impl PartialEq for Color {

@@ -5,6 +5,7 @@
 use glam::DVec2;
 
 use super::color::Color;
+use super::lanes::each;
 use super::outline::Coverage;
 use super::planes::Surface;
 use super::span::Span;
@@ -32,7 +33,7 @@ struct State {
 #[derive(Clone, Default)]
 pub(super) struct Pixel {
     states: Vec<State>,
-    /// Whether any fragment may have coloured it.
+    /// Whether any fragment may have coloured it, or was discarded there.
     pub is_drawn: bool,
     /// Whether a triangle that cannot be placed may lie on it, so that it may hold anything.
     pub is_open: bool,
@@ -78,17 +79,27 @@ impl<'a> Merger<'a> {
     }
 
     /// Of `samples`, those at which `surface` surely and possibly passes the depth test against `stored`.
-    #[inline]
+    #[inline(always)]
     fn depth_test(&self, state: &RenderState, [surface, stored]: [u32; 2], centre: DVec2, samples: u8) -> Coverage {
-        let [surface, stored] = [surface, stored].map(|index| &self.surfaces[index as usize]);
-        let tested = self.offsets.iter().enumerate().filter(|(n, _)| samples >> n & 1 != 0);
-        tested.fold(Coverage::default(), |all, (n, &offset)| {
-            let passes = surface.passes(state.ztest, stored, centre + offset);
-            Coverage {
-                surely: all.surely | u8::from(passes.surely()) << n,
-                possibly: all.possibly | u8::from(passes.possibly()) << n,
-            }
-        })
+        let (surface, stored) = (&self.surfaces[surface as usize], &self.surfaces[stored as usize]);
+        let mut passed = Coverage::default();
+        for n in each(samples.into()) {
+            let passes = surface.passes(state.ztest, stored, centre + self.offsets[n]);
+            passed.surely |= u8::from(passes.surely()) << n;
+            passed.possibly |= u8::from(passes.possibly()) << n;
+        }
+        passed
+    }
+
+    /// What is left of `coverage` between the near and the far plane.
+    pub fn clip(&self, mut coverage: Coverage, surface: u32, centre: DVec2) -> Coverage {
+        for (n, &offset) in self.offsets.iter().enumerate() {
+            let depth = self.surfaces[surface as usize].unbiased(centre + offset);
+            let inside = Span::point(0.0).le(depth).min(depth.le(Span::point(1.0)));
+            coverage.surely &= !(u8::from(!inside.surely()) << n);
+            coverage.possibly &= !(u8::from(!inside.possibly()) << n);
+        }
+        coverage
     }
 
     /// Whether `surface` may pass the depth test at any of `samples`.
@@ -104,9 +115,9 @@ impl<'a> Merger<'a> {
     pub fn merge(&mut self, pixel: &mut Pixel, fragment: &Fragment) -> bool {
         let Fragment { state, coverage, .. } = *fragment;
         let (stencil, face) = (StencilValues::of(state), state.stencil.faces[fragment.face as usize]);
-        let mut tied = false;
+        let (mut tied, is_single) = (false, pixel.states.len() == 1);
         self.next.clear();
-        for old in &pixel.states {
+        for old in &mut pixel.states {
             let touched = old.samples & coverage.possibly;
             let stored = Int::<Scalar>::from(i32::from(old.stencil));
             let updated = |depth_passed: bool| stencil.updated(face, stored, depth_passed.into()).get() as u8;
@@ -115,15 +126,21 @@ impl<'a> Merger<'a> {
                 false => Coverage::default(),
             };
             tied |= passed.surely != passed.possibly;
-            add(&mut self.next, State { samples: old.samples & !coverage.surely, ..*old });
-            if touched != passed.surely {
-                add(&mut self.next, State { samples: touched & !passed.surely, stencil: updated(false), ..*old });
-            }
             if passed.possibly != 0 {
                 let color = self.storage.write(state, fragment.color, old.color);
                 let surface = if writes_depth(state) { fragment.surface } else { old.surface };
-                add(&mut self.next, State { color, surface, stencil: updated(true), samples: passed.possibly });
+                let new = State { color, surface, stencil: updated(true), samples: passed.possibly };
                 pixel.is_drawn |= state.color_mask.0 != 0;
+                // The usual case: one state, and no doubt.
+                if is_single && passed.surely & coverage.surely == old.samples {
+                    *old = new;
+                    return false;
+                }
+                add(&mut self.next, new);
+            }
+            add(&mut self.next, State { samples: old.samples & !coverage.surely, ..*old });
+            if touched != passed.surely {
+                add(&mut self.next, State { samples: touched & !passed.surely, stencil: updated(false), ..*old });
             }
         }
         while self.next.len() > MAX_STATES * self.offsets.len().min(3) && self.merge_nearest(fragment.centre) {}

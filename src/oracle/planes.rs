@@ -5,14 +5,15 @@
 
 use std::hash::{Hash, Hasher};
 
-use glam::{DVec2, DVec3, Vec3Swizzles, Vec4Swizzles};
+use glam::{DMat3, DVec2, DVec3, Vec3Swizzles, Vec4Swizzles};
 use rustc_hash::FxHasher;
 
 use super::interval::Interval;
 use super::outline::{Outline, ROUNDING, Screen};
-use super::span::Span;
+use super::span::{Span, ULP};
+use crate::math::{Float, Scalar};
 use crate::raster::merge::depth_passes;
-use crate::{CompareFunction, RenderState, math::Float};
+use crate::{CompareFunction, RenderState};
 
 /// The depth of a triangle, or of the cleared buffer.
 #[derive(Clone, Copy)]
@@ -45,20 +46,25 @@ impl Surface {
     }
 
     /// Whether this passes `ztest` against `stored`, as a truth value.
-    #[inline]
+    #[inline(always)]
     pub fn passes(&self, ztest: CompareFunction, stored: &Self, at: DVec2) -> Span {
-        let depths = [self, stored].map(|surface| surface.depth(at));
         // Most depths are well apart, and then only their order matters.
-        let [new, old] = if depths[0].lo > depths[1].hi || depths[0].hi < depths[1].lo {
-            return Span::point(
-                depth_passes::<crate::math::Scalar>(ztest, depths[0].lo.into(), depths[1].lo.into()).get().into(),
-            );
-        } else if self.identity.is_none() || self.identity != stored.identity {
-            depths
+        let lead = (self.plane - stored.plane).dot(at.extend(1.0));
+        if lead.abs() > 2.0 * (self.error + stored.error) && self.bias.hull(stored.bias) == Span::point(0.0) {
+            return Span::point(depth_passes::<Scalar>(ztest, (lead as f32).into(), 0.0.into()).get().into());
+        }
+        self.passes_narrowly(ztest, stored, at)
+    }
+
+    fn passes_narrowly(&self, ztest: CompareFunction, stored: &Self, at: DVec2) -> Span {
+        let [new, old] = if self.identity.is_none() || self.identity != stored.identity {
+            [self.depth(at), stored.depth(at)]
         } else if self.bias == stored.bias {
             [Span::point(0.0); 2]
         } else {
-            [self.bias, stored.bias]
+            // A bias may be lost in rounding.
+            let rounding = self.depth(at).hi * ULP;
+            [self.bias.widened(rounding), stored.bias.widened(rounding)]
         };
         depth_passes(ztest, Float(Interval::from(new)), Float(Interval::from(old))).0.span()
     }
@@ -66,8 +72,10 @@ impl Surface {
 
 /// A triangle's barycentric weights over w, as functions of (x, y, 1).
 pub(super) struct Planes {
-    weights: [DVec3; 3],
+    weights: DMat3,
     w: DVec3,
+    /// How fast the weights on the screen change, in all.
+    steepness: f64,
     /// How far aside a point inside the triangle may be taken. Infinite for a sliver, whose slopes
     /// the vertices' errors can change at will.
     shift: f64,
@@ -85,14 +93,13 @@ pub(super) struct Weights {
 impl Planes {
     pub fn new(outline: &Outline, screen: &Screen) -> Self {
         let [a, b, c] = outline.corners.map(|corner| corner.position.xyw());
-        let inverse = 1.0 / a.dot(b.cross(c));
-        let weights = [b.cross(c), c.cross(a), a.cross(b)].map(|line| line * inverse);
+        let weights = DMat3::from_cols(b.cross(c), c.cross(a), a.cross(b)).transpose() / a.dot(b.cross(c));
         let w = DVec3::new(a.z, b.z, c.z);
         // A plane equation in floats, taken from the image's corner, rounds in proportion to its size.
         let shift = outline.shift + f64::from(screen.viewport.end().iter().sum::<u32>()) * ROUNDING;
-        let steepness = DVec3::from(weights.map(|line| line.xy().abs().element_sum())).dot(w.abs());
+        let steepness = (weights.x_axis.abs() + weights.y_axis.abs()).dot(w.abs());
         let slack = 1.0 - shift * steepness;
-        Self { weights, w, shift: if slack > 0.0 { shift / slack } else { f64::INFINITY } }
+        Self { weights, w, steepness, shift: if slack > 0.0 { shift / slack } else { f64::INFINITY } }
     }
 
     /// The triangle's depth. Its vertices have these `outputs`.
@@ -111,8 +118,7 @@ impl Planes {
             [value.span().lo, value.span().hi].map(f32::to_bits).hash(&mut hasher);
         }
         let depths = outline.corners.map(|corner| corner.position.z / corner.position.w);
-        let plane: DVec3 =
-            self.weights.iter().zip(&outline.corners).map(|(line, corner)| *line * corner.position.z).sum();
+        let plane = self.weights.transpose() * DVec3::from(outline.corners.map(|corner| corner.position.z));
         let plane = if is_level { DVec3::Z * depths[0] } else { plane };
         let slopes = plane.xy().abs();
         let largest = depths.iter().fold(0f64, |most, depth| most.max(depth.abs())).min(1.0);
@@ -131,13 +137,7 @@ impl Planes {
         if is_biased(state) {
             // The slope is the larger one or the gradient's length. The unit is a step of a float
             // or of a 24-bit buffer, and Vulkan allows twice that.
-            let steepness: f64 = self
-                .weights
-                .iter()
-                .zip(self.w.to_array())
-                .map(|(line, w)| line.xy().abs().element_sum() * w.abs())
-                .sum();
-            let doubt = if is_level { 0.0 } else { error * steepness };
+            let doubt = if is_level { 0.0 } else { error * self.steepness };
             let slope = Span::new((slopes.max_element() - doubt).max(0.0) as f32, (slopes.length() + doubt) as f32);
             let least = if outline.is_clipped { 0.0 } else { largest * ROUNDING / 4.0 };
             let unit = Span::new(least as f32, (4.0 * screen.profile.depth_step) as f32);
@@ -147,15 +147,15 @@ impl Planes {
     }
 
     /// Outside the triangle, as in a helper lane, the vertices' errors are magnified.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, centre: DVec2) -> Weights {
-        let over_w = DVec3::from(self.weights.map(|line| line.dot(centre.extend(1.0))));
+        let DMat3 { x_axis, y_axis, .. } = self.weights;
+        let over_w = self.weights * centre.extend(1.0);
         let shift = self.shift * (1.0 - 2.0 * over_w.min(DVec3::ZERO).dot(self.w.abs()));
-        let slopes = [0, 1].map(|axis| DVec3::from(self.weights.map(|line| line[axis])));
-        let (sum, sums) = (over_w.element_sum(), slopes.map(DVec3::element_sum));
-        let weights = over_w / sum;
-        let reach = shift / (sum.abs() - shift * (sums[0].abs() + sums[1].abs())).max(0.0);
-        Weights { weights, drift: [0, 1].map(|axis| (slopes[axis] - weights * sums[axis]) * reach) }
+        let (sum, across, down) = (over_w.element_sum(), x_axis.element_sum(), y_axis.element_sum());
+        let weights = over_w * (1.0 / sum);
+        let reach = shift / (sum.abs() - shift * (across.abs() + down.abs())).max(0.0);
+        Weights { weights, drift: [(x_axis - weights * across) * reach, (y_axis - weights * down) * reach] }
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Profile {
     pub lod_below: f32,
     /// How far it may lie above that of the footprint's major axis.
     pub lod_above: f32,
+    /// The error of a filter's weights, as a share of the contrast between its texels.
+    pub weights: f32,
     /// The rounding of a bilinear read of 8-bit texels, in codes: down, then up.
     pub bilinear: [f32; 2],
     /// The further rounding when two such reads are mixed, in codes: down, then up.
@@ -54,6 +56,7 @@ impl Profile {
         subtexel: 1.0 / 256.0,
         lod_below: 0.1,
         lod_above: 0.1,
+        weights: 2.0 / 256.0,
         bilinear: [2.0, 1.0],
         trilinear: [1.0, 0.5],
         srgb_decode: 0.5,

@@ -95,7 +95,7 @@ pub struct Report {
     pub bad_pixels: u64,
     /// At how many others the rules leave open whether a fragment is drawn, or leave its colour wide open.
     pub undecided_pixels: u64,
-    /// How many pixels any fragment may have coloured.
+    /// At how many pixels a fragment may have been drawn, or was discarded.
     pub drawn_pixels: u64,
     /// The box round the wrong pixels.
     pub bad_region: Option<Rect>,

@@ -25,7 +25,7 @@ fn lesser(a: f32, b: f32) -> f32 {
 }
 
 #[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
+pub(super) fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
@@ -37,7 +37,7 @@ fn round(x: f32) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn floor(x: f32) -> f32 {
+fn floor(x: f32) -> f32 {
     round(x) - f32::from(round(x) > x)
 }
 

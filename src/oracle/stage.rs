@@ -18,6 +18,8 @@ const MAX_DOUBTFUL_ITERATIONS: u32 = 1024;
 /// What is worked out once for a stage of a program.
 pub(super) struct Plan<'a> {
     pub graph: &'a Graph<Input>,
+    /// Whether it reads anything that needs barycentric weights.
+    pub interpolates: bool,
     ops: Vec<Option<Op>>,
     /// The nodes that are the same in every lane of a call.
     uniform: Vec<usize>,
@@ -58,7 +60,8 @@ impl<'a> Plan<'a> {
             }
         }
         let ops = nodes.iter().map(|node| op(graph, node, profile)).collect();
-        Self { graph, ops, uniform, shared, varying, differenced }
+        let interpolates = graph.accesses().any(|input| matches!(input, Input::Varying(_) | Input::Position(3)));
+        Self { graph, interpolates, ops, uniform, shared, varying, differenced }
     }
 
     /// The values that a call with these `uniforms` shares between its lanes.

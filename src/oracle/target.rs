@@ -30,15 +30,16 @@ impl Storage<'_> {
 
     /// A fragment's output as the blender takes it. A channel that may be NaN is 0 in an 8-bit
     /// target, and anything in a float one.
-    #[inline]
-    pub fn source(&self, output: [Interval; 4]) -> Color {
-        if self.encoding.is_bytes() {
-            let span =
-                |value: Interval| if value.may_be_nan() { value.span().hull(Span::point(0.0)) } else { value.span() };
-            Color::of(output.map(span)).saturate()
-        } else {
-            Color::of(output.map(|value| if value.may_be_nan() { Span::ALL } else { value.span() }))
-        }
+    #[inline(always)]
+    pub fn source(&self, [r, g, b, a]: [Interval; 4]) -> Color {
+        let is_bytes = self.encoding.is_bytes();
+        let span = |value: Interval| match value.may_be_nan() {
+            false => value.span(),
+            true if is_bytes => value.span().hull(Span::point(0.0)),
+            true => Span::ALL,
+        };
+        let color = Color::of([span(r), span(g), span(b), span(a)]);
+        if is_bytes { color.saturate() } else { color }
     }
 
     /// Any colour at all.
@@ -130,7 +131,14 @@ impl Storage<'_> {
             SrcAlphaSaturate => ONE.with(rgb(), src.alpha().min(ONE - dst.alpha())),
             OneMinusSrcAlpha => ONE - src.alpha(),
         };
-        let [of_src, of_dst] = [factor(blend.src), factor(blend.dst)];
+        // Even where light is blended finely, the factors may be cut to 8 bits.
+        let cut = |factor: Color| match self.encoding {
+            Encoding::Srgb8 => {
+                factor.widened(f32x4::splat(1.0 / 255.0) & !(factor.is(0.0) | factor.is(1.0))).saturate()
+            }
+            _ => factor,
+        };
+        let (of_src, of_dst) = (cut(factor(blend.src)), cut(factor(blend.dst)));
         let (s, d) = (src * of_src, dst * of_dst);
         let exact = match blend.op {
             // One alpha weighs both terms, so their extremes do not add up.

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use wide::{f32x4, i32x4};
 
-use super::color::Color;
+use super::color::{Color, rgb};
 use super::lanes::{Lanes, Mask, each};
-use super::span::{Span, ULP, floor};
+use super::span::{Span, ULP};
 use super::{Profile, srgb};
 use crate::ir::{Axis, Lod};
 use crate::pipeline::BoundTexture;
@@ -21,10 +21,11 @@ const TEXEL_ERROR: f32 = 1.0 / 4096.0;
 #[inline(always)]
 pub(super) fn steps(values: &Lanes, lane: usize, axis: Axis) -> [Span; 2] {
     let (quad, along, across) = if axis == Axis::X { (lane & !3, 1, 2) } else { (lane & !3, 2, 1) };
-    [quad, quad + across].map(|from| {
-        let [from, to] = [from, from + along].map(|lane| values.bounds(lane));
+    let step = |from: usize| {
+        let (from, to) = (values.bounds(from), values.bounds(from + along));
         if from.is_finite() && to.is_finite() { to - from } else { Span::ALL }
-    })
+    };
+    [step(quad), step(quad + across)]
 }
 
 /// A texture as one call reads it.
@@ -44,7 +45,7 @@ pub(super) struct Lookup<'a> {
 struct Reading {
     /// The exact results.
     value: Color,
-    /// The texels' own range, which no rounding leaves (Direct3D 11, 7.18.16.2).
+    /// The texels' own range.
     texels: Color,
 }
 
@@ -72,12 +73,12 @@ impl<'a> Lookup<'a> {
                 Lod::Gradient => self.level_of_detail([[arg(2), arg(3)], [arg(4), arg(5)]]),
                 Lod::Implicit | Lod::Bias => {
                     if of_quad.0 != lane / 4 {
-                        let step =
-                            |axis, n: usize| steps(args[n], lane, axis).into_iter().fold(Span::EMPTY, Span::hull);
-                        of_quad = (
-                            lane / 4,
-                            self.level_of_detail([Axis::X, Axis::Y].map(|axis| [step(axis, 0), step(axis, 1)])),
-                        );
+                        let step = |axis, n: usize| {
+                            let [near, far] = steps(args[n], lane, axis);
+                            near.hull(far)
+                        };
+                        let along = |axis| [step(axis, 0), step(axis, 1)];
+                        of_quad = (lane / 4, self.level_of_detail([along(Axis::X), along(Axis::Y)]));
                     }
                     // A quad may share the bias of any of its pixels.
                     let bias = || (0..4).fold(Span::EMPTY, |all, n| all.hull(args[2].bounds(lane & !3 | n)));
@@ -94,8 +95,9 @@ impl<'a> Lookup<'a> {
         if !steps.as_flattened().iter().all(|step| step.magnitude() < 1e12) {
             return Span::ALL;
         }
-        let size = self.levels[0].size.map(|side| side as f32);
-        let [[a, b], [c, d]] = steps.map(|step| [0, 1].map(|n| Span::new(step[n].lo * size[n], step[n].hi * size[n])));
+        let ([width, height], [[a, b], [c, d]]) = (self.levels[0].size, steps);
+        let times = |step: Span, side: u32| Span::new(step.lo * side as f32, step.hi * side as f32);
+        let [a, b, c, d] = [times(a, width), times(b, height), times(c, width), times(d, height)];
         let least = a.abs().max(b.abs()).max(c.abs().max(d.abs())).lo;
         let length = |x: Span, y: Span| (x.magnitude().powi(2) + y.magnitude().powi(2)).sqrt();
         let major = (length(a + d, b - c) + length(a - d, b + c)) / 2.0;
@@ -106,7 +108,7 @@ impl<'a> Lookup<'a> {
     /// The colours at any `uv` and level of detail.
     fn range(&self, uv: [Span; 2], lod: Span) -> Color {
         let last = (self.levels.len() - 1) as f32;
-        let (lo, hi) = (lod.lo.max(0.0).min(last), lod.hi.min(last).max(0.0));
+        let Span { lo, hi } = lod.max(Span::point(0.0)).min(Span::point(last));
         let mixes = self.filter == Filter::Trilinear && hi > 0.0;
         let reading = if mixes {
             let first = lo as usize;
@@ -130,24 +132,22 @@ impl<'a> Lookup<'a> {
 
     #[inline(always)]
     fn rounded(&self, Reading { value, texels }: Reading, mixes: bool) -> Color {
-        let Profile { bilinear, trilinear, srgb_decode, .. } = *self.profile;
+        let Profile { weights, bilinear, trilinear, srgb_decode, .. } = *self.profile;
+        let weighted =
+            value.widened((texels.hi - texels.lo) * if self.filter == Filter::Point { 0.0 } else { weights });
         let code = match self.levels[0].texels {
             Texels::Unorm8(_) => 1.0 / 255.0,
             Texels::Unorm16(_) => 1.0 / 65535.0,
             // An infinite texel makes the bounds NaN, which stands for anything.
-            Texels::Float(_) => {
-                return value.widened((texels.hi - texels.lo) / 256.0 + texels.magnitude() * (8.0 * ULP));
-            }
+            Texels::Float(_) => return weighted.widened(texels.magnitude() * (8.0 * ULP)),
         };
+        // Or the filter works in the texels' own precision, which decoded ones do not have.
         let [down, up] = [0, 1].map(|n| (bilinear[n] + if mixes { trilinear[n] } else { 0.0 }) * code);
+        let coarse = weighted.hull((value + Color::splat(Span::new(-down, up))).within(texels));
         let filtered = match self.filter {
             Filter::Point => value,
-            // Decoded texels are filtered in more than 8 bits, with weights of 8.
-            _ if self.srgb => {
-                let fine = value.widened((texels.hi - texels.lo) / 256.0);
-                (value + Color::splat(Span::new(-down, up))).with(super::color::rgb(), fine).within(texels)
-            }
-            _ => (value + Color::splat(Span::new(-down, up))).within(texels),
+            _ if self.srgb => coarse.with(rgb(), weighted),
+            _ => coarse,
         };
         // 0 and 1 are exact.
         let inexact = !(filtered.is(0.0) | filtered.is(1.0));
@@ -186,14 +186,17 @@ impl<'a> Lookup<'a> {
     #[inline(always)]
     fn filtered(&self, level: &Level, uv: [Span; 2], fetch: impl Fn(usize) -> f32x4) -> Reading {
         let point = self.filter == Filter::Point;
-        let [x, y] = [0, 1].map(|axis| self.texel_coordinate(uv[axis], level.size[axis], axis));
+        let (x, y) = (self.texel_coordinate(uv[0], level.size[0], 0), self.texel_coordinate(uv[1], level.size[1], 1));
         if !(x.hi - x.lo < MAX_REACH && y.hi - y.lo < MAX_REACH) {
             let whole = self.whole();
             return Reading { value: whole, texels: whole };
         }
         let place = |n: i32, axis: usize| wrapped(n, level.size[axis] as i32, self.wrap[axis]);
-        let ([left, right], [bottom, top]) =
-            ([x.lo, x.hi].map(|x| floor(x) as i32), [y.lo, y.hi].map(|y| floor(y) as i32));
+        // A coordinate too large for this has too wide a margin to get here.
+        let ends = f32x4::from_array([x.lo, x.hi, y.lo, y.hi]);
+        let whole = ends.fast_trunc_int();
+        let [left, right, bottom, top] =
+            (whole + bytemuck::cast::<_, i32x4>(whole.round_float().simd_gt(ends))).to_array();
         let mut all = Reading { value: Color::EMPTY, texels: Color::EMPTY };
         for row in bottom..top + 1 {
             let lower = place(row, 1) * level.size[0] as usize;

@@ -24,7 +24,6 @@ struct Quad {
     face: Face,
     surface: u32,
     coverage: [Coverage; 4],
-    weights: [Weights; 4],
 }
 
 impl Quad {
@@ -50,6 +49,8 @@ pub(super) struct Tile<'a> {
     registers: Registers,
     /// All of one call, in the order of drawing.
     quads: Vec<Quad>,
+    /// For each of their lanes.
+    weights: [Weights; LANES],
     /// If present, it is told of every fragment.
     pub trail: Option<Trail>,
 }
@@ -63,6 +64,7 @@ impl<'a> Tile<'a> {
             merger: Merger::new(frame.storage, &frame.offsets),
             registers: Registers::default(),
             quads: Vec::new(),
+            weights: [Weights::default(); LANES],
             trail: None,
         }
     }
@@ -129,43 +131,45 @@ impl<'a> Tile<'a> {
                 if !touched {
                     continue;
                 }
-                let pixels = [0, 1, 2, 3].map(|lane| pixel_of(origin, lane));
-                let mut coverage = pixels.map(|pixel| match pixel.cmpge(from).all() && pixel.cmplt(to).all() {
-                    false => Coverage::default(),
-                    true if whole => Coverage { surely: all, possibly: all },
-                    true => outline.coverage(centre(pixel), offsets),
-                });
-                if coverage.iter().all(|coverage| coverage.possibly == 0) {
-                    continue;
+                let mut coverage = [Coverage::default(); 4];
+                for (lane, coverage) in coverage.iter_mut().enumerate() {
+                    let pixel = pixel_of(origin, lane);
+                    let covered = match pixel.cmpge(from).all() && pixel.cmplt(to).all() {
+                        false => continue,
+                        true if whole => Coverage { surely: all, possibly: all },
+                        true => outline.coverage(centre(pixel), offsets),
+                    };
+                    if covered.possibly == 0 {
+                        continue;
+                    }
+                    let &mut (_, surface) = setup.get_or_insert_with(|| {
+                        let planes = Planes::new(outline, screen);
+                        self.merger.surfaces.push(planes.surface(outline, screen, state, prepared.corners(triangle)));
+                        (planes, self.merger.surfaces.len() as u32 - 1)
+                    });
+                    let covered = if outline.is_depth_clipped {
+                        self.merger.clip(covered, surface, centre(pixel))
+                    } else {
+                        covered
+                    };
+                    let held = &self.pixels[self.index(pixel)];
+                    if !held.is_open
+                        && (!tests_early || self.merger.may_show(held, state, surface, centre(pixel), covered.possibly))
+                    {
+                        *coverage = covered;
+                    }
                 }
-                let (planes, surface) = setup.get_or_insert_with(|| {
-                    let planes = Planes::new(outline, screen);
-                    self.merger.surfaces.push(planes.surface(outline, screen, state, prepared.corners(triangle)));
-                    (planes, self.merger.surfaces.len() as u32 - 1)
-                });
-                for (coverage, pixel) in coverage.iter_mut().zip(pixels).filter(|(coverage, _)| coverage.possibly != 0)
-                {
-                    if outline.is_depth_clipped {
-                        for (n, &offset) in offsets.iter().enumerate() {
-                            let depth = self.merger.surfaces[*surface as usize].unbiased(centre(pixel) + offset);
-                            let inside = Span::point(0.0).le(depth).min(depth.le(Span::point(1.0)));
-                            coverage.surely &= !(u8::from(!inside.surely()) << n);
-                            coverage.possibly &= !(u8::from(!inside.possibly()) << n);
+                let Some((planes, surface)) = setup.as_ref().filter(|_| coverage.iter().any(|lane| lane.possibly != 0))
+                else {
+                    continue;
+                };
+                for &face in &outline.faces {
+                    if prepared.plans[1].interpolates {
+                        for (lane, weights) in self.weights[self.quads.len() * 4..][..4].iter_mut().enumerate() {
+                            *weights = planes.at(centre(pixel_of(origin, lane)));
                         }
                     }
-                    let held = &self.pixels[self.index(pixel)];
-                    if held.is_open
-                        || tests_early && !self.merger.may_show(held, state, *surface, centre(pixel), coverage.possibly)
-                    {
-                        *coverage = Coverage::default();
-                    }
-                }
-                if coverage.iter().all(|coverage| coverage.possibly == 0) {
-                    continue;
-                }
-                let weights = pixels.map(|pixel| planes.at(centre(pixel)));
-                for &face in &outline.faces {
-                    self.quads.push(Quad { origin, triangle, face, surface: *surface, coverage, weights });
+                    self.quads.push(Quad { origin, triangle, face, surface: *surface, coverage });
                     if self.quads.len() * 4 == LANES {
                         self.shade(prepared)?;
                     }
@@ -184,14 +188,20 @@ impl<'a> Tile<'a> {
         let coverages = quads.iter().flat_map(|quad| quad.coverage).enumerate();
         let live = coverages.fold(0, |live, (lane, coverage)| live | Mask::from(coverage.possibly != 0) << lane);
         let job = Job { plan, call, lookups: &prepared.lookups, count: quads.len() * 4, live };
-        let discards = self.registers.run(&job, |input, out| interpolate(input, prepared, quads, &self.merger, out))?;
-        let outputs = [0, 1, 2, 3].map(|n| self.registers.get(plan.graph.outputs[n]));
+        let discards = self
+            .registers
+            .run(&job, |input, out| interpolate(input, prepared, quads, &self.weights, &self.merger, out))?;
+        for lane in each(live & discards.surely) {
+            let index = self.index(quads[lane / 4].pixel(lane));
+            self.pixels[index].is_drawn = true;
+        }
+        let [r, g, b, a] = [0, 1, 2, 3].map(|n| self.registers.get(plan.graph.outputs[n]));
         for lane in each(live & !discards.surely) {
             let quad = &quads[lane / 4];
             let (mut coverage, may_be_discarded) = (quad.coverage[lane % 4], discards.possibly >> lane & 1 != 0);
             let is_on_edge = coverage.surely != coverage.possibly;
             coverage.surely &= u8::from(may_be_discarded).wrapping_sub(1);
-            let color = self.frame.storage.source(outputs.map(|output| output.get(lane)));
+            let color = self.frame.storage.source([r.get(lane), g.get(lane), b.get(lane), a.get(lane)]);
             let fragment = Fragment {
                 state: &call.state,
                 face: quad.face,
@@ -223,26 +233,31 @@ impl<'a> Tile<'a> {
 }
 
 /// Fills `out` with an input of the fragment stage.
-fn interpolate(input: Input, prepared: &Prepared, quads: &[Quad], merger: &Merger, out: &mut Lanes) {
-    let mut start = 0;
-    for quads in quads.chunk_by(|a, b| a.triangle == b.triangle) {
-        let corners = prepared.corners(quads[0].triangle);
-        let lanes = (start..).zip(quads.iter().flat_map(|quad| (0..4).map(move |n| (quad, n))));
-        start += quads.len() * 4;
+fn interpolate(
+    input: Input,
+    prepared: &Prepared,
+    quads: &[Quad],
+    weights: &[Weights],
+    merger: &Merger,
+    out: &mut Lanes,
+) {
+    let mut lanes = 0..0;
+    for run in quads.chunk_by(|a, b| a.triangle == b.triangle) {
+        let corners = prepared.corners(run[0].triangle);
+        lanes = lanes.end..lanes.end + run.len() * 4;
         let output = match input {
             Input::Varying(n) if prepared.call.program.varyings[usize::from(n)] != Interpolation::Flat => {
                 4 + usize::from(n)
             }
             Input::Position(3) => 3,
             _ => {
-                for (lane, (quad, n)) in lanes {
+                for lane in lanes.clone() {
+                    let quad = &quads[lane / 4];
+                    let (at, surface) = (centre(quad.pixel(lane)), &merger.surfaces[quad.surface as usize]);
                     let value: Interval = match input {
                         Input::Varying(n) => corners[0][4 + usize::from(n)],
-                        Input::Position(2) => merger.surfaces[quad.surface as usize]
-                            .depth(centre(quad.pixel(n)))
-                            .hull(merger.surfaces[quad.surface as usize].unbiased(centre(quad.pixel(n))))
-                            .into(),
-                        Input::Position(axis) => Span::point(centre(quad.pixel(n))[usize::from(axis)] as f32).into(),
+                        Input::Position(2) => surface.depth(at).hull(surface.unbiased(at)).into(),
+                        Input::Position(axis) => Span::point(at[usize::from(axis)] as f32).into(),
                         _ => Span::point(f32::from(quad.face == Face::Front)).into(),
                     };
                     out.set(lane, value);
@@ -251,6 +266,6 @@ fn interpolate(input: Input, prepared: &Prepared, quads: &[Quad], merger: &Merge
             }
         };
         let varying = Varying::new(corners.map(|outputs| outputs[output]));
-        lanes.for_each(|(lane, (quad, n))| out.set_bounds(lane, varying.at(&quad.weights[n])));
+        lanes.clone().for_each(|lane| out.set_bounds(lane, varying.at(&weights[lane])));
     }
 }
