@@ -21,15 +21,15 @@ impl Kernel for Dissolve {
         vec![
             Property::texture("_MainTex", "white"),
             Property::color("_Color", [1.0; 4]),
-            Property::range("_Shading", 0.0, 1.0, 0.75),
+            Property::range("_Shading", 0.0, 1.0, 0.85),
             Property::range("_Amount", 0.0, 1.0, 0.5),
             Property::texture("_NoiseTex", "linearGray"),
             Property::vector("_NoiseChannel", [1.0, 0.0, 0.0, 0.0]),
             Property::vector("_Direction", [0.0, 1.0, 0.0, 0.5]),
             Property::range("_DirectionWeight", 0.0, 1.0, 0.0),
             Property::range("_Softness", 0.0, 0.25, 0.006),
-            Property::range("_EdgeWidth", 0.0, 0.5, 0.12),
-            Property::hdr_color("_GlowColor", [4.0, 2.2, 0.7, 1.0]),
+            Property::range("_EdgeWidth", 0.0, 0.5, 0.2),
+            Property::hdr_color("_GlowColor", [4.0, 1.6, 0.9, 1.0]),
             Property::color("_EmberColor", [1.0, 0.24, 0.02, 1.0]),
             Property::color("_CharColor", [0.07, 0.03, 0.03, 0.9]),
             Property::float("_Cull", 0.0),
@@ -77,8 +77,9 @@ impl Kernel for Dissolve {
         let cooled = (behind - softness) * (1.0 / width);
 
         let albedo = f.sample("_MainTex", f.varying(0)) * f.vector("_Color");
-        // The inside is in shadow.
-        let light = f.front_facing().select(facing * 0.5 + 0.5, 0.25 - facing * 0.15);
+        // Half-Lambert outside; the inside is in shadow.
+        let wrapped = facing * 0.5 + 0.5;
+        let light = f.front_facing().select(wrapped * wrapped, 0.3 - wrapped * 0.25);
         let surface = albedo.xyz() * Float::from(1.0).lerp(light, f.float("_Shading"));
 
         let ease = |from: f32, to: f32| {

@@ -6,7 +6,7 @@ Shader "Ablate/Dissolve"
     {
         _MainTex ("Albedo", 2D) = "white" {}
         _Color ("Tint", Color) = (1, 1, 1, 1)
-        _Shading ("Shading", Range(0, 1)) = 0.75
+        _Shading ("Shading", Range(0, 1)) = 0.85
 
         [Header(Dissolve)]
         _Amount ("Amount", Range(0, 1)) = 0.5
@@ -17,8 +17,8 @@ Shader "Ablate/Dissolve"
 
         [Header(Edge)]
         _Softness ("Softness", Range(0, 0.25)) = 0.006
-        _EdgeWidth ("Width", Range(0, 0.5)) = 0.12
-        [HDR] _GlowColor ("Glow", Color) = (4, 2.2, 0.7, 1)
+        _EdgeWidth ("Width", Range(0, 0.5)) = 0.2
+        [HDR] _GlowColor ("Glow", Color) = (4, 1.6, 0.9, 1)
         _EmberColor ("Ember", Color) = (1, 0.24, 0.02, 1)
         _CharColor ("Char", Color) = (0.07, 0.03, 0.03, 0.9)
 
@@ -95,8 +95,9 @@ Shader "Ablate/Dissolve"
                 float cooled = (behind - softness) * (1 / width);
 
                 float4 albedo = tex2D(_MainTex, i.albedoUV) * _Color;
-                // The inside is in shadow.
-                float light = face > 0 ? i.facing * 0.5 + 0.5 : 0.25 - i.facing * 0.15;
+                // Half-Lambert outside; the inside is in shadow.
+                float wrapped = i.facing * 0.5 + 0.5;
+                float light = face > 0 ? wrapped * wrapped : 0.3 - wrapped * 0.25;
                 float3 color = albedo.rgb * lerp(1, light, _Shading);
 
                 color = lerp(color, _CharColor.rgb, _CharColor.a * (1 - ease(0.5, 1, cooled)));
