@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3, Vec4};
 
-use super::uniforms::{Floats, PER_FRAME, Source, padded, rows};
+use super::uniforms::{Floats, PER_FRAME, Source, padded, rows, unset_global};
 use super::{
     Builtin, ColorSpace, Draw, Frame, Material, Pass, Projection, PropertyValue, Queue, Rect, RenderState, Samples,
 };
@@ -184,7 +184,7 @@ impl<'a> Binder<'a> {
                 Some(value) => padded(numbers(value)),
                 None => (global(name.strip_suffix("_ST")).map(scale_offset))
                     .or_else(|| global(name.strip_suffix("_TexelSize")).map(texel_size))
-                    .unwrap_or_default(),
+                    .unwrap_or_else(|| unset_global(name)),
             },
         });
     }

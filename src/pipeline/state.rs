@@ -262,6 +262,8 @@ pub enum StateField {
     DstBlendAlpha,
     BlendOpAlpha,
     ColorMask,
+    /// It can only be off.
+    AlphaToMask,
 }
 
 impl RenderState {
@@ -296,6 +298,8 @@ impl RenderState {
             StateField::SrcBlendAlpha => self.blend_alpha.src = one_of!(BlendFactor),
             StateField::DstBlendAlpha => self.blend_alpha.dst = one_of!(BlendFactor),
             StateField::BlendOpAlpha => self.blend_alpha.op = one_of!(BlendOp),
+            StateField::AlphaToMask if number == 0.0 => {}
+            StateField::AlphaToMask => return Err(Error::new("not supported: AlphaToMask")),
             StateField::ColorMask => self.color_mask = ColorMask(up_to(255)? as u8 & ColorMask::ALL.0),
         }
         Ok(())

@@ -62,6 +62,18 @@ pub(super) fn padded(vector: impl Into<Vec4>) -> Floats {
     Mat4::from_cols(vector.into(), Vec4::ZERO, Vec4::ZERO, Vec4::ZERO).to_cols_array()
 }
 
+/// A global that the frame does not set is zero, unless Unity's sprite and UI renderers would set it.
+pub(super) fn unset_global(name: &str) -> Floats {
+    padded(match name {
+        "_RendererColor" | "_Flip" | "unity_SpriteColor" => [1.0; 4],
+        "unity_SpriteProps" => [1.0, 1.0, 0.0, 0.0],
+        "_ClipRect" => [-32767.0, -32767.0, 32767.0, 32767.0],
+        // How to decode a texture that is not HDR.
+        _ if name.ends_with("_HDR") => [1.0, 1.0, 0.0, 0.0],
+        _ => [0.0; 4],
+    })
+}
+
 fn matrix(matrix: DMat4) -> Floats {
     rows(matrix.as_mat4())
 }
