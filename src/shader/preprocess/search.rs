@@ -1,0 +1,108 @@
+//! Finding the file that an `#include` names.
+
+use std::path::{Path, PathBuf};
+
+use super::stand_ins::{self, StandIn};
+use crate::Result;
+use crate::shader::source::{self, File, Sources, Span};
+
+pub struct Search<'s> {
+    /// The `.shader` file.
+    pub shader: &'s Path,
+    pub include_dirs: &'s [PathBuf],
+}
+
+impl Search<'_> {
+    /// The file that `written`, at `span`, names, and whether that is all of it: one of Unity's
+    /// includes that has no stand-in gives the basic one of its pipeline.
+    pub fn find<'a>(&self, sources: &Sources<'a>, written: &str, span: Span) -> Result<(File<'a>, bool)> {
+        let name = written.trim().replace('\\', "/");
+        let including = sources.file_at(span.start);
+        if let Some(stand_in) = StandIn::own(&name).filter(|_| including.stand_in) {
+            return Ok((stand_in.load(sources, Some(span)), true));
+        }
+        // Looking for a file takes as long as reading many tokens.
+        sources.spend_tokens(512, span)?;
+        let includer = sources.path(including);
+        // A copy of a render pipeline's package in the project would need all of Unity behind it.
+        let on_disk = !stand_ins::is_pipeline_package(&name);
+        if let Some(path) = on_disk.then(|| self.on_disk(folder(&includer), &name)).flatten() {
+            if let Some(file) = sources.find(&path) {
+                return Ok((file, true));
+            }
+            let text = source::read(&path).map_err(|error| sources.error(span, error.message()))?;
+            // Positions must fit 32 bits however many files there are.
+            sources.spend_tokens(text.len() / 64, span)?;
+            return Ok((sources.add(&path, sources.keep(text), false, Some(span)), true));
+        }
+        if let Some((stand_in, complete)) = StandIn::named(&name) {
+            return Ok((stand_in.load(sources, Some(span)), complete));
+        }
+        if stand_ins::is_pipeline_package(&name) {
+            return Err(sources.unsupported(span, "the includes of render pipelines other than URP"));
+        }
+        let (parent, file_name) = name.rsplit_once('/').unwrap_or(("", &name));
+        let beside =
+            entries(&folder(&includer).join(parent)).filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
+        Err(sources
+            .error(span, format!("cannot find the include `{written}`"))
+            .suggest(file_name, beside.chain(stand_ins::names().map(str::to_owned)))
+            .help("it is sought beside this file, in each `-I` folder, and in the folder that holds `Assets`"))
+    }
+
+    fn on_disk(&self, beside: &Path, name: &str) -> Option<PathBuf> {
+        let near = std::iter::once(beside).chain(self.include_dirs.iter().map(PathBuf::as_path));
+        if let Some(path) = near.into_iter().find_map(|folder| file_in(folder, name)) {
+            return Some(path);
+        }
+        let shader = folder(self.shader).join(".").canonicalize().ok()?;
+        let root = shader.ancestors().find(|folder| folder.join("Assets").is_dir());
+        root.and_then(|root| file_in(root, name))
+            .or_else(|| in_package(&shader, root, name))
+            .or_else(|| file_in(folder(self.shader), name))
+    }
+}
+
+fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// What is in `folder`, in a fixed order.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let listed = folder.join(".").read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> = listed.map(|entry| folder.join(entry.file_name())).collect();
+    paths.sort();
+    paths.into_iter()
+}
+
+/// The file `name` under `folder`, in any letter case, as Windows and macOS would find it.
+fn file_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut path = if name.starts_with('/') { PathBuf::from("/") } else { folder.to_owned() };
+    for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        // A file has one path, however it was reached, unless a link lies on the way.
+        if part == ".." && path.file_name().is_some() && !path.is_symlink() {
+            path.pop();
+        } else if path.join(part).exists() {
+            path.push(part);
+        } else {
+            let lower = part.to_lowercase();
+            let same =
+                |entry: &PathBuf| entry.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase() == lower);
+            path = entries(&path).find(same)?;
+        }
+    }
+    path.is_file().then_some(path)
+}
+
+/// `Packages/NAME/FILE`, where the package's folder may have any name and lie around the shader.
+fn in_package(shader: &Path, root: Option<&Path>, name: &str) -> Option<PathBuf> {
+    let (package, file) = name.strip_prefix("Packages/")?.split_once('/')?;
+    let installed =
+        root.into_iter().flat_map(|root| ["Packages", "Library/PackageCache"].map(|folder| root.join(folder)));
+    let is_package = |folder: &PathBuf| {
+        let manifest = crate::file::read_text(&folder.join("package.json")).unwrap_or_default();
+        manifest.split_whitespace().collect::<String>().contains(&format!("\"name\":\"{package}\""))
+    };
+    let mut folders = shader.ancestors().map(Path::to_owned).chain(installed.flat_map(|folder| entries(&folder)));
+    file_in(&folders.find(is_package)?, file)
+}

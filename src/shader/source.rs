@@ -1,0 +1,201 @@
+//! The texts that one compilation reads, and places in them.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+
+use typed_arena::Arena;
+
+use super::lexer::{Lexer, Token};
+use super::limits::{MAX_FILE_SIZE, MAX_STEPS, MAX_TOKENS};
+use crate::ir::Location;
+use crate::{Error, Result};
+
+/// Bytes of a source. Positions run on from one file to the next, and the `.shader` file comes first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub len: u32,
+    /// Where the outermost macro that brought it here was used; otherwise `start`.
+    pub site: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, len: (end - start) as u32, site: start as u32 }
+    }
+
+    pub fn end(self) -> u32 {
+        self.start + self.len
+    }
+
+    /// From this span to the end of `last`, unless either came from a macro.
+    pub fn to(self, last: Self) -> Self {
+        let plain = self.site == self.start && last.site == last.start && last.start >= self.start;
+        if plain { Self { len: last.end() - self.start, ..self } } else { self }
+    }
+}
+
+/// A file that has been read.
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub index: usize,
+    pub text: &'a str,
+    /// The position of its first byte.
+    pub start: u32,
+    /// Whether it is one of our stand-ins for Unity's includes.
+    pub stand_in: bool,
+}
+
+struct Entry<'a> {
+    file: File<'a>,
+    path: PathBuf,
+    /// The `#include` that first named it.
+    included_at: Option<Span>,
+    newlines: OnceCell<Vec<u32>>,
+}
+
+pub struct Sources<'a> {
+    arena: &'a Arena<String>,
+    entries: RefCell<Vec<Entry<'a>>>,
+    /// The work done on them so far.
+    tokens: Cell<usize>,
+    steps: Cell<usize>,
+}
+
+/// The text of a shader or an include.
+pub fn read(path: &Path) -> Result<String> {
+    check_size(path, path.metadata().map_or(0, |metadata| metadata.len()))?;
+    crate::file::read_text(path)
+}
+
+pub fn check_size(path: &Path, bytes: u64) -> Result<()> {
+    if bytes > MAX_FILE_SIZE {
+        return Err(Error::in_file(path, format!("a shader or an include may have {} MiB", MAX_FILE_SIZE >> 20)));
+    }
+    Ok(())
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(arena: &'a Arena<String>, path: &Path, text: &'a str) -> Self {
+        let sources = Self { arena, entries: RefCell::default(), tokens: Cell::new(0), steps: Cell::new(0) };
+        sources.add(path, text, false, None);
+        sources
+    }
+
+    /// Keeps `text` for as long as the tokens that point into it.
+    pub fn keep(&self, text: String) -> &'a str {
+        self.arena.alloc(text)
+    }
+
+    pub fn add(&self, path: &Path, text: &'a str, stand_in: bool, included_at: Option<Span>) -> File<'a> {
+        let mut entries = self.entries.borrow_mut();
+        let start = entries.last().map_or(0, |Entry { file, .. }| file.start + file.text.len() as u32 + 1);
+        let file = File { index: entries.len(), text, start, stand_in };
+        entries.push(Entry { file, path: path.to_owned(), included_at, newlines: OnceCell::new() });
+        file
+    }
+
+    /// The file that was added as `path`.
+    pub fn find(&self, path: &Path) -> Option<File<'a>> {
+        self.entries.borrow().iter().find(|entry| entry.path.as_os_str() == path.as_os_str()).map(|entry| entry.file)
+    }
+
+    pub fn file_at(&self, position: u32) -> File<'a> {
+        let entries = self.entries.borrow();
+        entries[entries.partition_point(|entry| entry.file.start <= position) - 1].file
+    }
+
+    pub fn path(&self, file: File<'_>) -> PathBuf {
+        self.entries.borrow()[file.index].path.clone()
+    }
+
+    /// What a [`Location`] refers to.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.entries.borrow().iter().map(|entry| entry.path.clone()).collect()
+    }
+
+    /// Whether `span` is the user's text, or stands in it as a macro.
+    pub fn is_users(&self, span: Span) -> bool {
+        !self.file_at(span.site).stand_in
+    }
+
+    /// The line where `span` is written or, if it came from a macro, where that is used.
+    pub fn location(&self, span: Span) -> Location {
+        let file = self.file_at(span.site);
+        let entries = self.entries.borrow();
+        let find = || file.text.match_indices('\n').map(|(at, _)| file.start + at as u32).collect();
+        let newlines = entries[file.index].newlines.get_or_init(find);
+        Location { file: file.index as u32, line: newlines.partition_point(|&at| at < span.site) as u32 + 1 }
+    }
+
+    /// An error at `span`, with the macro and the includes that led there.
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Error {
+        let entries = self.entries.borrow();
+        let mark = |error: Error, start: u32, len: u32, label: &str| {
+            let file = self.file_at(start);
+            let start = (start - file.start) as usize;
+            error.at(&entries[file.index].path, file.text, start..start + len as usize, label)
+        };
+        let mut error = Error::new(message);
+        let mut file = self.file_at(span.site);
+        if span.site == span.start {
+            error = mark(error, span.start, span.len, "");
+        } else {
+            // A stand-in's text would mean nothing to the user.
+            if !self.file_at(span.start).stand_in {
+                error = mark(error, span.start, span.len, "");
+            }
+            let name = file.text.bytes().skip((span.site - file.start) as usize);
+            let len = name.take_while(|&byte| byte == b'_' || byte.is_ascii_alphanumeric()).count();
+            error = mark(error, span.site, len as u32, "in this macro");
+        }
+        while let Some(include) = entries[file.index].included_at {
+            error = mark(error, include.start, include.len, "included here");
+            file = self.file_at(include.start);
+        }
+        error
+    }
+
+    /// Counts tokens read or made at `span` towards [`MAX_TOKENS`].
+    pub fn spend_tokens(&self, tokens: usize, span: Span) -> Result<()> {
+        self.tokens.update(|spent| spent + tokens);
+        if self.tokens.get() > MAX_TOKENS {
+            return Err(
+                self.error(span, format!("a shader may grow to {MAX_TOKENS} tokens through its includes and macros"))
+            );
+        }
+        Ok(())
+    }
+
+    /// The next token, counted. Long comments and names count for more, as they take time to read.
+    pub fn next_token(&self, lexer: &mut Lexer<'a>) -> Result<Token<'a>> {
+        let before = lexer.rest().len();
+        let token = lexer.next();
+        self.spend_tokens(1 + (before - lexer.rest().len()) / 64, token.span)?;
+        Ok(token)
+    }
+
+    /// The tokens after `first` on its line, counted likewise.
+    pub fn rest_of_line(&self, lexer: &mut Lexer<'a>, first: Token<'a>) -> Result<Vec<Token<'a>>> {
+        let before = lexer.rest().len();
+        let line: Vec<_> = lexer.line().take(MAX_TOKENS).collect();
+        self.spend_tokens(line.len() + (before - lexer.rest().len()) / 64, first.span)?;
+        Ok(line)
+    }
+
+    /// Counts work done for `span` towards [`MAX_STEPS`].
+    pub fn spend_steps(&self, steps: usize, span: Span) -> Result<()> {
+        self.steps.update(|spent| spent + steps);
+        if self.steps.get() > MAX_STEPS {
+            return Err(
+                self.error(span, format!("a shader may take {MAX_STEPS} steps to compile, with its calls inlined"))
+            );
+        }
+        Ok(())
+    }
+
+    /// The error for a feature that Unity has and we do not.
+    pub fn unsupported(&self, span: Span, feature: &str) -> Error {
+        self.error(span, format!("not supported: {feature}"))
+    }
+}
