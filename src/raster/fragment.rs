@@ -8,8 +8,7 @@ use crate::ir::{Input, Interpolation, Program};
 use crate::math::{Bool, Float, Int, Scalar};
 use crate::simd::{Packing, Port, Routine, Tag};
 use crate::{
-    Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, Face, RenderState, Samples, Simd, StencilFace, StencilOp,
-    Target,
+    Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, RenderState, Samples, Simd, StencilFace, StencilOp, Target,
 };
 
 /// A stamp is 4x4 pixels: four quads, each of four lanes, both row by row.
@@ -222,7 +221,7 @@ impl<'a> Fragments<'a> {
     }
 
     fn is_front(&self) -> Lanes<'a> {
-        self.record(record::FACE).equals(Face::Front as i32)
+        (self.record(record::BACK_FACE.0) & i32::from(record::BACK_FACE.1)).equals(0)
     }
 
     fn input(&self, program: &Program, input: Input) -> Word<'a> {
@@ -231,7 +230,7 @@ impl<'a> Fragments<'a> {
                 let coefficients = [0, 1, 2].map(|n| self.record(record::varying(index.into()) + n).asfloat());
                 match program.varyings[usize::from(index)] {
                     Interpolation::Flat => coefficients[0].0,
-                    _ => self.planes().weights(self.offset()).mix(coefficients).0,
+                    _ => self.planes().varying(self.offset(), coefficients).0,
                 }
             }
             Input::Position(axis @ 0..2) => {
@@ -240,7 +239,7 @@ impl<'a> Fragments<'a> {
                     .0
             }
             Input::Position(2) => self.planes().depth(self.offset(), [0, 0]).0,
-            Input::Position(_) => self.planes().weights(self.offset()).w.0,
+            Input::Position(_) => self.planes().w(self.offset()).0,
             _ => self.is_front().0,
         }
     }

@@ -1,8 +1,8 @@
-//! The inputs that mean the same to both rasterizers: derivatives and texture footprints.
+//! The inputs that mean the same to both rasterizers: derivatives and texture reads.
 
 use crate::ir::{Axis, Lod};
 use crate::math::{Domain, Float};
-use crate::texture::Footprint;
+use crate::texture::{Footprint, Layout, Memory, Sampler, Steps, sample};
 
 /// For each lane of a quad (0 1 above 2 3), the lanes whose difference is its derivative.
 pub(super) fn derivative_lanes(axis: Axis, fine: bool) -> [[u8; 4]; 2] {
@@ -14,17 +14,20 @@ pub(super) fn derivative_lanes(axis: Axis, fine: bool) -> [[u8; 4]; 2] {
     }
 }
 
-/// The footprint of a texture read. `arg` gives its arguments, and `derivative` their coarse derivatives.
-pub(super) fn footprint<D: Domain>(
+/// Reads a texture. `arg` gives the read's arguments, and `implicit` measures the quad's steps in the first two.
+pub(super) fn read_texture<D: Domain>(
+    memory: &impl Memory<D>,
+    (layout, sampler): (Layout, Sampler),
     lod: Lod,
     arg: impl Fn(usize) -> Float<D>,
-    derivative: impl Fn(usize, Axis) -> Float<D>,
-) -> Footprint<D> {
-    let implicit = || [Axis::X, Axis::Y].map(|axis| [derivative(0, axis), derivative(1, axis)]);
-    match lod {
-        Lod::Implicit => Footprint::Gradient(implicit(), None),
-        Lod::Bias => Footprint::Gradient(implicit(), Some(arg(2))),
+    implicit: Steps<D>,
+) -> [D; 4] {
+    let explicit: Steps<D> = &|measure| [2, 4].map(|first| measure([arg(first), arg(first + 1)]));
+    let footprint = match lod {
+        Lod::Implicit => Footprint::Gradient(implicit, None),
+        Lod::Bias => Footprint::Gradient(implicit, Some(arg(2))),
         Lod::Level => Footprint::Level(arg(2)),
-        Lod::Gradient => Footprint::Gradient([[arg(2), arg(3)], [arg(4), arg(5)]], None),
-    }
+        Lod::Gradient => Footprint::Gradient(explicit, None),
+    };
+    sample(memory, layout, sampler, [arg(0), arg(1)], footprint).map(|channel| channel.0)
 }

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
-use super::inputs::{derivative_lanes, footprint};
+use super::inputs::{derivative_lanes, read_texture};
 use crate::Simd;
 use crate::ir::{Axis, Builder, Graph, Input, Kind, Program, Trace, intern};
 use crate::math::{Bool, Domain, Float, Int, Type};
 use crate::simd::{LANES, Packing, Port, Routine, Vector};
-use crate::texture::{Layout, Memory, Sampler, sample};
+use crate::texture::{Layout, Memory, Sampler};
 
 pub(super) type Word<'a> = Trace<'a, Port>;
 
@@ -100,16 +100,14 @@ impl Lowering {
                 }
                 Kind::Access(Input::Derivative { axis, fine }) => self.derivative(args[0], axis, fine).0,
                 Kind::Access(Input::Sample { texture, lod }) => {
-                    let ((layout, sampler), arg) = (textures[usize::from(texture)], |n: usize| Float(args[n]));
-                    let footprint = footprint(lod, arg, |n, axis| self.derivative(args[n], axis, false));
-                    parts = sample(
-                        &Texture { lowering: self, texture, layout },
-                        layout,
-                        sampler,
-                        [arg(0), arg(1)],
-                        footprint,
-                    )
-                    .map(|channel| channel.0);
+                    let key = textures[usize::from(texture)];
+                    // Lanes are alike in a quad, so one measures the step in x while another measures that in y.
+                    let steps = [0, 1]
+                        .map(|n| Float(self.swizzle(args[n], [1, 2, 1, 2])) - Float(self.swizzle(args[n], [0; 4])));
+                    let memory = Texture { lowering: self, texture, layout: key.0 };
+                    parts = read_texture(&memory, key, lod, |n| Float(args[n]), &|measure| {
+                        [0, 1].map(|lane| Float(self.swizzle(measure(steps).0, [lane; 4])))
+                    });
                     unused
                 }
                 Kind::Access(Input::Discard) => {
@@ -162,8 +160,14 @@ struct Texture<'a> {
 impl<'a> Memory<Word<'a>> for Texture<'a> {
     fn fetch(&self, index: Int<Word<'a>>) -> [Int<Word<'a>>; 4] {
         let builder = &self.lowering.builder;
-        let address = builder.access(Port::Address(self.layout.units() - 2), &[index.0], Type::Int);
-        builder.access4(Port::Fetch(self.texture), &[address], Type::Int).map(Int)
+        let address = builder.access(Port::Address(self.layout.cells() - 1), &[index.0], Type::Int);
+        builder
+            .access4(
+                Port::Fetch { texture: self.texture, stride: self.layout.cell.bytes() as u8 },
+                &[address],
+                Type::Int,
+            )
+            .map(Int)
     }
 
     fn look_up(&self, table: [u32; 16], index: Int<Word<'a>>) -> Int<Word<'a>> {

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::triangle::Planes;
+use crate::Face;
 
 /// What the tile's own code reads. The words that fragment routines read follow it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -16,20 +17,17 @@ pub(super) struct Header {
 
 const HEADER: usize = size_of::<Header>() / 4;
 
-/// The word that holds each coefficient. Those used together share a group of four.
-pub(super) const PLANES: Planes<usize> = Planes {
-    depth: [HEADER, HEADER + 1, HEADER + 2],
-    inverse_w: [HEADER + 4, HEADER + 5, HEADER + 6],
-    weights: [[HEADER + 7, HEADER + 8], [HEADER + 9, HEADER + 10]],
-};
-/// The word that holds the [`crate::Face`].
-pub(super) const FACE: usize = HEADER + 3;
+/// The word that holds each coefficient.
+pub(super) const PLANES: Planes<usize> =
+    Planes { depth: [HEADER, HEADER + 1, HEADER + 2], inverse_w: [HEADER + 3, HEADER + 4, HEADER + 5] };
 /// The words of the anchor's position.
 pub(super) const ANCHOR: [usize; 2] = [0, 1];
+/// A word, and the bit of it that marks a back face. No pixel's coordinate has that bit.
+pub(super) const BACK_FACE: (usize, u16) = (6, 1 << 15);
 
 /// The first of a varying's three words.
 pub(super) const fn varying(index: usize) -> usize {
-    HEADER + 11 + 3 * index
+    HEADER + 6 + 3 * index
 }
 
 /// The words in a record with this many varyings.
@@ -40,11 +38,14 @@ pub(super) const fn words(varyings: usize) -> usize {
 impl Header {
     #[inline(always)]
     pub fn read(record: &[u32]) -> Self {
-        *bytemuck::from_bytes(bytemuck::cast_slice(&record[..HEADER]))
+        let mut header: Self = *bytemuck::from_bytes(bytemuck::cast_slice(&record[..HEADER]));
+        header.pixels[0][0] &= !BACK_FACE.1;
+        header
     }
 
     #[inline(always)]
-    pub fn write(self, record: &mut [u32]) {
+    pub fn write(mut self, face: Face, record: &mut [u32]) {
+        self.pixels[0][0] |= if face == Face::Back { BACK_FACE.1 } else { 0 };
         record[..HEADER].copy_from_slice(bytemuck::cast_slice(&[self]));
     }
 }

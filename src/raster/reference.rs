@@ -6,14 +6,13 @@
 use arrayvec::ArrayVec;
 
 use super::clip::{Clipped, SUBPIXELS, Viewport, fan};
-use super::inputs::{derivative_lanes, footprint};
+use super::inputs::{derivative_lanes, read_texture};
 use super::merge::{Encoding, StencilValues, Stored, depth_passes, writes_depth};
 use super::triangle::{Edge, Triangle, face, is_culled, offset_from, pixel_centre, signed_area};
 use super::{Framebuffer, Readback};
-use crate::ir::{Environment, Input, Interpolation, Location, endless_loop, interpret};
+use crate::ir::{Axis, Environment, Input, Interpolation, Location, endless_loop, interpret};
 use crate::math::{Bool, Float, Int, Scalar};
 use crate::pipeline::{Binder, Call};
-use crate::texture::sample;
 use crate::{Face, Frame, Rect, Result};
 
 /// What became of a fragment at one sample.
@@ -142,9 +141,7 @@ impl Canvas<'_> {
             let values = vertices.map(|outputs| outputs[4 + n]);
             match program.varyings[n] {
                 Interpolation::Flat => values[0],
-                _ => {
-                    planes.weights(at).mix(triangle.varying(|corner| piece[corner].mix(values)).map(Float::from)).get()
-                }
+                _ => planes.varying(at, triangle.varying(|corner| piece[corner].mix(values)).map(Float::from)).get(),
             }
         };
         let quads = |range: &std::ops::Range<i32>| (range.start & !1..range.end).step_by(2);
@@ -160,7 +157,7 @@ impl Canvas<'_> {
                 Input::Varying(n) => Float::from(varying(n.into(), at[lane])).0,
                 Input::Position(axis @ 0..2) => Float::from(pixels[lane][usize::from(axis)] as f32 + 0.5).0,
                 Input::Position(2) => planes.depth(at[lane], [0, 0]).0,
-                Input::Position(_) => planes.weights(at[lane]).w.0,
+                Input::Position(_) => planes.w(at[lane]).0,
                 _ => Bool::from(face == Face::Front).0,
             };
             let mut inputs = Inputs { call, input, covered, discarded: [None; 4] };
@@ -249,9 +246,10 @@ impl<F: Fn(Input, usize) -> Scalar, const N: usize> Environment<Scalar, N> for I
             Input::Derivative { axis, fine } => [derivative(0, axis, fine, lane).0; 4],
             Input::Sample { texture, lod } => {
                 let (texture, arg) = (&self.call.textures[usize::from(texture)], |n: usize| Float(args[n][lane]));
-                let footprint = footprint(lod, arg, |arg, axis| derivative(arg, axis, false, lane));
-                sample(&**texture.packed(), texture.packed().layout, texture.sampler, [arg(0), arg(1)], footprint)
-                    .map(|channel| channel.0)
+                let steps = [Axis::X, Axis::Y].map(|axis| [0, 1].map(|arg| derivative(arg, axis, false, lane)));
+                read_texture(&**texture.packed(), (texture.packed().layout, texture.sampler), lod, arg, &|measure| {
+                    steps.map(measure)
+                })
             }
             Input::Discard => {
                 self.discarded[lane] = self.discarded[lane].or(Bool(args[0][lane]).get().then_some(location));

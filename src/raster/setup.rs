@@ -138,10 +138,10 @@ impl<'a> Setup<'a> {
         let (start, words) = self.records.append(record::words(program.varyings.len()));
         let (fixed, varyings) = words.split_at_mut(record::varying(0));
         Header { positions: triangle.positions, pixels: [[left as u16, top as u16], [right as u16, bottom as u16]] }
-            .write(fixed);
-        fixed[record::FACE] = face(area, *mirrored) as u32;
-        for (word, coefficient) in record::PLANES.into_array().into_iter().zip(triangle.planes.into_array()) {
-            fixed[word] = coefficient.to_bits();
+            .write(face(area, *mirrored), fixed);
+        for n in 0..3 {
+            fixed[record::PLANES.depth[n]] = triangle.planes.depth[n].to_bits();
+            fixed[record::PLANES.inverse_w[n]] = triangle.planes.inverse_w[n].to_bits();
         }
         for (index, (words, interpolation)) in
             varyings.as_chunks_mut::<3>().0.iter_mut().zip(&program.varyings).enumerate()

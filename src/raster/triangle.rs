@@ -63,15 +63,15 @@ pub(crate) struct Triangle {
     /// Clockwise, from the anchor that [`Planes`] measure from.
     pub positions: [[i32; 2]; 3],
     pub planes: Planes<f32>,
+    /// The slopes of the second and the third vertex's barycentric weights, over w.
+    weights: [[f32; 2]; 2],
 }
 
-/// Linear functions of a pixel's offset from the anchor, as slopes in x and y after any value there.
+/// Linear functions of a pixel's offset from the anchor, as the value there and the slopes in x and y.
 #[derive(Clone, Copy)]
 pub(crate) struct Planes<T> {
     pub depth: [T; 3],
     pub inverse_w: [T; 3],
-    /// The second and the third vertex's barycentric weights, over w.
-    pub weights: [[T; 2]; 2],
 }
 
 impl Triangle {
@@ -97,19 +97,17 @@ impl Triangle {
         if state.offset_factor != 0.0 || state.offset_units != 0.0 {
             depth[0] -= depth_offset(state, depth[1].abs().max(depth[2].abs()), a.depth.max(b.depth).max(c.depth));
         }
-        let planes = Planes {
-            depth,
-            inverse_w: plane([a.inverse_w, b.inverse_w, c.inverse_w]),
-            weights: [[of_b[0] * b.inverse_w, of_b[1] * b.inverse_w], [of_c[0] * c.inverse_w, of_c[1] * c.inverse_w]],
-        };
-        Self { order, positions: [a.position, b.position, c.position], planes }
+        let planes = Planes { depth, inverse_w: plane([a.inverse_w, b.inverse_w, c.inverse_w]) };
+        let weights = [[of_b[0] * b.inverse_w, of_b[1] * b.inverse_w], [of_c[0] * c.inverse_w, of_c[1] * c.inverse_w]];
+        Self { order, positions: [a.position, b.position, c.position], planes, weights }
     }
 
-    /// What [`Weights::mix`] needs of a varying with this `value` at each of the given corners.
+    /// What [`Planes::varying`] needs of a varying with this `value` at each of the given corners: its
+    /// value at the anchor, and the slopes of its change since, over w.
     #[inline(always)]
     pub fn varying(&self, value: impl Fn(usize) -> f32) -> [f32; 3] {
-        let [a, b, c] = unrolled!([0, 1, 2], |n| value(self.order[n]));
-        [a, b - a, c - a]
+        let ([a, b, c], [of_b, of_c]) = (unrolled!([0, 1, 2], |n| value(self.order[n])), self.weights);
+        [a, (b - a) * of_b[0] + (c - a) * of_c[0], (b - a) * of_b[1] + (c - a) * of_c[1]]
     }
 }
 
@@ -125,13 +123,6 @@ pub(crate) fn offset_from(anchor: [i32; 2], pixel: [i32; 2]) -> [f32; 2] {
     unrolled!([0, 1], |axis| (pixel_centre(pixel[axis]) - anchor[axis]) as f32 / SUBPIXELS as f32)
 }
 
-/// A fragment's place in its triangle, with perspective.
-#[derive(Clone, Copy)]
-pub(crate) struct Weights<D> {
-    pub w: Float<D>,
-    of: [Float<D>; 2],
-}
-
 /// Everything is computed from the pixel's position, never stepped, so that a pixel's bits do not
 /// depend on the block that it was drawn in.
 impl<D: Domain> Planes<Float<D>> {
@@ -143,32 +134,20 @@ impl<D: Domain> Planes<Float<D>> {
         if sample == [0, 0] { centre } else { centre + (dx * right + dy * down) }.saturate()
     }
 
-    pub fn weights(&self, [x, y]: [Float<D>; 2]) -> Weights<D> {
+    /// Clip w at the centre at `offset`.
+    pub fn w(&self, [x, y]: [Float<D>; 2]) -> Float<D> {
         let [start, dx, dy] = self.inverse_w;
-        let w = 1.0 / (start + (dx * x + dy * y));
-        Weights { w, of: self.weights.map(|[dx, dy]| (dx * x + dy * y) * w) }
+        1.0 / (start + (dx * x + dy * y))
     }
-}
 
-impl<D: Domain> Weights<D> {
-    /// A varying's value, from [`Triangle::varying`]. One that is equal at all vertices stays exact.
-    pub fn mix(&self, [start, to_b, to_c]: [Float<D>; 3]) -> Float<D> {
-        start + (to_b * self.of[0] + to_c * self.of[1])
+    /// A varying there, with perspective. One that is equal at all vertices stays exact.
+    pub fn varying(&self, offset @ [x, y]: [Float<D>; 2], [start, dx, dy]: [Float<D>; 3]) -> Float<D> {
+        start + (dx * x + dy * y) * self.w(offset)
     }
 }
 
 impl<T: Copy> Planes<T> {
-    #[inline(always)]
-    pub fn into_array(self) -> [T; 10] {
-        let Self { depth: [a, b, c], inverse_w: [d, e, f], weights: [[g, h], [i, j]] } = self;
-        [a, b, c, d, e, f, g, h, i, j]
-    }
-
     pub fn map<U>(self, f: impl Fn(T) -> U) -> Planes<U> {
-        Planes {
-            depth: self.depth.map(&f),
-            inverse_w: self.inverse_w.map(&f),
-            weights: self.weights.map(|slopes| slopes.map(&f)),
-        }
+        Planes { depth: self.depth.map(&f), inverse_w: self.inverse_w.map(&f) }
     }
 }

@@ -11,6 +11,7 @@ use super::slots::{Housed, Slots};
 use super::{LANES, PLANE, PLANE_STRIDE, Packing, Port, Vector};
 use crate::ir::{Location, Value};
 use crate::math::{Domain, Primitive};
+use crate::texture::FETCH;
 
 /// Computes in the domain `D`, of which a [`Vector`] holds a whole number.
 pub(super) struct Evaluator<D> {
@@ -144,10 +145,14 @@ impl<D: Domain + Pod> Evaluator<D> {
                         quads(&scratch[args[0].at(vector)].0)[quad];
                 }
             }
-            Op::Port(Port::Fetch(texture)) => {
-                let texture = &bindings.textures[usize::from(texture)].words;
+            Op::Port(Port::Fetch { texture, stride }) => {
+                let texture = &bindings.textures[usize::from(texture)].bytes;
                 for vector in *live {
-                    let cells = scratch[args[0].at(vector)].0.map(|index| four(texture, 2 * index as usize));
+                    let cells = scratch[args[0].at(vector)].0.map(|index| {
+                        bytemuck::pod_read_unaligned::<[u32; 4]>(
+                            &texture[usize::from(stride) * index as usize..][..FETCH],
+                        )
+                    });
                     for (part, value) in instruction.results.iter().enumerate() {
                         value.iter().for_each(|&value| {
                             scratch[self.home(value).at(vector)] = Vector(cells.map(|cell| cell[part]))

@@ -95,7 +95,7 @@ impl Plan {
             let mut args: ArrayVec<_, 3> = node.args.iter().map(|arg| operands[arg.index()]).collect();
             let (op, result) = match node.kind {
                 Kind::Primitive(op) => (Op::Primitive(op), Some(value)),
-                Kind::Access(port @ (Port::Store(_) | Port::Retire | Port::Fetch(_))) => (Op::Port(port), None),
+                Kind::Access(port @ (Port::Store(_) | Port::Retire | Port::Fetch { .. })) => (Op::Port(port), None),
                 Kind::Access(port) => (Op::Port(port), Some(value)),
                 Kind::Carried => (Op::Assign(value), None),
                 Kind::Next => {
@@ -202,7 +202,8 @@ fn positions(graph: &Graph<Port>, operands: &[Operand]) -> Vec<Option<Position>>
         let Some((region, Reverse(fetches))) = positions[index] else { continue };
         for arg in &node.args {
             let Operand::Value(arg) = operands[arg.index()] else { continue };
-            let mut wanted = (region, Reverse(fetches + u32::from(matches!(node.kind, Kind::Access(Port::Fetch(_))))));
+            let mut wanted =
+                (region, Reverse(fetches + u32::from(matches!(node.kind, Kind::Access(Port::Fetch { .. })))));
             // Work is never moved into a loop.
             while let Some(entry) = regions[wanted.0].entry.filter(|&entry| entry >= recorded[arg.index()]) {
                 wanted = (entry, Reverse(0));

@@ -24,8 +24,8 @@ pub(crate) enum Port {
     Records(u32),
     /// The argument, or this limit if that is less as an unsigned number.
     Address(u32),
-    /// Four parts: the words of this texture from twice the argument on, which is an `Address`.
-    Fetch(u16),
+    /// Four parts: the words of a texture from `stride` bytes times the argument on, which is an `Address`.
+    Fetch { texture: u16, stride: u8 },
     /// The words at each quad's place in this plane.
     Load(u16),
     /// Writes the argument there. Where no `Retire` or loop comes between a `Load` and a `Store`,

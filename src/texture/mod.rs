@@ -9,8 +9,8 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use image::{DynamicImage, Rgba, RgbaImage};
 
 pub(crate) use mips::{Level, Texels};
-pub(crate) use packed::{Layout, Packed};
-pub(crate) use sampler::{Footprint, Memory, sample};
+pub(crate) use packed::{FETCH, Layout, Packed};
+pub(crate) use sampler::{Footprint, Memory, Steps, sample};
 
 use crate::{Error, Result};
 

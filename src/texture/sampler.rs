@@ -1,20 +1,21 @@
 //! Level of detail, addressing and filtering, as Direct3D 11 has them (functional spec, 7.18).
 
+use super::packed::{Cell, Channel};
 use super::{Filter, Layout, Packed, Sampler, Wrap};
 use crate::math::{Domain, Float, Int, Scalar, polynomial};
 
 /// Where the sampler's words come from.
 pub(crate) trait Memory<D> {
-    /// Four words of the packed texture, from `index` units of [`Layout::UNIT`] words on.
-    fn fetch(&self, index: Int<D>) -> [Int<D>; 4];
+    /// Four words of the packed texture, from the start of a cell on.
+    fn fetch(&self, cell: Int<D>) -> [Int<D>; 4];
 
     /// `table[index]`, for an index in 0..16.
     fn look_up(&self, table: [u32; 16], index: Int<D>) -> Int<D>;
 }
 
 impl Memory<Scalar> for Packed {
-    fn fetch(&self, index: Int<Scalar>) -> [Int<Scalar>; 4] {
-        std::array::from_fn(|n| Int(Scalar(self.words[index.get() as usize * Layout::UNIT + n])))
+    fn fetch(&self, cell: Int<Scalar>) -> [Int<Scalar>; 4] {
+        Packed::fetch(self, cell.get() as u32).map(|word| Int(Scalar(word)))
     }
 
     fn look_up(&self, table: [u32; 16], index: Int<Scalar>) -> Int<Scalar> {
@@ -22,11 +23,14 @@ impl Memory<Scalar> for Packed {
     }
 }
 
+/// Applies a measure to the change of (u, v) for a step in x, and to that for a step in y.
+pub(crate) type Steps<'a, D> = &'a dyn Fn(&dyn Fn([Float<D>; 2]) -> Float<D>) -> [Float<D>; 2];
+
 /// How much of a texture a pixel covers.
 #[derive(Clone, Copy)]
-pub(crate) enum Footprint<D> {
-    /// The change of (u, v) for a step in x and for one in y, and a bias in levels.
-    Gradient([[Float<D>; 2]; 2], Option<Float<D>>),
+pub(crate) enum Footprint<'a, D> {
+    /// The steps, and a bias in levels.
+    Gradient(Steps<'a, D>, Option<Float<D>>),
     /// A level of detail.
     Level(Float<D>),
 }
@@ -73,9 +77,9 @@ pub(crate) fn sample<D: Domain>(
 }
 
 /// The squared length, in texels, of the longer of the two steps.
-fn longest_squared<D: Domain>(steps: [[Float<D>; 2]; 2], layout: Layout) -> Float<D> {
+fn longest_squared<D: Domain>(steps: Steps<D>, layout: Layout) -> Float<D> {
     let [width, height] = layout.size.map(|side| side as f32);
-    let [x, y] = steps.map(|[du, dv]| du * du + (dv * (height / width)) * (dv * (height / width)));
+    let [x, y] = steps(&|[du, dv]| du * du + (dv * (height / width)) * (dv * (height / width)));
     x.greater(y) * (width * width)
 }
 
@@ -120,10 +124,10 @@ fn read_level<D: Domain>(
     // Both factors are below 2^15, and this is the cheaper multiplication.
     let cell = (y >> 8).dot16(pitch) + (of_level(&|level| layout.level_start(level)) + (x >> 8));
     let fractions = (filter != Filter::Point).then(|| [x, y].map(|position| position & (SUBTEXELS - 1)));
-    if layout.bytes {
-        return filter_bytes(memory.fetch(cell), fractions.unwrap_or([0.into(); 2]));
+    if layout.cell != Cell::Floats {
+        return filter_bytes(layout, memory.fetch(cell), fractions.unwrap_or([0.into(); 2]));
     }
-    let texel = |cell: Int<D>| memory.fetch(cell << 1).map(Int::asfloat);
+    let texel = |cell: Int<D>| memory.fetch(cell).map(Int::asfloat);
     let Some(fractions) = fractions else { return texel(cell) };
     let [across, up] = fractions.map(|fraction| fraction.to_float() * (1.0 / SUBTEXELS as f32));
     let mix = |a: [Float<D>; 4], b: [Float<D>; 4], t| std::array::from_fn(|channel| a[channel].lerp(b[channel], t));
@@ -132,15 +136,24 @@ fn read_level<D: Domain>(
 }
 
 /// Blends two 8-bit cells in integers, two texels to a multiplication.
-fn filter_bytes<D: Domain>(words: [Int<D>; 4], [across, up]: [Int<D>; 2]) -> [Float<D>; 4] {
+fn filter_bytes<D: Domain>(layout: Layout, words: [Int<D>; 4], [across, up]: [Int<D>; 2]) -> [Float<D>; 4] {
     let [right, top] = [across, up].map(|fraction| fraction.dot16(WEIGHT_SUM / SUBTEXELS));
     let top_right = right.dot16(up) >> 8;
-    let right_weights = (right - top_right) | (top_right << 16);
-    // No half goes negative, so both are subtracted at once.
-    let left_weights = ((WEIGHT_SUM - top) | (top << 16)) - right_weights;
-    std::array::from_fn(|channel| {
-        let column = |word: Int<D>| word.unsigned_shr(8 * (channel as i32 & 1)) & 0x00ff_00ff;
-        let sum = column(words[channel / 2]).dot16(left_weights) + column(words[2 + channel / 2]).dot16(right_weights);
-        sum.to_float() * (1.0 / (255 * WEIGHT_SUM) as f32)
+    // The weights of two columns or of two rows, each as a pair, given the share of the second of
+    // them and that of each one's second texel. No half goes negative, so both are subtracted at once.
+    let weights = |second: Int<D>, along: Int<D>| {
+        let far = (second - top_right) | (top_right << 16);
+        [((WEIGHT_SUM - along) | (along << 16)) - far, far]
+    };
+    let pair = |word: Int<D>, odd: u8| word.unsigned_shr(8 * i32::from(odd)) & 0x00ff_00ff;
+    layout.channels.map(|channel| {
+        let (texels, weights) = match (channel, layout.cell) {
+            (Channel::Constant(code), _) => return (f32::from(code) / 255.0).into(),
+            (_, Cell::OneByte(_)) => ([0, 1].map(|row| pair(words[0], row)), weights(top, right)),
+            (Channel::Stored(n), _) => {
+                ([0, 2].map(|column| pair(words[column + usize::from(n / 2)], n % 2)), weights(right, top))
+            }
+        };
+        (texels[0].dot16(weights[0]) + texels[1].dot16(weights[1])).to_float() * (1.0 / (255 * WEIGHT_SUM) as f32)
     })
 }

@@ -17,6 +17,7 @@ use super::routine::{Backend, Run, drive};
 use super::slots::{Housed, Slots};
 use super::{PLANE_STRIDE, Packing, Port, Simd, Vector};
 use crate::ir::Location;
+use crate::texture::FETCH;
 
 /// A stage's first argument.
 #[repr(C)]
@@ -24,8 +25,8 @@ struct Context {
     items: *const Item,
     uniforms: *const u32,
     records: *const u32,
-    /// The start of each texture's words.
-    textures: *const *const u32,
+    /// The start of each texture's bytes.
+    textures: *const *const u8,
     /// The plan's tables, then its constants.
     pool: *const Vector,
     planes: *mut Vector,
@@ -78,10 +79,13 @@ impl Needs {
                     reach(&mut needs.planes, (usize::from(plane) + 1) * PLANE_STRIDE)
                 }
                 (Op::Port(Port::Address(limit)), _) => limits[instruction.results[0]?.index()] = Some(limit),
-                (Op::Port(Port::Fetch(texture)), address) => {
+                (Op::Port(Port::Fetch { texture, stride }), address) => {
                     let Some(Operand::Value(address)) = address else { return None };
                     needs.textures.resize(needs.textures.len().max(usize::from(texture) + 1), 0);
-                    reach(&mut needs.textures[usize::from(texture)], 2 * limits[address.index()]? as usize + 4);
+                    reach(
+                        &mut needs.textures[usize::from(texture)],
+                        usize::from(stride) * limits[address.index()]? as usize + FETCH,
+                    );
                 }
                 _ => {}
             }
@@ -100,7 +104,7 @@ impl Needs {
             && bindings.uniforms.len() >= self.uniforms
             && (self.record == 0 || bindings.records.len() >= last_record as usize + self.record)
             && bindings.textures.len() >= self.textures.len()
-            && bindings.textures.iter().zip(&self.textures).all(|(texture, &need)| texture.words.len() >= need)
+            && bindings.textures.iter().zip(&self.textures).all(|(texture, &need)| texture.bytes.len() >= need)
             && planes.len() >= self.planes
             && scratch.len() >= self.scratch
     }
@@ -132,7 +136,7 @@ impl Backend for Code {
     fn run(&self, plan: &Plan, run: Run) -> Result<(), Location> {
         assert!(self.needs.are_met(plan.packing, &run), "a routine was bound to buffers that are too short");
         let textures: arrayvec::ArrayVec<_, MAX_TEXTURES> =
-            run.bindings.textures[..self.needs.textures.len()].iter().map(|texture| texture.words.as_ptr()).collect();
+            run.bindings.textures[..self.needs.textures.len()].iter().map(|texture| texture.bytes.as_ptr()).collect();
         let context = Context {
             items: run.items.as_ptr(),
             uniforms: run.bindings.uniforms.as_ptr(),

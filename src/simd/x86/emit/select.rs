@@ -37,6 +37,9 @@ const SAR: [Pair; 2] = [
     [VEX_Vpsravd_ymm_ymm_ymmm256, EVEX_Vpsravd_zmm_k1z_zmm_zmmm512b32],
 ];
 
+/// The most that an index can be scaled by. An address is far below 2^31, so two can be doubled at once.
+const MAX_SCALE: u32 = 8;
+
 /// The immediate byte that picks these lanes of each quad.
 fn lanes(lanes: [u8; 4]) -> u8 {
     lanes.iter().rev().fold(0, |byte, lane| byte << 2 | (lane % 4))
@@ -236,7 +239,7 @@ impl Emitter<'_> {
                     }
                 }
             }
-            Port::Fetch(texture) => self.fetch(i, texture.into()),
+            Port::Fetch { texture, stride } => self.fetch(i, texture.into(), stride.into()),
             Port::Retire => {
                 let mask = self.register(i.args[0], Class::Mask);
                 self.release(i);
@@ -294,7 +297,7 @@ impl Emitter<'_> {
 
     /// Loads each lane's 16 bytes and transposes them. The CPUs' own gathers are slower, several
     /// times so on AMD's and on Intel's with current microcode.
-    fn fetch(&mut self, i: &Instruction, texture: usize) {
+    fn fetch(&mut self, i: &Instruction, texture: usize, stride: u32) {
         let addresses = self.memory(i.args[0]);
         self.release(i);
         put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, textures)));
@@ -305,10 +308,13 @@ impl Emitter<'_> {
             for (pair, rows) in rows.chunks(2).enumerate() {
                 let offset = addresses.displacement as usize - self.first_byte() + 16 * quad + 8 * pair;
                 put!(self.assembler, Mov_r64_rm64, RAX, at(addresses.base, offset));
+                if stride > MAX_SCALE {
+                    put!(self.assembler, Shl_rm64_imm8, RAX, (stride / MAX_SCALE).ilog2() as u8);
+                }
                 put!(self.assembler, Mov_r32_rm32, Register::ECX, EAX);
                 put!(self.assembler, Shr_rm64_imm8, RAX, 32);
-                self.insert(rows[0], n, indexed(RDX, Register::RCX, 8, 0));
-                self.insert(rows[1], n, indexed(RDX, RAX, 8, 0));
+                self.insert(rows[0], n, indexed(RDX, Register::RCX, stride.min(MAX_SCALE), 0));
+                self.insert(rows[1], n, indexed(RDX, RAX, stride.min(MAX_SCALE), 0));
             }
         }
         let shuffle = self.pick(SHUFFLE);
