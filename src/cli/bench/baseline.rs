@@ -45,9 +45,13 @@ impl Baseline {
 
     /// The smaller of two estimates. The best frame escapes short disturbances, and the cost against
     /// the yardstick cancels lasting ones; a real slow-down shows in both.
-    pub fn slowdown_percent(&self, scene: &str, now: &Timing) -> Option<f64> {
-        let then = self.scenes.get(scene)?;
+    pub fn slowdown_percent(&self, scene: &str, now: &Timing) -> Result<f64> {
+        let then = self.scenes[scene];
+        if then.size != now.size {
+            let [width, height] = then.size;
+            return Err(Error::new(format!("the baseline's time for {scene} is that of a {width}x{height} image")));
+        }
         let by_cost = now.cost.zip(then.cost).map_or(f64::INFINITY, |(now, then)| now / then);
-        Some(((now.best_ms / then.best_ms).min(by_cost) - 1.0) * 100.0)
+        Ok(((now.best_ms / then.best_ms).min(by_cost) - 1.0) * 100.0)
     }
 }

@@ -81,7 +81,8 @@ pub fn run(args: Args) -> Result<Status> {
         let scene = Scene::load_with(path, &options, &assets)?;
         let time = || {
             let timing = Timing::of(&renderer, &scene, args.frames, with_yardstick)?;
-            let slowdown_percent = baseline.as_ref().and_then(|baseline| baseline.slowdown_percent(&name, &timing));
+            let slowdown_percent =
+                baseline.as_ref().map(|baseline| baseline.slowdown_percent(&name, &timing)).transpose()?;
             Ok::<_, Error>(Row { scene: name.clone(), timing, slowdown_percent })
         };
         let mut row = time()?;

@@ -1,0 +1,60 @@
+//! `ablate bench`. Baselines are edited by factors that no machine's noise reaches.
+
+use crate::folder::{Folder, RED, square};
+
+fn scenes() -> Folder {
+    let folder = Folder::new();
+    ["a.toml", "b.toml"].iter().for_each(|name| drop(folder.write(name, square(RED))));
+    folder
+}
+
+#[test]
+fn one_scene_has_its_times_at_the_top() {
+    let json = scenes().ablate(0, "bench a.toml --frames 3 --threads 1 --simd portable --json").json();
+    assert!(json["median_ms"].as_f64() >= json["best_ms"].as_f64() && json["first_ms"].as_f64() > Some(0.0), "{json}");
+    assert_eq!([&json["threads"], &json["frames"]], [1, 3]);
+    assert_eq!(json["simd"], "portable");
+}
+
+#[test]
+fn only_a_scene_that_both_estimates_call_slower_fails() {
+    let folder = scenes();
+    folder.ablate(0, "bench a.toml ./b.toml --frames 3 --save-baseline times.json");
+    let saved: serde_json::Value = serde_json::from_str(&folder.read("times.json")).unwrap();
+    let too_slow = |status, best_ms: f64, cost: f64, options: &str| {
+        let mut edited = saved.clone();
+        for (scene, key, factor) in [
+            ("a.toml", "best_ms", 1e6),
+            ("a.toml", "cost", 1e6),
+            ("b.toml", "best_ms", best_ms),
+            ("b.toml", "cost", cost),
+        ] {
+            let time = &mut edited["scenes"][scene][key];
+            *time = (time.as_f64().unwrap() * factor).into();
+        }
+        folder.write("edited.json", edited.to_string());
+        let run =
+            folder.ablate(status, &format!("bench a.toml b.toml --frames 3 --json --baseline edited.json{options}"));
+        run.json()["too_slow"].to_string()
+    };
+    assert_eq!(too_slow(1, 1e-6, 1e-6, ""), r#"["b.toml"]"#);
+    assert_eq!(too_slow(0, 1e-6, 1e-6, " --max-slowdown 1e15%"), "[]");
+    // As on a machine that is slower at everything, and on one that is busy now and then.
+    assert_eq!(too_slow(0, 1e-6, 1e6, ""), "[]");
+    assert_eq!(too_slow(0, 1e6, 1e-6, ""), "[]");
+}
+
+#[test]
+fn times_that_do_not_compare_are_refused() {
+    let folder = scenes();
+    folder.ablate(0, "bench a.toml --frames 1 --threads 1 --save-baseline times.json");
+    for (options, cause) in [
+        ("a.toml --threads 2 --baseline times.json", "--threads 1"),
+        ("b.toml --threads 1 --baseline times.json", "no time for b.toml"),
+        ("a.toml --threads 1 --size 8x8 --baseline times.json", "16x16"),
+        ("a.toml --baseline a.toml", "not a baseline"),
+    ] {
+        let run = folder.ablate(2, &format!("bench --frames 1 {options}"));
+        assert!(run.stderr.contains(cause), "{run:?}");
+    }
+}

@@ -1,0 +1,18 @@
+//! Golden images, audits, benchmarks against a baseline, and Unity's materials.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod audit;
+#[cfg(feature = "cli")]
+mod audit_command;
+#[cfg(feature = "cli")]
+mod bench_command;
+#[cfg(feature = "cli")]
+mod browser;
+mod folder;
+mod kernel;
+mod materials;
+mod store;
+#[cfg(feature = "cli")]
+mod test_command;
