@@ -98,7 +98,7 @@ pub(super) fn start(stage: &Stage, film: &Film) -> Result<Vec<Finding>> {
 fn usual(pixels: impl Iterator<Item = Pixel>) -> Pixel {
     let mut pixels: Vec<_> = pixels.collect();
     if pixels.iter().any(|&pixel| pixel != pixels[0]) {
-        pixels.sort_unstable_by_key(|pixel| (!pixel.is_gone(), pixel.presence, pixel.channels));
+        pixels.sort_unstable_by_key(|pixel| (!pixel.is_gone(), pixel.presence, pixel.channels()));
     }
     let gone = pixels.iter().filter(|pixel| pixel.is_gone()).count().min(pixels.len() - 1);
     pixels[gone.midpoint(pixels.len())]

@@ -37,13 +37,13 @@ impl Kind {
         match self {
             Self::HolesAtStart => "start the threshold below the lowest noise, by the width of any soft fade",
             Self::EdgeAtStart => "start the threshold a whole edge width below the lowest noise",
-            Self::LeftAtEnd => "end the threshold above the highest noise; `clip` keeps a value of exactly 0",
+            Self::LeftAtEnd => "end the threshold above the highest noise; clip() keeps a value of exactly 0",
             Self::NotMonotonic => "let the threshold move one way only, and keep the noise still",
             Self::Jump => {
-                "slide the edge in from below the lowest noise, and keep `step`, `sign` and `if` off the control"
+                "slide the edge in from below the lowest noise, and keep step(), sign() and if off the control"
             }
             Self::Nan => {
-                "keep a divisor or a `smoothstep` width above 0, and the operand of `pow` or `sqrt` from going negative"
+                "keep a divisor or a smoothstep() width above 0, and the operand of pow() or sqrt() from going negative"
             }
         }
     }

@@ -14,18 +14,23 @@ pub(super) const INTERVALS: u32 = 200;
 /// A pixel over a black and over a white background.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Pixel {
-    /// Red, green and blue over black, then over white.
-    pub channels: [u8; 6],
+    /// Red, green, blue and 0 over black, then over white, in one word so that it compares at once.
+    colors: u64,
     /// How much the surface changes the backgrounds: 0 for not at all, 255 for wholly. That is its
     /// alpha if it is blended, its brightness if it is added, and its darkness if it multiplies.
     pub presence: u8,
 }
 
 impl Pixel {
-    fn new(&[red, green, blue, _]: &[u8; 4], &[pale_red, pale_green, pale_blue, _]: &[u8; 4]) -> Self {
-        let change = |over_black: u8, over_white: u8| over_black.saturating_add(!over_white);
-        let presence = change(red, pale_red).max(change(green, pale_green)).max(change(blue, pale_blue));
-        Self { channels: [red, green, blue, pale_red, pale_green, pale_blue], presence }
+    fn new(over_black: [u8; 4], over_white: [u8; 4]) -> Self {
+        let change = |n: usize| over_black[n].saturating_add(!over_white[n]);
+        let word = |color| u64::from(u32::from_le_bytes(color) & 0xff_ffff);
+        Self { colors: word(over_black) | word(over_white) << 32, presence: change(0).max(change(1)).max(change(2)) }
+    }
+
+    /// Red, green and blue at 0 over black, and at 4 over white.
+    pub fn channels(self) -> [u8; 8] {
+        self.colors.to_le_bytes()
     }
 
     pub fn is_gone(self) -> bool {
@@ -39,7 +44,12 @@ impl Pixel {
 
     /// The largest difference of a channel.
     pub fn distance(self, other: Self) -> u8 {
-        (0..6).fold(0, |most, n| most.max(self.channels[n].abs_diff(other.channels[n])))
+        if self.colors == other.colors {
+            return 0;
+        }
+        let (ours, theirs) = (self.channels(), other.channels());
+        let change = |n: usize| ours[n].abs_diff(theirs[n]);
+        change(0).max(change(1)).max(change(2)).max(change(4)).max(change(5)).max(change(6))
     }
 }
 
@@ -68,7 +78,7 @@ impl Look {
                 .0
                 .iter()
                 .zip(white.as_chunks().0)
-                .map(|(black, white)| Pixel::new(black, white))
+                .map(|(&black, &white)| Pixel::new(black, white))
                 .collect(),
         ))
     }

@@ -16,6 +16,7 @@ use crate::{ColorSpace, Frame, PropertyValue, Renderer, Result, Texture, Texture
 
 const SPACES: [(ColorSpace, &str); 2] = [(ColorSpace::Gamma, "gamma"), (ColorSpace::Linear, "linear")];
 const BACKDROP: Vec4 = Vec4::new(0.13, 0.16, 0.22, 1.0);
+const STRIP_SIDE: u32 = 192;
 const PLOT_INTERVALS: u32 = 64;
 
 impl Report {
@@ -111,7 +112,7 @@ fn strip(stage: &Stage) -> Result<String> {
     for (color_space, name) in SPACES {
         html += &format!("\n<span class=\"{name}\">{name}</span>");
         for &control in &controls {
-            html += &image(stage.renderer, frame(stage, control, color_space, 2 * FULL)?)?;
+            html += &image(stage.renderer, frame(stage, control, color_space, STRIP_SIDE)?)?;
         }
     }
     Ok(html + "</div>\n")
@@ -123,8 +124,9 @@ fn shares(stage: &Stage, color_space: ColorSpace) -> Result<Vec<f64>> {
         ColorSpace::Gamma => code as f64 / 255.0,
         ColorSpace::Linear => srgb_to_linear(code as f64 / 255.0),
     });
-    let presence = |Pixel { channels, .. }: &Pixel| {
-        let change = |n: usize| light[usize::from(channels[n])] + 1.0 - light[usize::from(channels[n + 3])];
+    let presence = |pixel: &Pixel| {
+        let channels = pixel.channels();
+        let change = |n: usize| light[usize::from(channels[n])] + 1.0 - light[usize::from(channels[n + 4])];
         (0..3).map(change).fold(0.0, f64::max).min(1.0)
     };
     let total = |control| {

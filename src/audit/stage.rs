@@ -15,7 +15,7 @@ use crate::{
 
 /// The side of a picture in which the ramp takes every value at any usual tiling. Sides are even,
 /// so that no pixel sits on the centre, where many a sound shader has no direction.
-pub(super) const FULL: u32 = 126;
+pub(super) const FULL: u32 = 94;
 /// The side of a picture that need only sample the surface.
 pub(super) const SMALL: u32 = 30;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ablate::audit::{Audit, Example, Finding, Kind, Report, Sweep, Value};
 use ablate::scene::{Assets, Options, Scene, Setting};
-use ablate::{Error, Face, Material, Result};
+use ablate::{Error, Face, Material, Result, kernels};
 use serde_json::json;
 
 use crate::drawing::Drawing;
@@ -72,7 +72,10 @@ pub fn run(args: Args) -> Result<Status> {
 
 impl Args {
     fn audit(&self) -> Result<Audit> {
-        if self.shader.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        let is = |wanted| self.shader.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+        if self.shader.extension().is_none() {
+            kernels::named(&self.shader.to_string_lossy())?;
+        } else if !is("shader") && !is("mat") {
             return Err(Error::new("`audit` takes a .shader file, a .mat file or a built-in kernel, not a scene"));
         }
         let options = Options {
@@ -115,7 +118,7 @@ impl Args {
             .chain(settings.map(|setting| ("--set", setting)))
             .chain([("-o", format!("{}{suffix}.png", finding.kind))]);
         let options: Vec<_> = options.map(|(option, value)| format!("{option} {}", quoted(&value))).collect();
-        format!("ablate render {} {}", quoted(&path(&self.shader)), options.join(" "))
+        format!("ablate render {} --no-stand-ins {}", quoted(&path(&self.shader)), options.join(" "))
     }
 
     fn print(&self, report: &Report) -> Result<()> {

@@ -180,7 +180,7 @@ class Viewer {
   }
 }
 
-// A viewer starts when it comes near the screen, so that a long report opens quickly.
+// Past the first few, a viewer starts when it comes near the screen, so that a long report opens quickly.
 addEventListener("load", () => {
   const observer = new IntersectionObserver((entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
@@ -188,5 +188,5 @@ addEventListener("load", () => {
       new Viewer(target);
     }
   }, { rootMargin: "100% 0px" });
-  document.querySelectorAll(".viewer").forEach((viewer) => observer.observe(viewer));
+  document.querySelectorAll(".viewer").forEach((viewer, n) => n < 8 ? new Viewer(viewer) : observer.observe(viewer));
 });

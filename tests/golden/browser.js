@@ -16,7 +16,6 @@ function run(steps) {
 
 async function suite() {
   const viewers = all(".viewer");
-  while (viewers.some((viewer) => !viewer.querySelector("canvas"))) await new Promise((next) => setTimeout(next, 20));
   const [viewer, floats] = viewers;
   const press = (label, root = viewer) => all("button", root).find((button) => button.textContent === label).click();
   const canvas = () => viewer.querySelector("canvas");
