@@ -284,8 +284,8 @@ fn jump() {
 #[test]
 fn nan_with_its_line() {
     for (dissolve, part) in [
-        (cut("clip(n - t);\nfloat e = (n - t) / _Width;\nc = lerp(_Edge, c, saturate(e));"), "float e"),
-        (cut("clip(n - t);\nfloat e = smoothstep(t, t + _Width, n);\nc = lerp(_Edge, c, e);"), "float e"),
+        (cut("clip(n - t);\nfloat e = (n - t) / _Width;\nc = lerp(_Edge, c, saturate(e));"), "float e ="),
+        (cut("clip(n - t);\nfloat e = smoothstep(t, t + _Width, n);\nc = lerp(_Edge, c, e);"), "float e ="),
         (cut("n = waves(i.uv); clip(n - t); float r = 1 / _Width;\nc = lerp(_Edge, c, saturate((n - t) * r));"), "* r"),
         (cut("clip(n - t);\nc.rgb += _Edge.rgb * saturate(pow(t + _Width - n, _Power));"), "pow("),
         (cut("clip(n - t);\nif ((n - t) / _Width < 1) c = _Edge;"), "/ _Width"),
