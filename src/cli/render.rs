@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ablate::picture::Film;
 use ablate::scene::Scene;
 use ablate::{Error, Framebuffer, Readback, Renderer, Result};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::drawing::Drawing;
@@ -33,10 +34,10 @@ pub struct Args {
     #[command(flatten)]
     changes: SceneChanges,
     /// Write the depth buffer too: .exr, or a 16-bit .png
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = ending(&["png", "exr"]))]
     depth: Option<PathBuf>,
     /// Write the stencil buffer too: .png
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = ending(&["png"]))]
     stencil: Option<PathBuf>,
     /// Print what was written as JSON
     #[arg(long)]
@@ -57,6 +58,15 @@ fn times(text: &str) -> Result<Times, String> {
         None => seconds(text).map(Times::One),
     };
     times.map_err(|advice| format!("{advice}, or a range such as 0..4"))
+}
+
+/// Checks a name before anything is written, so that a slip in one leaves all the files alone.
+fn ending(extensions: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let fits =
+            path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)));
+        if fits { Ok(path) } else { Err(format!("the name must end in .{}", extensions.join(" or ."))) }
+    })
 }
 
 pub fn run(args: Args) -> Result<Status> {

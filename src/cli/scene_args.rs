@@ -49,6 +49,9 @@ pub struct SceneChanges {
     /// The mesh of a preview: quad, plane, cube, sphere, cylinder, capsule, or a model file
     #[arg(long)]
     mesh: Option<String>,
+    /// Preview a shader with its own defaults at time 0: no noise map, middle amount or edge colour
+    #[arg(long)]
+    no_stand_ins: bool,
 }
 
 impl SceneChanges {
@@ -66,7 +69,8 @@ impl SceneChanges {
 
     /// Loads a scene or a preview, and passes on its notes.
     pub fn load_at(&self, path: &Path, time: Option<f32>) -> Result<Scene> {
-        let scene = Scene::load_with(path, &Options { time, stand_ins: true, ..self.options() }, &Assets::new())?;
+        let scene =
+            Scene::load_with(path, &Options { time, stand_ins: !self.no_stand_ins, ..self.options() }, &Assets::new())?;
         scene.notes().iter().for_each(|note| crate::output::note(format_args!("note: {note}")));
         Ok(scene)
     }

@@ -49,8 +49,8 @@ impl Influences {
 #[derive(Debug)]
 pub(crate) struct BlendShape {
     pub name: String,
-    /// The weights at which it has each form, rising from above 0. Most have one, at 1.
-    pub(super) frames: Vec<(f32, Vec<Offset>)>,
+    /// The weights at which it has each form, rising. One is 0, where nothing is moved.
+    frames: Vec<(f32, Vec<Offset>)>,
 }
 
 /// How a blend shape changes one vertex.
@@ -70,14 +70,22 @@ impl Offset {
 }
 
 impl BlendShape {
-    /// The frames on either side of `weight`, and the share of each.
+    /// Most shapes have one frame, at weight 1. Its offsets rise by vertex.
+    pub(super) fn new(name: String, mut frames: Vec<(f32, Vec<Offset>)>) -> Self {
+        frames.insert(0, (0.0, Vec::new()));
+        frames.sort_by(|a, b| a.0.total_cmp(&b.0));
+        frames.dedup_by(|a, b| a.0 == b.0);
+        Self { name, frames }
+    }
+
+    /// The two frames nearest to `weight`, and the share of each.
     fn blend(&self, weight: f32) -> impl Iterator<Item = (&[Offset], f32)> {
-        let upper = self.frames.partition_point(|frame| frame.0 < weight).min(self.frames.len().saturating_sub(1));
-        let lower = upper.checked_sub(1).map(|lower| &self.frames[lower]);
-        let start = lower.map_or(0.0, |frame| frame.0);
-        let upper = self.frames.get(upper).map(|frame| (frame, (weight - start) / (frame.0 - start)));
-        let lower = lower.zip(upper).map(|(frame, (_, share))| (frame, 1.0 - share));
-        lower.into_iter().chain(upper).filter(|&(_, share)| share != 0.0).map(|(frame, share)| (&frame.1[..], share))
+        let pair = self.frames.array_windows().find(|[_, upper]| weight <= upper.0).or(self.frames.last_chunk());
+        let shares = pair.into_iter().flat_map(move |[lower, upper]| {
+            let share = (weight - lower.0) / (upper.0 - lower.0);
+            [(&lower.1[..], 1.0 - share), (&upper.1[..], share)]
+        });
+        shares.filter(|&(_, share)| share != 0.0)
     }
 }
 

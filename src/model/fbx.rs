@@ -23,7 +23,7 @@ fn failed(error: ufbx::Error) -> Error {
     Error::new(match error.type_ {
         ufbx::ErrorType::TruncatedFile => "the file is cut short".to_owned(),
         ufbx::ErrorType::MemoryLimit => format!("an FBX model may take {} MiB in memory", MAX_BYTES >> 20),
-        _ => format!("this is not a valid FBX file, or it is cut short: {} {}", error.description, error.info()),
+        _ => format!("this is not a valid FBX file, or it is cut short ({})", error.description),
     })
 }
 
@@ -115,8 +115,7 @@ fn part(mesh: &ufbx::Mesh) -> Result<Part> {
             };
             (key.target_weight as f32, points.iter().enumerate().filter_map(offset).collect())
         };
-        let frames = channel.keyframes.iter().filter(|key| key.target_weight > 0.0).map(frame).collect();
-        BlendShape { name: channel.element.name.to_string(), frames }
+        BlendShape::new(channel.element.name.to_string(), channel.keyframes.iter().map(frame).collect())
     };
     Ok(Part {
         node: 0,

@@ -34,6 +34,8 @@ pub(super) fn triangulate(corners: &[u32], position: impl Fn(u32) -> [f32; 3], t
         if misses > ring.len() || (turn(a, b, c) >= 0.0 && !inward.iter().any(inside)) {
             triangles.push([first, second, third]);
             ring.remove(at);
+            // Only its neighbours can have become ears.
+            at += if inward.is_empty() { 0 } else { ring.len() - 1 };
             misses = if misses > ring.len() + 1 { misses } else { 0 };
         } else {
             (at, misses) = (at + 1, misses + 1);

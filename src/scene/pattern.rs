@@ -26,7 +26,7 @@ enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pattern {
     kind: Kind,
-    pub size: [u32; 2],
+    size: [u32; 2],
     seed: u32,
     /// How many cells or tiles lie along each side.
     cells: [i32; 2],
@@ -74,6 +74,11 @@ impl Pattern {
             })?,
             ramp: ramp.iter().map(|color| color.to_array().map(f32::to_bits)).collect(),
         })
+    }
+
+    /// Its texels, or its cells if there are more of those: a measure of the work.
+    pub fn area(&self) -> u32 {
+        (self.size[0] * self.size[1]).max((self.cells[0] * self.cells[1]) as u32)
     }
 
     /// Whether it is data, which linear colour space should not decode.

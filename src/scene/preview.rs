@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::materials::Code;
 use super::read::Source;
 use super::{Assets, Options};
+use crate::model::Primitive;
 use crate::{Property, PropertyKind, PropertyValue, Result, file, kernels};
 
 /// Whether `path` names something to preview, and not a scene file.
@@ -61,7 +62,7 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
 
-/// A camera that holds all of the mesh.
+/// A camera that holds all of the mesh, and a light on its near side.
 fn camera(mesh: &str, options: &Options, assets: &Assets) -> Result<String> {
     let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
     for (mesh, transform) in assets.model_named(mesh, Path::new(mesh))?.meshes() {
@@ -74,21 +75,29 @@ fn camera(mesh: &str, options: &Options, assets: &Assets) -> Result<String> {
     }
     let (centre, half) = (low.midpoint(high), (high - low) / 2.0);
     let is_flat = half.z == 0.0;
-    // A model faces +Z, and a quad -Z.
-    let toward_camera = match crate::model::Primitive::named(mesh) {
-        _ if is_flat => Vec3::NEG_Z,
-        _ if half.y == 0.0 => Vec3::new(0.0, 1.0, -0.6),
-        Some(_) => Vec3::new(0.45, 0.35, -1.0),
-        None => Vec3::new(0.45, 0.25, 1.0),
+    // A model faces +Z, so the camera and the light go round to its front.
+    let turn = if Primitive::named(mesh).is_some() { 0.0 } else { 180.0 };
+    let toward_camera = crate::euler(Vec3::Y * turn)
+        * match half {
+            _ if is_flat => Vec3::NEG_Z,
+            Vec3 { y: 0.0, .. } => Vec3::new(0.0, 1.0, -0.6),
+            _ => Vec3::new(0.45, 0.35, -1.0),
+        };
+    let radius = if is_flat || Primitive::named(mesh) == Some(Primitive::Sphere) {
+        half.max_element()
+    } else {
+        half.length() * 0.95
     };
-    let radius = if is_flat || mesh.eq_ignore_ascii_case("sphere") { half.max_element() } else { half.length() * 0.9 };
     let narrowness = options.size.map_or(1.0, |[width, height]| (height as f32 / width.max(1) as f32).max(1.0));
     // With a field of 30 degrees, a sphere fills the view from 3.86 radii away.
     let distance = radius.max(1e-6) * 4.4 * narrowness;
     let position = centre + toward_camera.normalize() * distance;
     let (near, far) = (distance / 20.0, distance * 100.0);
     let [position, centre] = [position, centre].map(|point| point.to_array());
-    Ok(format!("[camera]\nposition = {position:?}\nlook_at = {centre:?}\nfov = 30\nnear = {near:?}\nfar = {far:?}\n"))
+    let light = if turn == 0.0 { "" } else { "[light]\nrotation = [50, 150, 0]\n" };
+    Ok(format!(
+        "{light}[camera]\nposition = {position:?}\nlook_at = {centre:?}\nfov = 30\nnear = {near:?}\nfar = {far:?}\n"
+    ))
 }
 
 fn mentions(property: &Property, words: &str) -> bool {

@@ -22,8 +22,8 @@ impl<'a> Textures<'a> {
         let (mut recipes, mut texels) = (Vec::new(), 0);
         for entry in scene.entries("textures")? {
             let recipe = Recipe::read(entry)?;
-            if let Recipe::Generated(Pattern { size: [width, height], .. }, _) = recipe {
-                texels += width * height;
+            if let Recipe::Generated(pattern, _) = &recipe {
+                texels += pattern.area();
             }
             if texels > MAX_GENERATED_TEXELS {
                 return Err(entry.fault(format!("a scene may generate {MAX_GENERATED_TEXELS} texels")));

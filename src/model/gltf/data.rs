@@ -47,8 +47,8 @@ pub(super) fn parse(json: &[u8]) -> Result<Document> {
         false => Error::new(format!("this is not valid glTF: {cause}")),
     };
     let Header { asset, extensions_required } = serde_json::from_str(text).map_err(broken)?;
-    if !asset.version.starts_with("2.") {
-        return Err(Error::new(format!("only glTF 2.0 is supported, and this has the version {:?}", asset.version)));
+    if !asset.version.as_str().is_some_and(|version| version.starts_with("2.")) {
+        return Err(Error::new(format!("only glTF 2.0 is supported, and this has the version {}", asset.version)));
     }
     // The file's own materials, textures and lights are never used.
     let is_harmless = |name: &str| {

@@ -25,7 +25,7 @@ objects! {
         extensions_required: Vec<String>,
     }
     Asset {
-        version: String,
+        version: serde_json::Value,
     }
     Document {
         scene: usize,

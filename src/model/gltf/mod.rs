@@ -123,9 +123,9 @@ fn part(mesh: &json::Mesh, data: &Data, builder: &mut Builder) -> Result<Part> {
         Skin { bones: Arc::new([]), influences: influences.into() }
     });
     let weights = (0..offsets.len()).map(|shape| mesh.weights.get(shape).copied().unwrap_or(0.0)).collect();
-    let shapes = offsets.into_iter().enumerate().map(|(index, offsets)| BlendShape {
-        name: mesh.extras["targetNames"][index].as_str().map_or_else(|| index.to_string(), str::to_owned),
-        frames: vec![(1.0, offsets)],
+    let shapes = offsets.into_iter().enumerate().map(|(index, offsets)| {
+        let name = mesh.extras["targetNames"][index].as_str().map_or_else(|| index.to_string(), str::to_owned);
+        BlendShape::new(name, vec![(1.0, offsets)])
     });
     Ok(Part {
         node: 0,
