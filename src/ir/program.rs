@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Access, Graph, Location};
+use super::{Access, Graph, Kind, Location};
 use crate::texture::Sampler;
 
 /// A stream of a mesh's vertices.
@@ -122,6 +122,8 @@ pub(crate) struct Program {
     pub varyings: Vec<Interpolation>,
     pub uniforms: Vec<Uniform>,
     pub textures: Vec<TextureSlot>,
+    /// For each of `textures`, the channel that is read if there is just one.
+    pub lone_channels: Vec<Option<u8>>,
     /// What a [`Location`] refers to.
     pub files: Vec<PathBuf>,
     /// Different for each program in the process: the key of what is compiled from it.
@@ -155,7 +157,18 @@ impl Program {
                 _ => {}
             }
         }
+        let mut channels = vec![Vec::new(); used_textures.len()];
+        for graph in [&vertex, &fragment] {
+            for node in &graph.nodes {
+                if let Kind::Part(channel) = node.kind
+                    && let Kind::Access(Input::Sample { texture, .. }) = graph.node(node.args[0]).kind
+                {
+                    intern(&mut channels[usize::from(texture)], channel);
+                }
+            }
+        }
         Self {
+            lone_channels: channels.iter().map(|read| if let [lone] = read[..] { Some(lone) } else { None }).collect(),
             vertex,
             fragment,
             varyings: pick(varyings, &used_varyings),

@@ -1,6 +1,6 @@
 //! Each [`Function`] in terms of primitives, so that it has the same bits on every CPU.
 //!
-//! The polynomials are minimax fits over the stated ranges. Their own error is below 2e-8, so
+//! The polynomials are minimax fits over the stated ranges. Their own error is below 1e-7, so
 //! rounding dominates; all are well inside what Direct3D 11 allows a GPU.
 
 use std::f32::consts::{FRAC_1_PI, FRAC_1_SQRT_2, FRAC_PI_2};
@@ -85,8 +85,8 @@ fn log2<D: Domain>(x: Float<D>) -> Float<D> {
 fn shifted_sine<D: Domain>(x: Float<D>, turns: Float<D>) -> Float<D> {
     // π in parts short enough for their products to be exact (Cody and Waite's reduction).
     const PI_PARTS: [f32; 4] = [3.140625, 0.00096702576, 6.277114e-7, 1.2154201e-10];
-    // (sin r / r - 1) / r² in r², for |r| up to 1.01 π/2.
-    const FIT: [f32; 4] = [-0.16666657, 0.0083329985, -0.00019805258, 2.5970564e-6];
+    // (sin r / r - 1) / r² in r², for |r| up to 1.01 π/2, nudged so that it gives exactly 1 at π/2.
+    const FIT: [f32; 4] = [-0.16666655, 0.008332995, -0.00019805258, 2.596829e-6];
     let r = confine(PI_PARTS.iter().fold(x, |rest, &part| rest - turns * part), -1.58, 1.58);
     let sine = confine(polynomial(r * r, &FIT) * (r * r) * r + r, -1.0, 1.0);
     (sine.bits() ^ ((turns + 0.25).round_to_int() << 31)).asfloat()

@@ -57,7 +57,7 @@ impl Reading {
 
 impl<'a> Lookup<'a> {
     pub fn new(bound: &'a BoundTexture, profile: &'a Profile, whole: Arc<OnceLock<Color>>) -> Self {
-        let BoundTexture { texture, sampler, srgb } = bound;
+        let BoundTexture { texture, sampler, srgb, .. } = bound;
         Self { profile, levels: texture.levels(*srgb), filter: sampler.filter, wrap: sampler.wrap, srgb: *srgb, whole }
     }
 

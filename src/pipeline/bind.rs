@@ -21,11 +21,13 @@ pub(crate) struct BoundTexture {
     pub sampler: Sampler,
     /// Whether its colour is decoded from sRGB.
     pub srgb: bool,
+    /// The channel that the program reads, if it reads just one.
+    lone_channel: Option<u8>,
 }
 
 impl BoundTexture {
     pub fn packed(&self) -> &Arc<Packed> {
-        self.texture.packed(self.srgb, self.sampler.wrap)
+        self.texture.packed(self.srgb, self.sampler.wrap, self.lone_channel)
     }
 }
 
@@ -120,18 +122,21 @@ impl<'a> Binder<'a> {
             self.read(source, material, transform, &mut uniforms[start..][..uniform.len.into()]);
             start += usize::from(uniform.len);
         }
-        let textures = program.textures.iter().zip(&pass.texture_sources).map(|(slot, [own, sampler])| {
-            let texture = self.texture(own, material);
-            let sampler = match slot.sampler {
-                SamplerSource::Inline(sampler) => sampler,
-                SamplerSource::Texture(_) => self.texture(sampler, material).settings().sampler,
-            };
-            BoundTexture {
-                srgb: texture.is_srgb() && self.frame.target.color_space == ColorSpace::Linear,
-                texture,
-                sampler,
-            }
-        });
+        let textures = program.textures.iter().zip(&pass.texture_sources).zip(&program.lone_channels).map(
+            |((slot, [own, sampler]), &lone_channel)| {
+                let texture = self.texture(own, material);
+                let sampler = match slot.sampler {
+                    SamplerSource::Inline(sampler) => sampler,
+                    SamplerSource::Texture(_) => self.texture(sampler, material).settings().sampler,
+                };
+                BoundTexture {
+                    srgb: texture.is_srgb() && self.frame.target.color_space == ColorSpace::Linear,
+                    texture,
+                    sampler,
+                    lone_channel,
+                }
+            },
+        );
         let viewport = self.frame.viewport_rect();
         Ok(Call {
             object,

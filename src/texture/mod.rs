@@ -76,8 +76,8 @@ pub struct Texture {
     settings: TextureSettings,
     /// Built on first use, by whether they are read as sRGB.
     chains: [OnceLock<Vec<Arc<Level>>>; 2],
-    /// Built on first use, by that and by whether u and v repeat.
-    packings: [OnceLock<Arc<Packed>>; 8],
+    /// Built on first use, by that and by whether u and v repeat, then for each lone channel and for all.
+    packings: [[OnceLock<Arc<Packed>>; 5]; 8],
 }
 
 impl Texture {
@@ -151,11 +151,12 @@ impl Texture {
         })
     }
 
-    /// The mips, laid out for the sampler.
-    pub(crate) fn packed(&self, srgb: bool, wrap: [Wrap; 2]) -> &Arc<Packed> {
+    /// The mips, laid out for the sampler. Given a `lone_channel`, the others may read as anything.
+    pub(crate) fn packed(&self, srgb: bool, wrap: [Wrap; 2], lone_channel: Option<u8>) -> &Arc<Packed> {
         let repeats = wrap.map(|wrap| wrap == Wrap::Repeat);
         let index = usize::from(srgb) * 4 + usize::from(repeats[0]) * 2 + usize::from(repeats[1]);
-        self.packings[index].get_or_init(|| Arc::new(Packed::new(self.levels(srgb), srgb, repeats)))
+        self.packings[index][lone_channel.map_or(4, usize::from)]
+            .get_or_init(|| Arc::new(Packed::new(self.levels(srgb), srgb, repeats, lone_channel)))
     }
 }
 

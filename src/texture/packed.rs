@@ -11,7 +11,7 @@ use super::{Level, Texels};
 /// What a cell holds. A prime marks the texel above.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cell {
-    /// The bytes c c' of this channel, for a texture with no other that varies, as noise mostly is.
+    /// The bytes c c' of this channel, where no other is read, or no other varies.
     OneByte(u8),
     /// The bytes r g r' g' b a b' a'.
     FourBytes,
@@ -74,9 +74,9 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    pub(super) fn new(levels: &[Arc<Level>], srgb: bool, repeats: [bool; 2]) -> Self {
+    pub(super) fn new(levels: &[Arc<Level>], srgb: bool, repeats: [bool; 2], lone_channel: Option<u8>) -> Self {
         let (cell, channels) = match &levels[0].texels {
-            Texels::Unorm8(texels) if !srgb => survey(texels),
+            Texels::Unorm8(texels) if !srgb || lone_channel == Some(3) => survey(texels, lone_channel),
             _ => (Cell::Floats, [0, 1, 2, 3].map(Channel::Stored)),
         };
         let layout = Layout { size: levels[0].size, levels: levels.len() as u32, cell, channels };
@@ -115,7 +115,10 @@ impl Packed {
 }
 
 /// The smallest cell for these texels. Averaging keeps channels constant and equal, so it suits their mips too.
-fn survey(texels: &[[u8; 4]]) -> (Cell, [Channel; 4]) {
+fn survey(texels: &[[u8; 4]], lone_channel: Option<u8>) -> (Cell, [Channel; 4]) {
+    if let Some(channel) = lone_channel.filter(|_| texels.len() > 1) {
+        return (Cell::OneByte(channel), [Channel::Stored(channel); 4]);
+    }
     let first = u32::from_le_bytes(texels[0]);
     // The bits in which a channel ever differs from its first value, and from the channels 1 to 3 before it.
     let differences = texels.iter().map(|&texel| u32::from_le_bytes(texel)).fold([0; 4], |[a, b, c, d], texel| {

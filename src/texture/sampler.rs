@@ -71,9 +71,14 @@ pub(crate) fn sample<D: Domain>(
     if sampler.filter != Filter::Trilinear {
         return read((lod + 0.5).floor().round_to_int());
     }
-    let level = lod.floor().round_to_int();
+    // With 8 fraction bits, as on a GPU, a texture shown at its own size takes nothing from the next mip.
+    let fixed = (lod * SUBTEXELS as f32).round_to_int();
+    let (level, fraction) = (fixed >> 8, (fixed & (SUBTEXELS - 1)).to_float() * (1.0 / SUBTEXELS as f32));
     let (near, far) = (read(level), read((level + 1).min(last)));
-    std::array::from_fn(|channel| near[channel].lerp(far[channel], lod - lod.floor()))
+    std::array::from_fn(|channel| match layout.channels[channel] {
+        Channel::Constant(_) => near[channel],
+        Channel::Stored(_) => near[channel].lerp(far[channel], fraction),
+    })
 }
 
 /// The squared length, in texels, of the longer of the two steps.
