@@ -48,7 +48,16 @@ impl<'a> End<'a> {
             None => format!("in {} of the picture", percent(pixels as f64 / f64::from(FULL * FULL))),
         };
         let message = format!("at {}, {what} {place}", self.stage.sweep().describe(self.control));
-        Finding::new(kind, message, [self.stage.example(self.control, simplest)]).map(Some)
+        // An edge shows only beside a picture that has none.
+        let sound = self
+            .looks
+            .iter()
+            .find(|(_, look)| kind == Kind::EdgeAtStart && look.visible() >= pixels && count(look) == 0);
+        let pictures: Vec<_> = std::iter::once(simplest)
+            .chain(sound.map(|(noise, _)| *noise))
+            .map(|noise| (self.control, noise))
+            .collect();
+        Finding::new(kind, message, self.stage, &pictures).map(Some)
     }
 }
 
@@ -70,10 +79,10 @@ pub(super) fn start(stage: &Stage, film: &Film) -> Result<Vec<Finding>> {
         area.clone().map(|n| film.seen[n] || dissolved[n] || start.pixels(n).any(Pixel::is_plain_to_see)).collect();
     if !belongs.contains(&true) {
         let message = format!("at {}, nothing is drawn", stage.sweep().describe(start.control));
-        return Ok(vec![Finding::new(Kind::HolesAtStart, message, [stage.example(start.control, Noise::Ramp)])?]);
+        return Ok(vec![Finding::new(Kind::HolesAtStart, message, stage, &[(start.control, Noise::Ramp)])?]);
     }
 
-    let computed = if textured { None } else { edge_of_computed_noise(stage, film)? };
+    let computed = if textured { None } else { edge_of_computed_noise(stage, film) };
     let intact =
         computed.as_ref().map_or_else(|| area.map(|n| usual(start.pixels(n))).collect(), |look| look.0.clone());
     let is_hole = |n: usize, pixel: Pixel| pixel.is_gone() && belongs[n];
@@ -106,28 +115,25 @@ fn usual(pixels: impl Iterator<Item = Pixel>) -> Pixel {
 
 /// Noise that the shader computes cannot be swapped for other noise. But an edge lies on just those
 /// pixels that go first. If the start differs on those from a picture with no edge, this gives that picture.
-fn edge_of_computed_noise(stage: &Stage, film: &Film) -> Result<Option<Look>> {
+fn edge_of_computed_noise(stage: &Stage, film: &Film) -> Option<Look> {
     let start = film.first();
     let lifetimes: Vec<_> =
         (0..start.0.len()).map(|n| film.looks.iter().take_while(|look| !look.0[n].is_gone()).count()).collect();
     let mut by_lifetime: Vec<_> = (0..start.0.len()).filter(|&n| lifetimes[n] > 0).collect();
     by_lifetime.sort_by_key(|&n| lifetimes[n]);
     let (early, late) = by_lifetime.split_at(by_lifetime.len() * 3 / 4);
-    let Some((&first, &last)) =
-        early.first().zip(late.last()).filter(|&(&first, &last)| lifetimes[first] < lifetimes[last])
-    else {
-        return Ok(None);
-    };
+    let (&first, &last) =
+        early.first().zip(late.last()).filter(|&(&first, &last)| lifetimes[first] < lifetimes[last])?;
     let shows_edge = |intact: &Look| {
         let differs = |&n: &usize| start.0[n].distance(intact.0[n]) > SLACK;
         early.iter().take_while(|&&n| lifetimes[n] == lifetimes[first]).any(differs) && !late.iter().any(differs)
     };
 
     // Well before the start the edge has gone by, if the picture stands still there.
-    let before = |share| Look::of(stage, stage.sweep().at(share), film.noise, FULL);
-    let intact = before(-1.0)?;
-    if shows_edge(&intact) && intact == before(-1.7)? && intact.visible() >= start.visible() {
-        return Ok(Some(intact));
+    let before = |share| Look::of(stage, stage.sweep().at(share), film.noise, FULL).ok();
+    let intact = before(-1.0).filter(|intact| shows_edge(intact) && intact.visible() >= start.visible());
+    if intact.is_some() && intact == before(-1.7) {
+        return intact;
     }
     // A shader that clamps its control has no "before". Its edge still stands out on a plain
     // surface, as a colour that the last pixels take on their way out.
@@ -135,5 +141,5 @@ fn edge_of_computed_noise(stage: &Stage, film: &Film) -> Result<Option<Look>> {
     let colour = start.0[first];
     let is_edge_colour = |pixel: Pixel| pixel.distance(colour) < colour.distance(start.0[last]) / 2;
     let passes_through_it = || late.iter().any(|&n| film.looks.iter().any(|look| is_edge_colour(look.0[n])));
-    Ok((shows_edge(&plain) && passes_through_it()).then_some(plain))
+    (shows_edge(&plain) && passes_through_it()).then_some(plain)
 }

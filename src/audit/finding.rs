@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use super::roles;
+use super::stage::{Noise, Stage};
 use crate::{Error, Face, Frame, Result};
 
 /// A kind of fault.
@@ -79,12 +81,14 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(
-        kind: Kind,
-        message: String,
-        examples: impl IntoIterator<Item = Result<Example>>,
-    ) -> Result<Self> {
-        Ok(Self { kind, message, source: None, examples: examples.into_iter().collect::<Result<_>>()? })
+    /// A finding that these pictures show, each a value of the control and a noise.
+    pub(super) fn new(kind: Kind, message: String, stage: &Stage, pictures: &[(f32, Noise)]) -> Result<Self> {
+        let stage = match pictures {
+            &[a, b] => roles::with_fewest_tints(stage, [a, b])?,
+            _ => stage.clone(),
+        };
+        let examples = pictures.iter().map(|&(control, noise)| stage.example(control, noise));
+        Ok(Self { kind, message, source: None, examples: examples.collect::<Result<_>>()? })
     }
 }
 

@@ -8,6 +8,8 @@ use crate::{Frame, Pixels, Renderer, Result};
 
 /// Differences of this many 8-bit levels may be rounding.
 pub(super) const SLACK: u8 = 2;
+/// By how many levels a pixel must change for an eye to catch it.
+pub(super) const NOTICEABLE: u8 = 8;
 /// How many equal intervals a sweep is drawn at.
 pub(super) const INTERVALS: u32 = 200;
 
@@ -86,6 +88,11 @@ impl Look {
     /// How many pixels are not gone.
     pub fn visible(&self) -> usize {
         self.0.iter().filter(|pixel| !pixel.is_gone()).count()
+    }
+
+    /// How many pixels differ noticeably from those of `other`.
+    pub fn changed(&self, other: &Self) -> usize {
+        self.beside(other).filter(|&(ours, theirs)| ours.distance(theirs) > NOTICEABLE).count()
     }
 
     /// The pixels of two looks, side by side.

@@ -33,6 +33,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use glam::Mat4;
+
 pub use finding::{Example, Finding, Kind, Value};
 use look::Film;
 use stage::Stage;
@@ -48,7 +50,7 @@ pub struct Audit {
     noise: Vec<String>,
     kept: Vec<String>,
     allowed: Vec<Kind>,
-    mesh: Option<Arc<Mesh>>,
+    meshes: Vec<(Arc<Mesh>, Mat4)>,
     time: f32,
     globals: BTreeMap<String, PropertyValue>,
 }
@@ -56,8 +58,8 @@ pub struct Audit {
 impl Audit {
     /// An audit of `material` along `sweep`.
     pub fn new(material: Material, sweep: Sweep) -> Self {
-        let (noise, kept, allowed, globals) = Default::default();
-        Self { material, sweep, noise, kept, allowed, mesh: None, time: 0.0, globals }
+        let (noise, kept, allowed, meshes, globals) = Default::default();
+        Self { material, sweep, noise, kept, allowed, meshes, time: 0.0, globals }
     }
 
     /// Names a texture that is noise. If none is named, they are the textures that decide when a pixel goes.
@@ -78,10 +80,11 @@ impl Audit {
         self
     }
 
-    /// Draws this mesh, in place of a rippled unit quad at the origin. A dissolve that runs along
-    /// a model needs it.
-    pub fn mesh(self, mesh: impl Into<Arc<Mesh>>) -> Self {
-        Self { mesh: Some(mesh.into()), ..self }
+    /// Adds a mesh to draw, placed by `transform`. With none, a rippled unit quad is drawn at the
+    /// origin; a dissolve that runs along a model needs that model.
+    pub fn mesh(mut self, mesh: impl Into<Arc<Mesh>>, transform: Mat4) -> Self {
+        self.meshes.push((mesh.into(), transform));
+        self
     }
 
     /// Sets the time at which a property is swept, which is 0 at first.
@@ -184,19 +187,7 @@ impl Report {
     pub fn noise(&self) -> &[String] {
         &self.audit.noise
     }
-}
 
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for finding in &self.findings {
-            writeln!(f, "{finding}")?;
-            finding.examples.iter().try_for_each(|example| writeln!(f, "  with {example}"))?;
-        }
-        f.write_str(&self.verdict())
-    }
-}
-
-impl Report {
     /// One line: how many findings there are, in what, along which sweep and with which noise.
     pub fn verdict(&self) -> String {
         let count = match self.findings.len() {
@@ -209,5 +200,15 @@ impl Report {
             names => format!("noise in {}", names.join(" and ")),
         };
         format!("{count} in {} over {}, with {noise}", self.audit.material.shader().name(), self.audit.sweep)
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for finding in &self.findings {
+            writeln!(f, "{finding}")?;
+            finding.examples.iter().try_for_each(|example| writeln!(f, "  with {example}"))?;
+        }
+        f.write_str(&self.verdict())
     }
 }

@@ -1,13 +1,10 @@
 //! The checks between the ends of the sweep.
 
-use super::look::{self, Film, Look, percent};
+use super::look::{self, Film, Look, NOTICEABLE, percent};
 use super::stage::{FULL, Noise, SMALL, Stage, draws_color};
 use super::steps::HALVINGS;
 use super::{Finding, Kind, Sweep};
 use crate::{Blend, Result};
-
-/// By how many 8-bit levels a pixel must change for an eye to catch it.
-const NOTICEABLE: u8 = 8;
 
 /// The shares of the surface that make a jump. A hard edge takes 0.4% with each level of noise, and
 /// a 4x4 dither 6%, so a little is a jump only where the shader itself steps.
@@ -37,7 +34,7 @@ pub(super) fn comeback(stage: &Stage, film: &Film, steps: &[[f32; 2]]) -> Result
     let sides = shortened(stage.sweep(), sides);
     let [faded, back] = sides.map(|control| stage.sweep().describe(control));
     let message = format!("part of the surface has gone or faded at {faded}, and is back at {back}");
-    Finding::new(Kind::NotMonotonic, message, sides.map(|control| stage.example(control, noise))).map(Some)
+    Finding::new(Kind::NotMonotonic, message, stage, &sides.map(|control| (control, noise))).map(Some)
 }
 
 /// The first comeback: the control when the pixel was last at its faintest, and when it is back.
@@ -61,8 +58,7 @@ fn comeback_in(film: &Film, presence_is_alpha: bool) -> Option<(Noise, [f32; 2])
 /// `jump`: the largest, if there is any.
 pub(super) fn jump(stage: &Stage, film: &Film, steps: &[[f32; 2]]) -> Result<Option<Finding>> {
     let one_pixel = film.share(1);
-    let changed =
-        |a: &Look, b: &Look| a.beside(b).filter(|&(a, b)| a.distance(b) > NOTICEABLE).count() as f64 * one_pixel;
+    let changed = |a: &Look, b: &Look| a.changed(b) as f64 * one_pixel;
     let mut jumps = Vec::new();
     for (controls, looks) in film.controls.windows(2).zip(film.looks.windows(2)) {
         let (mut sides, share) = ([controls[0], controls[1]], changed(&looks[0], &looks[1]));
@@ -92,7 +88,7 @@ pub(super) fn jump(stage: &Stage, film: &Film, steps: &[[f32; 2]]) -> Result<Opt
         stage.sweep().describe(sides[0]),
         sides[1]
     );
-    Finding::new(Kind::Jump, message, sides.map(|control| stage.example(control, film.noise))).map(Some)
+    Finding::new(Kind::Jump, message, stage, &sides.map(|control| (control, film.noise))).map(Some)
 }
 
 /// Two values of the control, moved apart to the nearest that are short to write.

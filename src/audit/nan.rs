@@ -37,21 +37,23 @@ pub(super) fn check(stage: &Stage) -> Result<Vec<Finding>> {
     let trials = trials(stage);
     for tracer in Tracer::of_nan(stage)? {
         let usual = coarse_film(&tracer.stage)?;
-        let hits = trials.par_iter().map(|changes| search(&tracer.stage.changed(changes.clone()), &usual));
-        for (changes, hits) in trials.iter().zip(hits.collect::<Result<Vec<_>>>()?) {
-            for hit in hits {
+        let hits = trials.par_iter().map(|changes| {
+            let values: Vec<_> = changes.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            let advice = format!("this is with {}; --keep leaves a property's ends untried", values.join(", "));
+            search(&tracer.stage.changed(changes.clone()), &usual)
+                .map_err(|error| if values.is_empty() { error } else { error.help(advice) })
+        });
+        for (changes, hits) in trials.iter().zip(hits.collect::<Vec<_>>()) {
+            for hit in hits? {
                 let source = tracer.origin(hit.mark);
                 if findings.iter().all(|known| known.source != source) {
                     let (changes, hit) = smallest(&tracer.stage, changes.clone(), hit)?;
                     let place =
                         source.as_ref().map_or(String::new(), |(file, line)| format!(" at {}:{line}", file.display()));
-                    let example = stage.changed(changes).example(hit.control, hit.noise).map(|mut example| {
-                        example.frame.target.size = [SIDE; 2];
-                        example
-                    });
-                    let finding =
-                        Finding::new(Kind::Nan, format!("NaN arises{place}, in a visible fragment"), [example])?;
-                    findings.push(Finding { source, ..finding });
+                    let mut example = stage.changed(changes).example(hit.control, hit.noise)?;
+                    example.frame.target.size = [SIDE; 2];
+                    let message = format!("NaN arises{place}, in a visible fragment");
+                    findings.push(Finding { kind: Kind::Nan, message, source, examples: vec![example] });
                 }
             }
         }

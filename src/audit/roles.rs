@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::Value;
-use super::look::{Film, Pixel};
-use super::stage::{Noise, SMALL, Stage};
+use super::look::{Film, Look, Pixel};
+use super::stage::{FULL, Noise, SMALL, Stage};
 use super::sweep::Control;
-use crate::{PropertyKind, PropertyValue, Result, Shader, Texture};
+use crate::{Error, PropertyKind, PropertyValue, Result, Shader, Texture};
 
 /// Parts of the names that authors give to noise, and to the surface's own picture.
 const NOISE_WORDS: [&str; 4] = ["noise", "dissol", "burn", "slice"];
@@ -82,6 +82,23 @@ pub(super) fn tinted<'a>(stage: &Stage<'a>) -> Result<Option<Stage<'a>>> {
         }
     }
     Ok((!tinted.changes.is_empty()).then_some(tinted))
+}
+
+/// The stage without the tints that two pictures do not need in order to differ.
+pub(super) fn with_fewest_tints<'a>(stage: &Stage<'a>, pictures: [(f32, Noise); 2]) -> Result<Stage<'a>> {
+    let changed = |stage: &Stage| {
+        let [a, b] = pictures.map(|(control, noise)| Look::of(stage, control, noise, FULL));
+        Ok::<_, Error>(a?.changed(&b?))
+    };
+    let (mut fewest, enough) = (stage.clone(), changed(stage)? * 3 / 4);
+    for n in (0..stage.changes.len()).rev() {
+        let mut fewer = fewest.clone();
+        fewer.changes.remove(n);
+        if changed(&fewer)? > enough {
+            fewest = fewer;
+        }
+    }
+    Ok(fewest)
 }
 
 /// A quick run through the sweep.

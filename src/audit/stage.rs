@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec3, Vec4};
 
 use super::sweep::Control;
 use super::{Audit, Example, Sweep, Value, roles};
@@ -68,7 +68,8 @@ impl<'a> Stage<'a> {
 
     /// Shows `work` the passes that are drawn, bound to their values at `control`.
     pub fn calls<T>(&self, control: f32, work: impl FnOnce(Vec<Call>) -> T) -> Result<T> {
-        let frame = self.frame(control, Noise::Given, FULL)?;
+        let mut frame = self.frame(control, Noise::Given, FULL)?;
+        frame.draws.truncate(1);
         Ok(work(Binder::new(&frame)?.calls()?))
     }
 
@@ -103,13 +104,18 @@ impl<'a> Stage<'a> {
                 None => drop(globals.insert(name, value)),
             }
         }
-        let mesh = self.audit.mesh.clone().map_or_else(|| SHEET.clone(), Ok)?;
+        let material = Arc::new(material);
+        let mut draws: Vec<_> =
+            self.audit.meshes.iter().map(|(mesh, at)| Draw::new(mesh.clone(), material.clone(), *at)).collect();
+        if draws.is_empty() {
+            draws.push(Draw::new(SHEET.clone()?, material, Mat4::IDENTITY));
+        }
         Ok(Frame {
             target: Target { size: [side; 2], ..Target::default() },
-            camera: camera(&mesh, self.face),
+            camera: camera(&draws, self.face),
             time: if self.sweep().control == Control::Time { control } else { self.audit.time },
             globals,
-            draws: vec![Draw::new(mesh, material, Mat4::IDENTITY)],
+            draws,
             ..Frame::default()
         })
     }
@@ -150,9 +156,15 @@ pub(super) fn draws_color(call: &Call) -> bool {
     call.state.color_mask.channels()[..3].contains(&true)
 }
 
-/// Looks at the mesh along its thinnest axis.
-fn camera(mesh: &Mesh, face: Face) -> Camera {
-    let [low, high] = mesh.bounds();
+/// Looks at the box round the draws, along its thinnest axis.
+fn camera(draws: &[Draw], face: Face) -> Camera {
+    let boxes = draws.iter().map(|Draw { mesh, transform, .. }| {
+        let [low, high] = mesh.bounds();
+        let centre = transform.transform_point3(low.midpoint(high));
+        let reach = Mat3::from_mat4(*transform).abs() * (high - low) / 2.0;
+        [centre - reach, centre + reach]
+    });
+    let [low, high] = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
     let (centre, extent) = (low.midpoint(high), high - low);
     let axes = [Vec3::Z, Vec3::NEG_Y, Vec3::X];
     let axis = axes.into_iter().find(|axis| extent.dot(axis.abs()) == extent.min_element()).unwrap_or(Vec3::Z);

@@ -57,7 +57,7 @@ pub(super) fn draw(
 ) -> Result<Rgba32FImage> {
     let mut frame = stage.frame(control, noise, side)?;
     frame.target.format = Format::Rgba32f;
-    frame.draws[0].scissor = only.map(|origin| Rect { origin, size: [1, 1] });
+    frame.draws.iter_mut().for_each(|draw| draw.scissor = only.map(|origin| Rect { origin, size: [1, 1] }));
     Ok(match stage.renderer.render(&frame)? {
         Pixels::Float(image) => image,
         Pixels::Rgba8(image) => image::buffer::ConvertBuffer::convert(&image),

@@ -93,7 +93,9 @@ impl Args {
         audit = self.keep.iter().fold(audit, |audit, name| audit.keep(name));
         audit = self.allow.iter().fold(audit, |audit, &kind| audit.allow(kind));
         audit = preview.globals.iter().fold(audit, |audit, (name, value)| audit.global(name, value.clone()));
-        Ok(if self.mesh.is_some() { audit.mesh(draw.mesh.clone()) } else { audit })
+        // A mesh has a draw for each of its submeshes.
+        let parts = preview.draws.iter().filter(|draw| self.mesh.is_some() && matches!(draw.submesh, None | Some(0)));
+        Ok(parts.fold(audit, |audit, draw| audit.mesh(draw.mesh.clone(), draw.transform)))
     }
 
     /// The `ablate render` line that draws an example.

@@ -75,6 +75,7 @@ impl AssetKind {
                 "ktx",
                 "rendertexture",
                 "cubemap",
+                "asset",
             ],
             Self::Material => &["mat"],
         }

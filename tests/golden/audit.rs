@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ablate::audit::Kind::{self, *};
 use ablate::audit::{Audit, Report, Value};
+use ablate::glam::{Mat4, Vec3};
 use ablate::model::Primitive;
 use ablate::shader::{Options, ShaderFile};
 use ablate::{Material, Renderer};
@@ -21,6 +22,7 @@ pub struct Dissolve {
 const TEMPLATE: &str = r#"Shader "Under test" {
     Properties {
         _MainTex ("", 2D) = "white" {}
+        _Ramp ("", 2D) = "white" {}
         _Guide ("", 2D) = "gray" {}
         _Amount ("", Range(0, 1)) = 0
         _Width ("", Range(0, 0.3)) = 0.1
@@ -34,7 +36,7 @@ const TEMPLATE: &str = r#"Shader "Under test" {
         #pragma vertex vert
         #pragma fragment frag
         #include "UnityCG.cginc"
-        sampler2D _MainTex, _Guide, _Shared;
+        sampler2D _MainTex, _Ramp, _Guide, _Shared;
         float _Amount, _Width, _Power, _Global;
         float4 _Edge, _Pack;
         struct v2f { float4 pos : SV_POSITION; float2 uv : TEXCOORD0; float3 world : TEXCOORD1; float extra : TEXCOORD2; };
@@ -323,6 +325,18 @@ fn an_example_has_only_the_values_that_it_needs() {
     );
     assert!(run(dissolve.audit().keep("_Power")).findings().is_empty());
     assert!(run(dissolve.audit().allow(Nan)).findings().is_empty());
+
+    // A glow needs a surface that is not white, and no other tint.
+    let report = run(cut("clip(n - _Amount * 1.01); c.rgb += band(n, _Amount) * tex2D(_Ramp, 0).rgb;").audit());
+    let examples: Vec<_> = report.findings()[0].examples.iter().map(ToString::to_string).collect();
+    assert_eq!(examples, [0, 1].map(|noise| format!("_Amount = 0, _Guide = {noise}, _MainTex = [0.5,0.6,0.7,1]")));
+}
+
+#[test]
+fn a_loop_that_a_range_makes_endless_is_told_with_its_values() {
+    let error =
+        cut("for (float x = 0; x < 1; x += _Width) c.r *= n;").audit().run(&Renderer::new()).unwrap_err().to_string();
+    assert!(error.contains("does not end") && error.contains("_Width = 0"), "{error}");
 }
 
 #[test]
@@ -337,6 +351,6 @@ fn noise_is_found_by_what_it_does() {
 fn a_dissolve_along_a_model_is_judged_on_that_model() {
     let audit = cut("clip(i.world.y - _Amount);").sweep("_Amount=-0.6..0.6").audit();
     assert!(run(audit.clone()).findings().is_empty());
-    let report = run(audit.mesh(Primitive::Capsule.mesh()));
+    let report = run(audit.mesh(Primitive::Sphere.mesh(), Mat4::from_scale(Vec3::new(1.0, 2.0, 1.0))));
     assert!(report.has(HolesAtStart) && report.has(LeftAtEnd) && report.findings().len() == 2, "{report}");
 }
