@@ -1,0 +1,55 @@
+//! What this machine's OpenGL driver draws passes the oracle.
+
+use ablate::capture::Driver;
+use ablate::oracle::Verdict;
+use ablate::scene::Scene;
+
+use crate::common::path;
+use crate::frames::names;
+use crate::generate::{assert_accepted, seeds};
+use crate::stage::{case, judge};
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn the_cases_pass() {
+    let driver = Driver::open().unwrap();
+    for name in names("h100") {
+        let frame = case(&name);
+        let report = judge(&frame, driver.capture(&frame).unwrap());
+        assert_eq!(report.verdict, Verdict::Pass, "{name} on {}: {report}", driver.name());
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn generated_frames_pass() {
+    let driver = Driver::open().unwrap();
+    println!("{}", driver.name());
+    assert_accepted(seeds(0..60), |frame| driver.capture(frame).unwrap());
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn the_shipped_scenes_pass() {
+    let driver = Driver::open().unwrap();
+    let files = std::fs::read_dir(path("scenes")).unwrap().map(|file| file.unwrap().path());
+    let scenes: Vec<_> = files.filter(|file| file.extension().is_some_and(|found| found == "toml")).collect();
+    assert!(!scenes.is_empty());
+    for file in scenes {
+        let scene = Scene::load(&file).unwrap();
+        let frame = scene.frame(scene.time()).unwrap();
+        let report = judge(&frame, driver.capture(&frame).unwrap());
+        assert_eq!(report.verdict, Verdict::Pass, "{} on {}: {report}", file.display(), driver.name());
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn uploads_and_drivers_can_be_used_in_turn() {
+    let [first, second] = [(); 2].map(|()| Driver::open().unwrap());
+    let (crack, stencil) = (case("crack"), case("stencil-msaa"));
+    let uploads = [first.upload(&crack), first.upload(&stencil), second.upload(&stencil)].map(Result::unwrap);
+    uploads.iter().chain(&uploads).for_each(|upload| upload.draw().unwrap());
+    assert!(uploads[0].read().unwrap() == second.capture(&crack).unwrap());
+    assert!(uploads[1].read().unwrap() == uploads[2].read().unwrap());
+}

@@ -1,0 +1,47 @@
+//! Frames from real drivers: right ones pass, and ones with a planted fault fail.
+
+use ablate::oracle::{Profile, Verdict, check};
+use ablate::picture;
+
+use crate::common::path;
+use crate::stage::{case, judge, render};
+
+/// The names of the images in a folder of frames.
+pub fn names(folder: &str) -> Vec<String> {
+    let files = std::fs::read_dir(path("tests/cases/frames").join(folder)).unwrap();
+    files.map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned()).collect()
+}
+
+fn image(folder: &str, name: &str) -> ablate::image::DynamicImage {
+    picture::open(path(&format!("tests/cases/frames/{folder}/{name}.png"))).unwrap()
+}
+
+#[test]
+fn right_frames_pass_with_few_pixels_undecided() {
+    assert_eq!(names("h100").len(), 24);
+    for name in names("h100") {
+        let frame = case(&name);
+        for image in [image("h100", &name), image("llvmpipe", &name), render(&frame).into()] {
+            let report = judge(&frame, image);
+            assert!(
+                report.verdict == Verdict::Pass && report.undecided_pixels * 8 < report.drawn_pixels,
+                "{name}: {report}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_planted_fault_fails() {
+    assert_eq!(names("h100-faults").len(), 17);
+    for name in names("h100-faults") {
+        let report = judge(&case(name.split_once("--").unwrap().0), image("h100-faults", &name));
+        assert_eq!(report.verdict, Verdict::Fail, "{name}: {report}");
+    }
+}
+
+#[test]
+fn the_mobile_profile_accepts_a_desktop_frame_and_still_finds_faults() {
+    let verdict = |folder, name| check(&case("crack"), image(folder, name), &Profile::MOBILE).unwrap().verdict;
+    assert_eq!([verdict("h100", "crack"), verdict("h100-faults", "crack--edge-color")], [Verdict::Pass, Verdict::Fail]);
+}

@@ -1,0 +1,13 @@
+//! The oracle, `explain` and `capture`. Tests that need an OpenGL driver are ignored by default.
+
+#[cfg(feature = "cli")]
+mod cli;
+#[path = "../common/mod.rs"]
+mod common;
+#[cfg(feature = "capture")]
+mod driver;
+mod explain;
+mod frames;
+mod generate;
+mod stage;
+mod verdicts;
