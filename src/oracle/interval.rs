@@ -69,7 +69,10 @@ impl Op {
             Self::Function(F::Atan) => to.apply(|a, _, _| a.atan()),
             Self::Function(F::Half) => to.apply(|a, _, _| a),
             Self::Square => to.apply(|a, _, _| a.squared()),
-            Self::RoundToHalf => to.apply(|a, _, _| a.or_half()),
+            // An intrinsic such as `lerp` or `dot` also rounds its steps, which the program does not mark.
+            Self::RoundToHalf => {
+                to.apply(|a, _, _| a.scaled_out(if a.is_point() { 0.0 } else { 1.0 / 512.0 }).or_half())
+            }
             Self::RoundFunctionToHalf => to.apply(|a, _, _| a.widened(a.magnitude().max(1.0) / 128.0).or_half()),
             _ => return None,
         })
