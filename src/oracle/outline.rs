@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
 
 use super::Profile;
 use super::interval::Interval;
-use super::span::ULP;
+use super::span::{Span, ULP};
 use crate::pipeline::Call;
 use crate::{CullMode, Face, Rect};
 
@@ -106,8 +106,10 @@ impl Screen<'_> {
         let spans = outputs.map(|outputs| [0, 1, 2, 3].map(|n| outputs[n].span()));
         let beyond = |n: usize| spans.iter().all(|v| v[n].lo > v[3].hi);
         let before = |n: usize| spans.iter().all(|v| v[n].hi < if n == 2 { 0.0 } else { -v[3].hi });
-        let never_finite = |span: &super::span::Span| span.lo == f32::INFINITY || span.hi == f32::NEG_INFINITY;
-        if (0..3).any(|n| beyond(n) || before(n)) || spans.as_flattened().iter().any(never_finite) {
+        let never_finite = |span: &Span| span.lo == f32::INFINITY || span.hi == f32::NEG_INFINITY;
+        // A vertex at the eye leaves no area. Shaders use that to hide triangles.
+        let at_eye = spans.iter().any(|&[x, y, _, w]| [x, y, w] == [Span::point(0.0); 3]);
+        if at_eye || (0..3).any(|n| beyond(n) || before(n)) || spans.as_flattened().iter().any(never_finite) {
             return Placement::Nowhere;
         }
         if !spans.as_flattened().iter().all(|span| span.is_finite()) {

@@ -53,7 +53,7 @@ pub(super) struct Fragment<'a> {
 pub(super) struct Merger<'a> {
     storage: Storage<'a>,
     /// Each sample's place, from the pixel's centre.
-    offsets: &'a [DVec2],
+    pub offsets: &'a [DVec2],
     /// The depths that states and fragments refer to. The first is that of the cleared buffer.
     pub surfaces: Vec<Surface>,
     next: Vec<State>,

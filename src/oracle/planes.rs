@@ -40,9 +40,22 @@ impl Surface {
     }
 
     #[inline]
-    pub fn depth(&self, at: DVec2) -> Span {
+    fn biased(&self, at: DVec2) -> Span {
         let depth = self.unbiased(at);
-        Span::new(depth.lo + self.bias.lo, depth.hi + self.bias.hi).saturate()
+        Span::new(depth.lo + self.bias.lo, depth.hi + self.bias.hi)
+    }
+
+    #[inline]
+    pub fn depth(&self, at: DVec2) -> Span {
+        self.biased(at).saturate()
+    }
+
+    /// What a shader may read of it at a pixel: with or without the bias and the clamp, and at the
+    /// `centre` or at any of the samples' `offsets`.
+    pub fn as_input(&self, centre: DVec2, offsets: &[DVec2]) -> Span {
+        let at = |offset: &DVec2| self.unbiased(centre + offset).hull(self.biased(centre + offset));
+        let all = offsets.iter().map(at).fold(Span::EMPTY, Span::hull);
+        all.hull(all.saturate())
     }
 
     /// Whether this passes `ztest` against `stored`, as a truth value.

@@ -150,6 +150,11 @@ impl Span {
         with(self.lo).hull(with(self.hi))
     }
 
+    #[inline(always)]
+    pub fn or_negative_zero(self) -> Self {
+        Self::new(if self.lo == 0.0 { -0.0 } else { self.lo }, self.hi)
+    }
+
     /// The product with itself, which is never negative.
     #[inline(always)]
     pub fn squared(self) -> Self {

@@ -95,6 +95,7 @@ fn op(graph: &Graph<Input>, node: &Node<Input>, profile: &Profile) -> Option<Op>
     use Function::{Atan, Cos, Exp2, Half, Log2, Sin};
     Some(match node.kind {
         Kind::Primitive(Primitive::Mul) if node.args[0] == node.args[1] => Op::Square,
+        Kind::Primitive(Primitive::Sub) if cancels(graph, node.args[0], node.args[1]) => Op::Cancel,
         Kind::Primitive(op) => Op::Primitive(op),
         Kind::Function(Half) if profile.half_precision => match graph.node(node.args[0]).kind {
             Kind::Function(Sin | Cos | Exp2 | Log2 | Atan) => Op::RoundFunctionToHalf,
@@ -103,6 +104,19 @@ fn op(graph: &Graph<Input>, node: &Node<Input>, profile: &Profile) -> Option<Op>
         Kind::Function(function) => Op::Function(function),
         _ => return None,
     })
+}
+
+/// Whether `left - right` is the negative of a term of one of them.
+fn cancels(graph: &Graph<Input>, left: Value, right: Value) -> bool {
+    let unmarked = |value: Value| match graph.node(value) {
+        Node { kind: Kind::Function(Function::Half), args, .. } => args[0],
+        _ => value,
+    };
+    let terms = |value, op| {
+        Some(graph.node(unmarked(value))).filter(|node| node.kind == Kind::Primitive(op)).map(|node| &node.args)
+    };
+    terms(left, Primitive::Sub).is_some_and(|terms| terms[0] == right)
+        || terms(right, Primitive::Add).is_some_and(|terms| terms.contains(&left))
 }
 
 /// One run of a stage.

@@ -256,7 +256,7 @@ fn interpolate(
                     let (at, surface) = (centre(quad.pixel(lane)), &merger.surfaces[quad.surface as usize]);
                     let value: Interval = match input {
                         Input::Varying(n) => corners[0][4 + usize::from(n)],
-                        Input::Position(2) => surface.depth(at).hull(surface.unbiased(at)).into(),
+                        Input::Position(2) => surface.as_input(at, merger.offsets).into(),
                         Input::Position(axis) => Span::point(at[usize::from(axis)] as f32).into(),
                         _ => Span::point(f32::from(quad.face == Face::Front)).into(),
                     };

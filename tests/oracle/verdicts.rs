@@ -113,13 +113,9 @@ fn depths_tie_only_where_rounding_can_part_them() {
 #[test]
 fn only_the_mobile_profile_allows_16_bit_half() {
     let frame = frame_of([card(Material::new(&effect("HALF")), 2.0)]);
-    // From 64 up, a half has steps of 1/16.
+    // From 8 up, a half has steps of 1/128, which is two codes.
     let mut image = render(&frame);
-    image.pixels_mut().for_each(|pixel| {
-        pixel.0[..3]
-            .iter_mut()
-            .for_each(|code| *code = ((f32::from(*code) / 255.0 * 16.0).floor().min(15.0) / 16.0 * 255.0).round() as u8)
-    });
+    image.pixels_mut().for_each(|pixel| pixel.0[..3].iter_mut().for_each(|code| *code &= !1));
     let verdict = |profile| check(&frame, image.clone(), profile).unwrap().verdict;
     assert_eq!([verdict(&Profile::DESKTOP), verdict(&Profile::MOBILE)], [Verdict::Fail, Verdict::Pass]);
 }

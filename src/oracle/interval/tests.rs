@@ -94,7 +94,9 @@ fn operations() -> Vec<(Op, Vec<Type>)> {
         let ops = primitives.iter().map(|&op| Op::Primitive(op)).chain(functions.iter().map(|&op| Op::Function(op)));
         ops.map(|op| (op, types.to_vec()))
     });
-    ops.chain([Op::Square, Op::RoundToHalf, Op::RoundFunctionToHalf].map(|op| (op, vec![Float]))).collect()
+    ops.chain([Op::Square, Op::RoundToHalf, Op::RoundFunctionToHalf].map(|op| (op, vec![Float])))
+        .chain([(Op::Cancel, vec![Float, Float])])
+        .collect()
 }
 
 fn case() -> impl Strategy<Value = (Op, Type, Vec<(Scalar, Interval)>)> {
@@ -115,6 +117,7 @@ proptest! {
         let exact = match op {
             Op::Primitive(op) => Scalar::primitive(op, &words),
             Op::Function(function) => Scalar::function(function, &words),
+            Op::Cancel => Scalar::primitive(P::Sub, &words),
             Op::Square => Scalar::primitive(P::Mul, &[words[0]; 2]),
             Op::RoundToHalf | Op::RoundFunctionToHalf => round_to_half(Float(words[0])).0,
         };

@@ -90,7 +90,7 @@ Shader "Tests/Effects" {
                 color.g = tex2Dbias(_MainTex, float4(i.uv, 0, _Amount * 4 - 1)).g;
                 color.b = tex2Dgrad(_MainTex, i.uv, ddx(i.uv) * 2, ddy(i.uv) * 2).b;
                 #elif defined(HALF)
-                half stripes = i.uv.x * 2 + 64;
+                half stripes = i.uv.x * 2 + 8;
                 color = float4(frac(stripes).xxx, 1);
                 #elif defined(HASH)
                 noise = hash(i.uv);
