@@ -1,6 +1,6 @@
 //! Each [`Function`] in terms of primitives, so that it has the same bits on every CPU.
 //!
-//! The polynomials are minimax fits over the stated ranges. Their own error is below 1e-7, so
+//! The polynomials are minimax fits over the stated ranges. Their own error is about 1e-7 or less, so
 //! rounding dominates; all are well inside what Direct3D 11 allows a GPU.
 
 use std::f32::consts::{FRAC_1_PI, FRAC_1_SQRT_2, FRAC_PI_2};
@@ -61,10 +61,11 @@ fn confine<D: Domain>(x: Float<D>, low: f32, high: f32) -> Float<D> {
 fn exp2<D: Domain>(x: Float<D>) -> Float<D> {
     // (2^f - 1) / f on -0.5..=0.5.
     const FIT: [f32; 6] = [std::f32::consts::LN_2, 0.24022648, 0.055503324, 0.009618436, 0.0013398852, 0.00015353599];
-    let x = confine(x, -127.0, 129.0);
+    let x = Float::from(-127.0).greater(x);
     let whole = x.round().lesser(127.0);
     let f = x - whole;
-    (polynomial(f, &FIT) * f + 1.0) * ((whole.round_to_int() + 127) << 23).asfloat()
+    let finite = (polynomial(f, &FIT) * f + 1.0) * ((whole.round_to_int() + 127) << 23).asfloat();
+    x.ge(128.0).select(f32::INFINITY.into(), finite)
 }
 
 /// Denormal operands count as zero, as on a GPU.

@@ -1,8 +1,8 @@
 //! A stage's loop, and the moving of operands between memory and registers.
 //!
 //! A stage is mostly one long chain of dependent instructions, and a CPU cannot look far enough
-//! ahead to overlap one vector's chain with the next. So the loop takes several [`Strand`]s in
-//! step, as many as the registers can hold.
+//! ahead to overlap one vector's chain with the next. So the loop takes two vectors in step
+//! where the registers allow. More than two gained nothing.
 
 mod select;
 
@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use iced_x86::Code::*;
 use iced_x86::Register::{
-    self, EAX, EDX, ESI, K0, R8, R9, R10, R11, R12, R13, R14, R15, RAX, RBP, RBX, RCX, RDI, RDX, RSP, YMM0, ZMM0,
+    self, EAX, EDX, ESI, K0, R8, R9, R10, R11, R12, R13, R14, RAX, RBX, RDI, RDX, RSP, YMM0, ZMM0,
 };
 use iced_x86::{Code, MemoryOperand, OpKind};
 use rustc_hash::FxHashMap;
@@ -32,11 +32,12 @@ const CONTEXT: Register = RDI;
 const TO_DO: Register = ESI;
 /// The plan's tables and the constants.
 const POOL: Register = R11;
+const UNIFORMS: Register = R10;
 /// For each vector in hand: its slots, its item, and its first quad's record.
-const SLOTS: [Register; 3] = [R8, R12, R15];
-const ITEM: [Register; 3] = [R9, R13, RBX];
-const RECORD: [Register; 3] = [R10, R14, RBP];
-const CALLEE_SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
+const SLOTS: [Register; 2] = [R8, R12];
+const ITEM: [Register; 2] = [R9, R13];
+const RECORD: [Register; 2] = [RBX, R14];
+const CALLEE_SAVED: [Register; 4] = [RBX, R12, R13, R14];
 
 /// A word in the red zone below the stack pointer: the set of vectors that go on to the next stage.
 fn kept() -> MemoryOperand {
@@ -49,8 +50,6 @@ fn index_of(vector: usize) -> MemoryOperand {
 }
 
 const VECTOR: usize = size_of::<Vector>();
-/// The registers that a strand needs beyond those of its values: for operands and temporaries.
-const SPARE: usize = 2;
 
 pub(super) struct Assembled {
     pub text: Vec<u8>,
@@ -112,21 +111,19 @@ impl Emitter<'_> {
     /// Emits a [`super::Stage`], and gives its offset.
     fn stage(&mut self, stage: usize) -> usize {
         let (entry, instructions) = (self.assembler.here(), self.plan.stages[stage].as_slice());
-        let halves = 4 / self.quads().len();
-        let fitting = (self.numbers(Class::Words).len() / (pressure(instructions) + SPARE)).max(1);
-        let vectors = if self.plan.stores(stage) { 1 } else { (fitting / halves).clamp(1, SLOTS.len()) };
-        let strands: Vec<_> =
-            (0..vectors as u8).flat_map(|vector| (0..halves as u8).map(move |half| Strand { vector, half })).collect();
-        let in_step = strands
-            .chunks(fitting)
-            .flat_map(|strands| instructions.iter().map(move |instruction| (strands, instruction)));
-        let code: Vec<_> = in_step
-            .flat_map(|(strands, instruction)| strands.iter().map(move |&strand| (strand, instruction)))
+        let roomy = pressure(instructions) <= self.numbers(Class::Words).len() / 2;
+        let vectors = if roomy && !self.plan.stores(stage) { SLOTS.len() } else { 1 };
+        let halves = (4 / self.quads().len()) as u8;
+        let strands = (0..vectors as u8).flat_map(|vector| (0..halves).map(move |half| Strand { vector, half }));
+        let code: Vec<_> = instructions
+            .iter()
+            .flat_map(|instruction| strands.clone().map(move |strand| (strand, instruction)))
             .collect();
 
         let a = &mut self.assembler;
         CALLEE_SAVED.iter().for_each(|&register| put!(a, Push_r64, register));
 
+        put!(a, Mov_r64_rm64, UNIFORMS, at(CONTEXT, offset_of!(Context, uniforms)));
         put!(a, Mov_r64_rm64, POOL, at(CONTEXT, offset_of!(Context, pool)));
         put!(a, Mov_rm32_r32, kept(), TO_DO);
         if instructions.iter().any(|instruction| instruction.op == Op::Port(Port::Retire)) {
@@ -277,10 +274,7 @@ impl Emitter<'_> {
                 MemoryOperand { is_broadcast: self.avx512, ..at(POOL, offset) }
             }
             Operand::Lanes(table) => at(POOL, table as usize * VECTOR + self.first_byte()),
-            Operand::Uniform(index) => {
-                put!(self.assembler, Mov_r64_rm64, RCX, at(CONTEXT, offset_of!(Context, uniforms)));
-                word(RCX, 4 * index as usize)
-            }
+            Operand::Uniform(index) => word(UNIFORMS, 4 * index as usize),
             Operand::Tag(index) => MemoryOperand {
                 is_broadcast: true,
                 ..self.item(usize::from(index / 4 % 2) * VECTOR + 4 * usize::from(index % 4))
