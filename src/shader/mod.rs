@@ -10,6 +10,8 @@
 //! ```
 
 mod compiler;
+#[cfg(test)]
+mod generated;
 mod hlsl;
 mod keywords;
 mod lexer;

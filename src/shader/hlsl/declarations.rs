@@ -1,9 +1,9 @@
-//! Types, global variables and functions.
+//! Declarations of types and variables.
 
 use std::rc::Rc;
 
 use super::names::{Storage, Variable};
-use super::{Base, Body, Expr, ExprKind, Frame, Function, Global, Member, Modifiers, Object, Parser, Shape, Type};
+use super::{Base, Expr, ExprKind, Global, Member, Modifiers, Object, Parser, Shape, Type};
 use crate::Result;
 use crate::shader::lexer::{Kind, Token};
 use crate::shader::limits::{MAX_NESTING, MAX_WORDS};
@@ -60,7 +60,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Gives `error` back unless it can wait until what starts at the token `start` is used.
-    fn excuse(&mut self, start: usize, error: &crate::Error) -> Result<()> {
+    pub(super) fn excuse(&mut self, start: usize, error: &crate::Error) -> Result<()> {
         // Each error takes time in proportion to its file's length.
         self.context
             .sources
@@ -251,7 +251,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// What may follow a name: its semantic, which is given, registers, and `< >` notes.
-    fn annotations(&mut self) -> Result<Option<String>> {
+    pub(super) fn annotations(&mut self) -> Result<Option<String>> {
         let mut semantic = None;
         while self.eat(":") {
             let word = self.name()?;
@@ -267,7 +267,7 @@ impl<'a> Parser<'a, '_> {
         Ok(semantic)
     }
 
-    fn declarator(&mut self, ty: &Type, modifiers: Modifiers) -> Result<(Token<'a>, Member)> {
+    pub(super) fn declarator(&mut self, ty: &Type, modifiers: Modifiers) -> Result<(Token<'a>, Member)> {
         let name = self.name()?;
         if *ty == Type::Void {
             return Err(self.error(name.span, "a variable cannot be `void`"));
@@ -369,119 +369,5 @@ impl<'a> Parser<'a, '_> {
             }
         };
         Variable { storage, ty }
-    }
-
-    fn function(&mut self, ty: Type, modifiers: Modifiers) -> Result<()> {
-        let name = self.name()?;
-        self.expect("(")?;
-        if self.ahead(1).text == ")" {
-            self.eat("void");
-        }
-        let parameter = |parser: &mut Self| {
-            parser.skip_attributes()?;
-            let (modifiers, ty) = parser.specifiers()?;
-            // A prototype need not name its parameters.
-            if matches!(parser.peek().text, "," | ")") {
-                return Ok((
-                    Member { name: String::new(), span: parser.previous().span, ty, semantic: None, modifiers },
-                    None,
-                ));
-            }
-            let (_, mut member) = parser.declarator(&ty, modifiers)?;
-            let default = parser.initialiser(&mut member)?;
-            Ok((member, default))
-        };
-        let (parameters, defaults): (Vec<_>, Vec<_>) = self.list(")", parameter)?.into_iter().unzip();
-        self.check_list(parameters.len(), name.span, "parameters")?;
-        let result =
-            Member { name: name.text.to_owned(), span: name.span, ty, semantic: self.annotations()?, modifiers };
-        let index = self.declare_function(name, Function { result, parameters, defaults, body: None })?;
-        if self.peek().text != "{" {
-            return self.expect(";");
-        }
-        let start = self.position;
-        self.skip_brackets("}")?;
-        if self.names.in_library {
-            self.unread[index] = Some(start);
-            return Ok(());
-        }
-        let body = self.body(index, start);
-        if let Err(error) = &body {
-            self.excuse(start, error)?;
-        }
-        self.unit.functions[index].body = Some(body);
-        Ok(())
-    }
-
-    /// Adds an overload, or completes its prototype.
-    fn declare_function(&mut self, name: Token<'a>, mut function: Function) -> Result<usize> {
-        let overloads = self.names.own().functions.entry(name.text).or_default().clone();
-        self.check_list(overloads.len(), name.span, "overloads of a function")?;
-        self.context.sources.spend_steps(overloads.len() * function.parameters.len(), name.span)?;
-        let types =
-            |function: &Function| function.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>();
-        let same = overloads.into_iter().find(|&index| types(&self.unit.functions[index]) == types(&function));
-        let Some(index) = same else {
-            self.unit.functions.push(function);
-            self.unread.push(None);
-            self.names.own().functions.entry(name.text).or_default().push(self.unread.len() - 1);
-            return Ok(self.unread.len() - 1);
-        };
-        let defines = self.peek().text == "{";
-        let earlier = &mut self.unit.functions[index];
-        if defines && earlier.body.is_some() {
-            return Err(self.redefined(name));
-        }
-        if defines {
-            for (default, earlier) in function.defaults.iter_mut().zip(&mut earlier.defaults) {
-                *default = default.take().or(earlier.take());
-            }
-            *earlier = function;
-        }
-        Ok(index)
-    }
-
-    /// Reads the body that starts at the token `start`, and comes back to where the parser was.
-    fn body(&mut self, index: usize, start: usize) -> Result<Body> {
-        let resume = std::mem::replace(&mut self.position, start);
-        let body = self.statements_of(index);
-        self.names.close_all_scopes();
-        self.frame = Frame::default();
-        self.position = resume;
-        body
-    }
-
-    fn statements_of(&mut self, index: usize) -> Result<Body> {
-        let Function { result, parameters, .. } = &self.unit.functions[index];
-        let (result, parameters) = (result.clone(), parameters.clone());
-        self.frame.result = Some(result.ty.clone());
-        self.allocate(&result)?;
-        self.names.open_scope();
-        for parameter in parameters {
-            let storage = Storage::Local(self.allocate(&parameter)?);
-            self.names.bind(self.context.sources.keep(parameter.name), Variable { storage, ty: parameter.ty }, false);
-        }
-        let statement = self.statement()?;
-        if result.ty != Type::Void && !self.frame.returns {
-            return Err(self.error(result.span, format!("`{}` must return a `{}`", result.name, result.ty)));
-        }
-        Ok(Body { frame: std::mem::take(&mut self.frame.words), statement })
-    }
-
-    pub(super) fn read_wanted_bodies(&mut self) {
-        self.names.in_library = true;
-        while let Some(index) = self.wanted.pop() {
-            if let Some(start) = self.unread[index].take() {
-                self.unit.functions[index].body = Some(self.body(index, start));
-            }
-        }
-    }
-
-    /// The function that a `#pragma vertex` or `#pragma fragment` names.
-    pub(super) fn entry(&mut self, name: Token<'a>) -> Result<usize> {
-        let overloads = self.names.tables().into_iter().find_map(|table| table.functions.get(name.text));
-        let index = overloads.and_then(|overloads| overloads.last().copied()).ok_or_else(|| self.undeclared(name))?;
-        self.wanted.push(index);
-        Ok(index)
     }
 }

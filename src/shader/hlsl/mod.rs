@@ -4,6 +4,7 @@
 mod calls;
 mod declarations;
 mod expressions;
+mod functions;
 mod intrinsics;
 mod names;
 mod operations;

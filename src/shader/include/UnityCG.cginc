@@ -66,6 +66,7 @@ float3 ObjSpaceLightDir(float4 vertex) { return mul(unity_WorldToObject, _WorldS
 
 // ---- The screen and depth
 
+#define V2F_SCREEN_TYPE float4
 float4 ComputeScreenPos(float4 clip) { return ablate_screen_position(clip); }
 float4 ComputeNonStereoScreenPos(float4 clip) { return ablate_screen_position(clip); }
 float4 ComputeGrabScreenPos(float4 clip) { return float4((clip.xy * float2(1, -1) + clip.w) * 0.5, clip.zw); }
@@ -118,7 +119,8 @@ half3 DecodeHDR(half4 texel, half4 decode) {
     half alpha = lerp(1, texel.a, decode.w);
     return texel.rgb * decode.x * (IsGammaSpace() ? alpha : pow(alpha, decode.y));
 }
-half3 DecodeLightmap(fixed4 texel) { return texel.rgb; }
+half3 DecodeLightmap(fixed4 texel, half4 decode = 1) { return texel.rgb * decode.x; }
+half4 unity_Lightmap_HDR;
 
 // ---- Numbers packed in texels
 
@@ -132,6 +134,8 @@ float2 EncodeFloatRG(float x) {
     return digits - float2(digits.y / 255, 0);
 }
 float DecodeFloatRG(float2 digits) { return dot(digits, float2(1, 1 / 255.0)); }
+float UnpackHeightmap(float4 texel) { return texel.r; }
+float4 PackHeightmap(float height) { return height; }
 // A stereographic projection.
 float2 EncodeViewNormalStereo(float3 normal) { return normal.xy / (normal.z + 1) / 1.7777 * 0.5 + 0.5; }
 float3 DecodeViewNormalStereo(float4 texel) {
@@ -156,6 +160,9 @@ float2 ParallaxOffset(half sampled, half height, half3 view) {
 
 // ---- Light: ambient, and no point lights
 
+#ifdef UNITY_PASS_FORWARDBASE
+#define UNITY_SHOULD_SAMPLE_SH 1
+#endif
 half3 ShadeSH9(half4 normal) { return unity_AmbientSky.rgb * normal.w; }
 half3 SHEvalLinearL0L1(half4 normal) { return ablate_ambient.rgb * normal.w; }
 half3 SHEvalLinearL2(half4 normal) { return 0; }
@@ -189,6 +196,7 @@ float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 color0, float3 col
 #define UNITY_CALC_FOG_FACTOR(depth) float unityFogFactor = 0.0
 #define UNITY_FOG_LERP_COLOR(color, fog, factor) color.rgb = lerp((fog).rgb, (color).rgb, saturate(factor))
 #define UNITY_APPLY_DITHER_CROSSFADE(position)
+#define UNITY_TRANSFER_DITHER_CROSSFADE_HPOS(output, clip)
 #define UNITY_DITHER_CROSSFADE_COORDS
 #define UNITY_DITHER_CROSSFADE_COORDS_IDX(set)
 #define UNITY_TRANSFER_DITHER_CROSSFADE(output, vertex)
@@ -198,6 +206,7 @@ float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 color0, float3 col
 float4 UnityApplyLinearShadowBias(float4 clip) { return clip; }
 float4 UnityClipSpaceShadowCasterPos(float3 vertex, float3 normal) { return UnityObjectToClipPos(vertex); }
 #define V2F_SHADOW_CASTER_NOPOS
+#define V2F_SHADOW_CASTER_NOPOS_IS_EMPTY
 #define V2F_SHADOW_CASTER float4 pos : SV_POSITION
 #define TRANSFER_SHADOW_CASTER_NOPOS(output, clip) clip = UnityObjectToClipPos(v.vertex);
 #define TRANSFER_SHADOW_CASTER(output) output.pos = UnityObjectToClipPos(v.vertex);

@@ -13,6 +13,7 @@
 #define CBUFFER_END };
 
 #define UNITY_VERTEX_INPUT_INSTANCE_ID
+#define DEFAULT_UNITY_VERTEX_INPUT_INSTANCE_ID
 #define UNITY_INSTANCE_ID
 #define UNITY_SETUP_INSTANCE_ID(input)
 #define DEFAULT_UNITY_SETUP_INSTANCE_ID(input)
@@ -23,20 +24,24 @@
 #define UNITY_INSTANCING_CBUFFER_START(name) cbuffer name {
 #define UNITY_INSTANCING_CBUFFER_END }
 #define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;
-#define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name
+// Before Unity 2017.3 it took the name alone.
+#define UNITY_ACCESS_INSTANCED_PROP(...) ABLATE_SECOND(__VA_ARGS__, __VA_ARGS__)
+#define ABLATE_SECOND(first, second, ...) second
 
 #define UNITY_VERTEX_OUTPUT_STEREO
+#define DEFAULT_UNITY_VERTEX_OUTPUT_STEREO
 #define UNITY_VERTEX_OUTPUT_STEREO_EYE_INDEX
 #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
 #define UNITY_INITIALIZE_OUTPUT_STEREO_EYE_INDEX(output)
 #define UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(input, output)
 #define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
 static const uint unity_StereoEyeIndex = 0;
+static const float4 unity_StereoScaleOffset[2] = { 1, 1, 0, 0, 1, 1, 0, 0 };
 
 #define ABLATE_TO_LINEAR(c) ((c) <= 0.04045 ? (c) / 12.92 : pow(((c) + 0.055) / 1.055, 2.4))
 #define ABLATE_TO_SRGB(c) ((c) <= 0.0031308 ? (c) * 12.92 : 1.055 * pow(c, 1 / 2.4) - 0.055)
 
-// The uniforms that ablate sets, and those that follow from them. A bare HLSLPROGRAM declares its own.
+// The uniforms that ablate sets, and those that follow from them.
 float4 _Time, _SinTime, _CosTime, unity_DeltaTime;
 float4 _ProjectionParams, _ScreenParams, _ZBufferParams, unity_OrthoParams;
 float3 _WorldSpaceCameraPos;
@@ -102,4 +107,10 @@ float4 ablate_screen_position(float4 clip) {
 half3 ablate_unpack_normal(half4 texel, half scale) {
     half2 xy = (half2(texel.r * texel.a, texel.g) * 2 - 1) * scale;
     return half3(xy, sqrt(1 - saturate(dot(xy, xy))));
+}
+
+// The direction from a probe to where a reflected ray leaves its box, if the probe has one.
+float3 BoxProjectedCubemapDirection(float3 ray, float3 position, float4 probe, float4 low, float4 high) {
+    float3 unit = normalize(ray), distances = ((unit > 0 ? high.xyz : low.xyz) - position) / unit;
+    return probe.w > 0 ? position - probe.xyz + unit * min(distances.x, min(distances.y, distances.z)) : ray;
 }

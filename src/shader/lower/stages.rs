@@ -27,6 +27,8 @@ struct Signal {
     /// Without its index.
     semantic: String,
     index: usize,
+    /// How many before it have the same semantic and index. Such slips pair up in order.
+    repeat: usize,
     base: Base,
     /// Its words among those that [`Lowering::inline`] gives.
     start: usize,
@@ -41,7 +43,7 @@ impl Signal {
     }
 
     fn matches(&self, other: &Self) -> bool {
-        (&self.semantic, self.index) == (&other.semantic, other.index)
+        (&self.semantic, self.index, self.repeat) == (&other.semantic, other.index, other.repeat)
     }
 }
 
@@ -75,7 +77,10 @@ impl Flattener<'_, '_> {
             (&Type::Numeric(base, shape), Some((name, index))) => {
                 for _ in 0..shape.rows() {
                     let (start, len, modifiers, span) = (self.words, shape.columns(), member.modifiers, member.span);
+                    let repeat =
+                        self.signals.iter().filter(|other| other.semantic == *name && other.index == *index).count();
                     self.signals.push(Signal {
+                        repeat,
                         semantic: name.clone(),
                         index: *index,
                         base,
@@ -116,13 +121,6 @@ impl Signature {
                 *list = flattener.signals;
             }
             words += member.ty.size();
-        }
-        for (n, output) in signature.outputs.iter().enumerate() {
-            if signature.outputs[..n].iter().any(|earlier| earlier.matches(output)) {
-                return Err(
-                    sources.error(output.span, format!("two outputs are `{}{}`", output.semantic, output.index))
-                );
-            }
         }
         Ok(signature)
     }

@@ -1,5 +1,6 @@
 //! Finding the file that an `#include` names.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::stand_ins::{self, StandIn};
@@ -42,8 +43,7 @@ impl Search<'_> {
             return Err(sources.unsupported(span, "the includes of render pipelines other than URP"));
         }
         let (parent, file_name) = name.rsplit_once('/').unwrap_or(("", &name));
-        let beside =
-            entries(&folder(&includer).join(parent)).filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
+        let beside = entries(&folder(&includer).join(parent)).filter_map(|name| name.into_string().ok());
         Err(sources
             .error(span, format!("cannot find the include `{written}`"))
             .suggest(file_name, beside.chain(stand_ins::names().map(str::to_owned)))
@@ -51,15 +51,15 @@ impl Search<'_> {
     }
 
     fn on_disk(&self, beside: &Path, name: &str) -> Option<PathBuf> {
-        let near = std::iter::once(beside).chain(self.include_dirs.iter().map(PathBuf::as_path));
-        if let Some(path) = near.into_iter().find_map(|folder| file_in(folder, name)) {
+        let mut near = std::iter::once(beside).chain(self.include_dirs.iter().map(PathBuf::as_path));
+        if let Some(path) = near.find_map(|folder| file_in(folder, name)) {
             return Some(path);
         }
         let shader = folder(self.shader).join(".").canonicalize().ok()?;
         let root = shader.ancestors().find(|folder| folder.join("Assets").is_dir());
         root.and_then(|root| file_in(root, name))
             .or_else(|| in_package(&shader, root, name))
-            .or_else(|| file_in(folder(self.shader), name))
+            .or_else(|| file_in(Some(folder(self.shader)).filter(|own| *own != beside)?, name))
     }
 }
 
@@ -67,12 +67,9 @@ fn folder(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
-/// What is in `folder`, in a fixed order.
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let listed = folder.join(".").read_dir().into_iter().flatten().flatten();
-    let mut paths: Vec<_> = listed.map(|entry| folder.join(entry.file_name())).collect();
-    paths.sort();
-    paths.into_iter()
+/// The names in `folder`, in no order.
+fn entries(folder: &Path) -> impl Iterator<Item = OsString> + use<> {
+    folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name())
 }
 
 /// The file `name` under `folder`, in any letter case, as Windows and macOS would find it.
@@ -86,9 +83,8 @@ fn file_in(folder: &Path, name: &str) -> Option<PathBuf> {
             path.push(part);
         } else {
             let lower = part.to_lowercase();
-            let same =
-                |entry: &PathBuf| entry.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase() == lower);
-            path = entries(&path).find(same)?;
+            let same = entries(&path).filter(|name| name.to_string_lossy().to_lowercase() == lower).min()?;
+            path.push(same);
         }
     }
     path.is_file().then_some(path)
@@ -103,6 +99,7 @@ fn in_package(shader: &Path, root: Option<&Path>, name: &str) -> Option<PathBuf>
         let manifest = crate::file::read_text(&folder.join("package.json")).unwrap_or_default();
         manifest.split_whitespace().collect::<String>().contains(&format!("\"name\":\"{package}\""))
     };
-    let mut folders = shader.ancestors().map(Path::to_owned).chain(installed.flat_map(|folder| entries(&folder)));
-    file_in(&folders.find(is_package)?, file)
+    let installed = installed.flat_map(|folder| entries(&folder).map(move |name| folder.join(name)));
+    let around = shader.ancestors().map(Path::to_owned).find(is_package);
+    file_in(&around.or_else(|| installed.filter(is_package).min())?, file)
 }

@@ -17,7 +17,7 @@ macro_rules! stand_in {
 }
 
 /// Each stand-in, with the other includes of the built-in pipeline that it serves for.
-const BUILT_IN: [(StandIn, &[&str]); 7] = [
+const BUILT_IN: &[(StandIn, &[&str])] = &[
     (StandIn::SHADER_VARIABLES, &["HLSLSupport.cginc", "UnityShaderUtilities.cginc", "UnityInstancing.cginc"]),
     (stand_in!("UnityCG.cginc"), &[]),
     (LIGHTING, &["UnityLightingCommon.cginc", "UnityStandardConfig.cginc"]),
@@ -30,7 +30,13 @@ const BUILT_IN: [(StandIn, &[&str]); 7] = [
 const LIGHTING: StandIn = stand_in!("Lighting.cginc");
 
 /// Includes of the built-in pipeline that add only what is not supported to `Lighting.cginc`.
-const BUILT_IN_IN_PART: [&str; 20] = [
+const BUILT_IN_IN_PART: &[&str] = &[
+    "UnityIndirect.cginc",
+    "UnityBuiltin2xTreeLibrary.cginc",
+    "TerrainSplatmapCommon.cginc",
+    "UnityStandardCoreForwardSimple.cginc",
+    "UnityStandardParticleShadow.cginc",
+    "SpeedTreeCommon.cginc",
     "UnityPBSLighting.cginc",
     "UnityStandardBRDF.cginc",
     "UnityGlobalIllumination.cginc",
@@ -54,10 +60,13 @@ const BUILT_IN_IN_PART: [&str; 20] = [
 ];
 
 const URP_CORE: StandIn = stand_in!("urp/Core.hlsl");
+const URP_FULLSCREEN: StandIn = stand_in!("urp/Fullscreen.hlsl");
 const URP_COMMON: StandIn = stand_in!("urp/Common.hlsl");
 
 /// The same for the packages of URP, by the names of the files in any of their folders.
-const URP: [(StandIn, &[&str]); 10] = [
+const URP: &[(StandIn, &[&str])] = &[
+    (URP_FULLSCREEN, &[]),
+    (stand_in!("urp/Blit.hlsl"), &[]),
     (URP_COMMON, &["Macros.hlsl", "Texture.hlsl", "CommonMaterial.hlsl", "Packing.hlsl"]),
     (stand_in!("urp/Color.hlsl"), &[]),
     (stand_in!("urp/SpaceTransforms.hlsl"), &[]),
@@ -83,7 +92,10 @@ pub fn is_pipeline_package(path: &str) -> bool {
 
 /// The includes of the built-in pipeline.
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
-    BUILT_IN.iter().flat_map(|(stand_in, others)| others.iter().copied().chain([stand_in.name])).chain(BUILT_IN_IN_PART)
+    BUILT_IN
+        .iter()
+        .flat_map(|(stand_in, others)| others.iter().copied().chain([stand_in.name]))
+        .chain(BUILT_IN_IN_PART.iter().copied())
 }
 
 impl StandIn {
@@ -104,25 +116,20 @@ impl StandIn {
         };
         if !is_pipeline_package(path) {
             let in_part = BUILT_IN_IN_PART.iter().any(is_wanted).then_some((LIGHTING, false));
-            return find(&BUILT_IN).or(in_part);
+            return find(BUILT_IN).or(in_part);
         }
         let package = path.split('/').nth(1).unwrap_or_default().to_ascii_lowercase();
         match package.rsplit('.').next() {
-            Some("universal" | "lightweight") if wanted == "Common.hlsl" => Some((URP_CORE, false)),
-            Some("universal" | "lightweight") => find(&URP).or(Some((URP_CORE, false))),
-            Some("core" | "shadergraph") => find(&URP).or(Some((URP_COMMON, false))),
+            Some("universal" | "lightweight") if wanted == "Common.hlsl" => Some((URP_FULLSCREEN, false)),
+            Some("universal" | "lightweight") => find(URP).or(Some((URP_CORE, false))),
+            Some("core" | "shadergraph") => find(URP).or(Some((URP_COMMON, false))),
             _ => None,
         }
     }
 
     /// The stand-in that another includes as `name`.
     pub(super) fn own(name: &str) -> Option<Self> {
-        BUILT_IN
-            .iter()
-            .chain(&URP)
-            .map(|(stand_in, _)| *stand_in)
-            .chain([ENGINE])
-            .find(|stand_in| stand_in.name == name)
+        BUILT_IN.iter().chain(URP).map(|(stand_in, _)| *stand_in).chain([ENGINE]).find(|stand_in| stand_in.name == name)
     }
 
     /// The include that a shader lacks, if it uses `name` and that is the fault.
@@ -131,8 +138,8 @@ impl StandIn {
             let mut words = line.split([' ', '(', ';', ',']);
             line.starts_with(|first: char| first == '#' || first.is_ascii_lowercase()) && words.nth(1) == Some(name)
         };
-        let stand_ins = BUILT_IN.iter().chain(&URP).map(|(stand_in, _)| stand_in);
-        let found = stand_ins.into_iter().find(|stand_in| stand_in.text.lines().any(declares))?;
+        let mut stand_ins = BUILT_IN.iter().chain(URP).map(|(stand_in, _)| stand_in);
+        let found = stand_ins.find(|stand_in| stand_in.text.lines().any(declares))?;
         Some(match found.name {
             "urp/Lighting.hlsl" => "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl",
             "urp/Core.hlsl" | "urp/Common.hlsl" | "urp/SpaceTransforms.hlsl" => {

@@ -81,8 +81,7 @@ impl<'a> Parser<'a, '_> {
                     self.count_item(token)?;
                     self.category(document, depth + 1)?;
                 }
-                "fallback" if self.eat("Off") => {}
-                "fallback" | "customeditor" => drop(self.string()?),
+                "fallback" | "customeditor" => drop(self.word()?),
                 "customeditorforrenderpipeline" => drop((self.string()?, self.string()?)),
                 "dependency" => drop((self.string()?, self.expect("=")?, self.string()?)),
                 _ if self.scope_command(token, &word, &mut scope)? => {}
@@ -152,9 +151,9 @@ impl<'a> Parser<'a, '_> {
                 self.expect("{")?;
                 while !self.eat("}") {
                     self.count_item(token)?;
-                    let key = self.string()?;
+                    let key = self.word()?;
                     self.expect("=")?;
-                    scope.tags.0.push((key, self.string()?));
+                    scope.tags.0.push((key, self.word()?));
                     _ = self.eat(",") || self.eat(";");
                 }
             }
@@ -168,6 +167,11 @@ impl<'a> Parser<'a, '_> {
             _ => return self.state_command(token, word, &mut scope.state),
         }
         Ok(true)
+    }
+
+    /// Text in quotes, or one word without them.
+    fn word(&mut self) -> Result<String> {
+        if self.lexer.peek().kind == Kind::Name { Ok(self.lexer.next().text.to_owned()) } else { self.string() }
     }
 
     fn code(&mut self, opening: Token<'a>) -> Result<Code> {

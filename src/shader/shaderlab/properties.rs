@@ -120,7 +120,8 @@ impl Parser<'_, '_> {
             depth += i32::from(c == '(') - i32::from(c == ')');
             c == ']' && depth <= 0
         };
-        let Some(end) = rest.find(closes) else {
+        let line = rest.lines().next().unwrap_or_default();
+        let Some(end) = line.find(closes).or_else(|| rest.find(']')) else {
             return Err(self.sources.error(opening.span, "this attribute has no `]`"));
         };
         self.lexer.skip(end + 1);

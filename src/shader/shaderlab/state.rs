@@ -159,7 +159,9 @@ impl<'a> Parser<'a, '_> {
             "fog" | "material" => self.skip_block()?,
             "settexture" => {
                 self.reference()?;
-                self.skip_block()?;
+                if self.lexer.peek().text == "{" {
+                    self.skip_block()?;
+                }
                 fixed_function("fixed-function texture combiners (SetTexture)");
             }
             "bindchannels" => {
@@ -196,7 +198,9 @@ impl<'a> Parser<'a, '_> {
             return Ok(Setting::Literal(number.into()));
         }
         let usual: Vec<_> = words.iter().take(variants.len().max(2)).map(|(word, _)| word.as_str()).collect();
-        let error = self.expected(&format!("a value of {field:?}"), token).suggest(token.text, &usual);
+        // A blend factor that names neither side most likely means the fragment.
+        let likely = usual.iter().filter(|word| !word.contains("Dst") || token.text.to_lowercase().contains("ds"));
+        let error = self.expected(&format!("a value of {field:?}"), token).suggest(token.text, likely);
         Err(error.help(format!("it takes a `[_Property]` or one of: {}", usual.join(", "))))
     }
 

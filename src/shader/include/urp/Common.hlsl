@@ -120,6 +120,16 @@ float InterleavedGradientNoise(float2 pixel, int frame) {
     return frac(52.9829189 * frac(dot(pixel + frame * float2(2.083, 4.867), float2(0.06711056, 0.00583715))));
 }
 
+uint PackFloatToUInt(float x, uint offset, uint bits) { return (uint)(saturate(x) * ((1u << bits) - 1) + 0.5) << offset; }
+float UnpackUIntToFloat(uint x, uint offset, uint bits) { return (x >> offset & (1u << bits) - 1) / (float)((1u << bits) - 1); }
+uint BitFieldExtract(uint x, uint offset, uint bits) { return x >> offset & (1u << bits) - 1; }
+float CopySign(float x, float from) { return from >= 0 ? abs(x) : -abs(x); }
+float SinFromCos(float cosine) { return sqrt(saturate(1 - cosine * cosine)); }
+float3 Orthonormalize(float3 tangent, float3 normal) { return normalize(tangent - dot(tangent, normal) * normal); }
+// There are no LOD groups to fade between.
+void LODDitheringTransition(uint2 pixel, float fade) {}
+void LODFadeCrossFade(float4 position) {}
+
 // ---- Normals, depth and the screen
 
 float3 UnpackNormalScale(float4 texel, float scale) {

@@ -43,6 +43,7 @@ static half4 _MainLightColor = _LightColor0, _GlossyEnvironmentColor = unity_Amb
 static half4 unity_LightData = half4(0, 0, 1, 0), _AdditionalLightsCount = 0;
 static float4 _ScaleBiasRt = float4(1, 0, 1, 1);
 static float2 _GlobalMipBias = float2(0, 1);
+float _AlphaToMaskAvailable;
 float4 unity_SpriteColor, unity_SpriteProps;
 
 struct VertexPositionInputs { float3 positionWS; float3 positionVS; float4 positionCS; float4 positionNDC; };

@@ -29,7 +29,7 @@ half3 SampleSHPixel(half3 from_vertex, half3 normal) { return SampleSH(normal); 
 #define OUTPUT_LIGHTMAP_UV(uv, scaleOffset, output)
 #define OUTPUT_SH(normal, output) output.xyz = SampleSHVertex(normal)
 #define SAMPLE_GI(lightmap, sh, normal) SampleSHPixel(sh, normal)
-#define SAMPLE_SHADOWMASK(uv) half4(1, 1, 1, 1)
+#define SAMPLE_SHADOWMASK(uv) half4(1, 1, 1, 1);
 void MixRealtimeAndBakedGI(inout Light light, half3 normal, inout half3 baked, half4 mask = 0) {}
 half4 CalculateShadowMask(InputData inputs) { return 1; }
 half3 GlossyEnvironmentReflection(half3 direction, half roughness, half occlusion) {

@@ -1,0 +1,47 @@
+//! `ablate inspect`.
+
+use serde_json::json;
+
+use crate::common::{ablate, path};
+use crate::stage::with_body;
+
+#[test]
+fn it_lists_properties_and_state() {
+    let run = ablate(&path("kernels"), &["inspect", "dissolve_one_color.shader"]);
+    assert_eq!(run.status, Some(0));
+    assert!(
+        ["_EdgeWidth        Range(0, 0.3) = 0.05", "Pass at line 14\n  Cull Off"]
+            .iter()
+            .all(|part| run.stdout.contains(part)),
+        "{run:?}"
+    );
+    let report = ablate(&path("kernels"), &["inspect", "unlit_custom.shader", "--json"]).json();
+    assert_eq!(
+        report["properties"][0],
+        json!({ "name": "_Color", "label": "Colour", "type": "Color", "range": null, "default": [0.0, 0.0, 0.0, 1.0], "attributes": [] })
+    );
+    assert_eq!(report["passes"][0]["state"]["Blend"], "[_SrcBlend] [_DstBlend]");
+}
+
+#[test]
+fn it_compiles_the_variant_asked_for_and_reports_skipped_passes() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = with_body("#pragma shader_feature BROKEN\n#include \"Lib.cginc\"", "return 1;");
+    let text = text.replace("ENDCG }", "ENDCG } Pass { Tags { \"LightMode\" = \"ShadowCaster\" } }");
+    ablate::write(&folder.path().join("A.shader"), text.as_bytes()).unwrap();
+    ablate::write(&folder.path().join("lib/Lib.cginc"), b"#if BROKEN\n#error as promised\n#endif").unwrap();
+    let inspect = |more: &[&str]| ablate(folder.path(), &[&["inspect", "A.shader", "--json"], more].concat());
+    let report = inspect(&["-I", "lib"]).json();
+    assert_eq!(
+        (&report["keywords"], &report["skipped_passes"][0]["light_mode"]),
+        (&json!(["BROKEN"]), &json!("ShadowCaster"))
+    );
+    for (more, part) in [
+        (&[][..], "cannot find the include"),
+        (&["-I", "lib", "--keyword", "BROKEN"], "as promised"),
+        (&["--keyword", "BROKE"], "did you mean `BROKEN`?"),
+    ] {
+        let run = inspect(more);
+        assert!(run.status == Some(2) && run.stderr.contains(part), "{run:?}");
+    }
+}

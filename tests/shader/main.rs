@@ -1,0 +1,17 @@
+//! The shader compiler.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod errors;
+mod files;
+mod fuzz;
+#[cfg(feature = "cli")]
+mod inspect;
+mod language;
+mod limits;
+mod preprocessor;
+mod shaderlab;
+mod stage;
+mod stages;
+mod stand_ins;
+mod twins;
