@@ -18,6 +18,13 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read(path)?).0.trim_start_matches('\u{feff}').to_owned())
 }
 
+/// [`read_text`] as a stream of UTF-8, for files that are too large to hold.
+pub(crate) fn stream_text(path: &Path) -> std::io::Result<impl std::io::BufRead> {
+    let mut decoding = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    decoding.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
+    Ok(std::io::BufReader::new(decoding.build(fs::File::open(path)?)))
+}
+
 /// Whether the file name ends in `.extension`, in any letter case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
