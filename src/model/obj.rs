@@ -1,5 +1,6 @@
 //! Wavefront OBJ. Each `usemtl` name is a submesh; the .mtl file is never read.
 
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
@@ -10,17 +11,34 @@ use crate::{Error, MAX_TRIANGLES, Mesh, Result, file};
 
 /// The mesh, and the material name of each submesh.
 pub(super) fn open(path: &Path) -> Result<(Mesh, Vec<String>)> {
-    let text = file::read_text(path)?;
-    let mut reader = Reader::default();
-    let mut words = Words { text: &text, at: 0, last: 0 };
-    while words.at < text.len() {
-        reader.statement(&mut words).map_err(|error| error.at(path, &text, words.last..words.at, ""))?;
-        words.next_line();
+    let unreadable = |cause| Error::new(format!("cannot read {}: {cause}", path.display()));
+    let mut input = file::stream_text(path).map_err(unreadable)?;
+    let (mut reader, mut bytes, mut lines_before) = (Reader::default(), Vec::new(), 0);
+    while let text @ [_, ..] = next_block(&mut input, &mut bytes).map_err(unreadable)? {
+        let text = str::from_utf8(text).map_err(|cause| unreadable(io::Error::other(cause)))?;
+        let mut words = Words { text: text.trim_start_matches('\u{feff}'), at: 0, last: 0 };
+        while words.at < words.text.len() {
+            reader.statement(&mut words).map_err(|error| {
+                // Empty lines stand for the blocks that are gone.
+                let text = "\n".repeat(lines_before) + words.text;
+                error.at(path, &text, lines_before + words.last..lines_before + words.at, "")
+            })?;
+            words.next_line();
+        }
+        lines_before += text.bytes().filter(|&byte| byte == b'\n').count();
     }
     reader.finish().map_err(|error| Error::in_file(path, error.message()))
 }
 
-/// The words of the file, a statement at a time.
+/// Some whole statements. A file is several times the size of its mesh, so it is never held at once.
+fn next_block<'a>(input: &mut impl BufRead, bytes: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+    bytes.clear();
+    input.take(1 << 15).read_to_end(bytes)?;
+    while input.read_until(b'\n', bytes)? > 0 && (bytes.ends_with(b"\\\n") || bytes.ends_with(b"\\\r\n")) {}
+    Ok(bytes)
+}
+
+/// The words of a block, a statement at a time.
 struct Words<'a> {
     text: &'a str,
     at: usize,
@@ -116,6 +134,9 @@ impl Reader {
             }
             _ => {}
         }
+        if self.triangle_count.max(self.positions.len()) > MAX_TRIANGLES {
+            return Err(Error::new(format!("a mesh may have {MAX_TRIANGLES} triangles and as many vertices")));
+        }
         Ok(())
     }
 
@@ -129,9 +150,6 @@ impl Reader {
             ..3 => return Err(Error::new("a face needs three corners").help(CUT)),
             count @ ..=MAX_CORNERS => self.triangle_count += count - 2,
             _ => return Err(Error::new(format!("a face may have {MAX_CORNERS} corners"))),
-        }
-        if self.triangle_count > MAX_TRIANGLES {
-            return Err(Error::new(format!("a mesh may have {MAX_TRIANGLES} triangles")));
         }
         if let Some(name) = self.next_material.take().or_else(|| self.triangles.is_empty().then(String::new)) {
             self.material = *self.materials.entry(name).or_insert(self.triangles.len());
@@ -197,7 +215,12 @@ impl Reader {
         }
         for triangles in self.triangles {
             let start = geometry.triangles.len();
-            geometry.triangles.extend(triangles);
+            // Most files have one material, whose list need not be copied.
+            if start == 0 {
+                geometry.triangles = triangles;
+            } else {
+                geometry.triangles.extend(triangles);
+            }
             geometry.submeshes.push(start..geometry.triangles.len());
         }
         let mut names: Vec<_> = self.materials.into_iter().collect();

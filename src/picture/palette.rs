@@ -1,11 +1,11 @@
 //! Chooses a GIF frame's 256 colours.
 //!
-//! The `gif` crate's own choice takes many times as long as drawing the frame, and drops rare
-//! colours, which is what sparks and glowing edges are.
+//! The `gif` crate's own choice learns from a sample of the pixels, which can miss sparks and thin
+//! glowing edges. This one counts them all.
 
 use rustc_hash::FxHashMap;
 
-/// A colour of the picture with its weight, or the sum of several.
+/// A colour of the picture with its number of pixels, or the sum of several.
 #[derive(Clone, Copy, Default)]
 struct Bin {
     key: u32,
@@ -31,9 +31,8 @@ pub(super) fn reduce(pixels: &[[u8; 4]]) -> (Vec<[u8; 3]>, Vec<u8>) {
     let key = |run: &[[u8; 4]]| u32::from_le_bytes(run[0]) & 0xff_ffff;
     let mut counts = FxHashMap::<u32, u64>::default();
     runs().for_each(|run| *counts.entry(key(run)).or_default() += run.len() as u64);
-    // A root of the count gives rare colours a say.
     let bin = |(key, count): (u32, u64)| {
-        let ([red, green, blue, _], count) = (key.to_le_bytes(), count.isqrt());
+        let [red, green, blue, _] = key.to_le_bytes();
         Bin { key, count, sum: [red, green, blue].map(|channel| u64::from(channel) * count) }
     };
     let mut bins: Vec<_> = counts.into_iter().map(bin).collect();

@@ -11,6 +11,8 @@ use crate::{Error, Result, file};
 
 /// The most bytes of a scene file: about 200,000 objects.
 const MAX_BYTES: u64 = 32 << 20;
+/// The most `{` in one. A table takes a kilobyte once it is parsed, however short it is.
+const MAX_INLINE_TABLES: usize = 1_000_000;
 
 /// Where values come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +32,14 @@ impl Source {
         if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
             return Err(Error::in_file(path, format_args!("a scene file may have {} MiB", MAX_BYTES >> 20)));
         }
-        Ok(Self::File { path: path.to_owned(), text: file::read_text(path)? })
+        let text = file::read_text(path)?;
+        if text.trim().is_empty() {
+            return Err(Error::in_file(path, "the scene file is empty"));
+        }
+        if text.matches('{').nth(MAX_INLINE_TABLES).is_some() {
+            return Err(Error::in_file(path, format_args!("a scene file may have {MAX_INLINE_TABLES} inline tables")));
+        }
+        Ok(Self::File { path: path.to_owned(), text })
     }
 
     pub fn text(&self) -> &str {
@@ -43,9 +52,12 @@ impl Source {
         let table = DeTable::parse(text).map_err(|cause| {
             let span = cause.span().unwrap_or(0..0);
             let mut error = Error::new(format!("this is not valid TOML: {}", cause.message()));
-            if text[..text.floor_char_boundary(span.start)].rsplit('\n').next().is_some_and(|line| line.contains('\\'))
-            {
+            let start = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |newline| newline + 1);
+            let line = text[start..].lines().next().unwrap_or_default();
+            if line.contains('\\') {
                 error = error.help("write a path with / between folders, or put it in 'single quotes'");
+            } else if line.contains('\u{a0}') {
+                error = error.help("the line has a no-break space, as text copied from a web page often does");
             }
             self.point(error, span)
         })?;
@@ -135,7 +147,12 @@ impl<'a> Value<'a> {
     }
 
     pub fn path(self) -> Result<PathBuf> {
-        Ok(self.source.resolve(self.str()?))
+        Ok(self.resolve(self.str()?))
+    }
+
+    /// The file that `name` would mean beside this value.
+    pub fn resolve(self, name: &str) -> PathBuf {
+        self.source.resolve(name)
     }
 
     fn number(self) -> Option<f64> {

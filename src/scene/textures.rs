@@ -14,6 +14,7 @@ const MAX_GENERATED_TEXELS: u32 = 1 << 25;
 
 pub(super) struct Textures<'a> {
     named: BTreeMap<&'a str, Arc<Texture>>,
+    scene: Value<'a>,
     assets: &'a Assets,
 }
 
@@ -31,7 +32,7 @@ impl<'a> Textures<'a> {
             recipes.push((entry.key, recipe));
         }
         let named = super::in_parallel(&recipes, |(name, recipe)| Ok((*name, recipe.make(assets)?)))?;
-        Ok(Self { named: named.into_iter().collect(), assets })
+        Ok(Self { named: named.into_iter().collect(), scene: scene.value, assets })
     }
 
     /// A name from `[textures]`, a built-in texture, an image file, or one number or colour for all texels.
@@ -51,7 +52,11 @@ impl<'a> Textures<'a> {
             let names = self.named.keys().copied().chain(["white", "black", "gray", "bump", "red", "ramp"]);
             return Err(value.blame(Error::new(format!("there is no texture `{name}`")).suggest(name, names)));
         }
-        self.assets.texture(&value.path()?, TextureSettings::default()).map_err(|error| value.blame(error))
+        // A setting's path may start from the current folder, or from the scene's as in the file.
+        let path = [value, self.scene].map(|from| from.resolve(name)).into_iter().find(|path| path.exists());
+        self.assets
+            .texture(&path.unwrap_or_else(|| value.resolve(name)), TextureSettings::default())
+            .map_err(|error| value.blame(error))
     }
 }
 

@@ -60,6 +60,20 @@ fn options_change_the_scene() {
 }
 
 #[test]
+fn a_path_in_a_setting_starts_from_the_current_folder_or_the_scene_s() {
+    let folder = Folder::new();
+    let scene = "image.size = [1, 1]\nmaterials.m.shader = 'dissolve-triggered'
+                 objects = [{ mesh = 'quad', material = 'm', position = [0, 0, 1] }]";
+    folder.write("deep/s.toml", scene);
+    let pink = RgbaImage::from_pixel(1, 1, [255, 0, 99, 255].into());
+    pink.save(folder.path().join("deep/t.png")).unwrap();
+    for path in ["deep/t.png", "t.png"] {
+        render(&folder, &format!("deep/s.toml -o c.png --set m._MainTex={path}"));
+        assert_eq!(open(&folder, "c.png").into_rgba8(), pink);
+    }
+}
+
+#[test]
 fn a_preview_needs_no_options_and_tells_of_its_stand_ins() {
     let folder = folder();
     let run = render(&folder, "dissolve-one-color");

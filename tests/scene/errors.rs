@@ -16,6 +16,7 @@ const BAD: &[(&str, &str)] = &[
     ("[image]\ntime = nan", "finite"),
     ("[image]\ntime = 1\ntime = 2", "duplicate key"),
     ("[image]\nsize = [1,", "not valid TOML"),
+    ("[image]\ntime\u{a0}= 1", "no-break space"),
     ("[camera]\nposition = [0, inf, 0]", "finite"),
     ("[camera]\nposition = [0, 1e39, 0]", "finite"),
     ("[camera]\nfov = 180", "between 0 and 180"),
@@ -102,6 +103,15 @@ fn a_bad_setting_is_named() {
     refuse("_Colr=[1,1,1]", "did you mean `_Color`?");
     refuse("_Color=red", "a colour");
     assert_refused("_Color".parse::<ablate::scene::Setting>(), "=VALUE");
+}
+
+#[test]
+fn an_empty_file_and_an_absurd_one_are_refused() {
+    let folder = Folder::new();
+    assert_refused(Scene::load(folder.write("a.toml", "\n")), "empty");
+    assert_refused(Scene::load(folder.write("a.toml", "{".repeat(1_000_001))), "1000000 inline tables");
+    std::fs::File::create(folder.path().join("a.toml")).unwrap().set_len(33 << 20).unwrap();
+    assert_refused(Scene::load(folder.path().join("a.toml")), "32 MiB");
 }
 
 #[test]

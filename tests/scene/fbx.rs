@@ -34,5 +34,5 @@ fn a_broken_file_is_refused() {
     let open = |text: &str| Model::open(Folder::new().write("arm.fbx", text));
     assert_refused(open(&ARM[..ARM.find("100,0,100").unwrap()]), "cut short");
     assert_refused(open(&ARM.replace("1,4,-3", "1,9,-3")), "not a valid FBX");
-    assert_refused(open("solid cube"), "not a valid FBX");
+    assert_refused(open(&"solid cube\n".repeat(9)), "not a valid FBX");
 }

@@ -101,6 +101,13 @@ fn faults_have_their_lines() {
     assert_refused(mesh(SQUARE), "no faces");
 }
 
+#[test]
+fn a_long_file_is_read_whole_and_its_lines_are_counted() {
+    let text = format!("{SQUARE}{}", "f 1 \\\r\n 2 3 # 面\n".repeat(20_000));
+    assert_eq!(mesh(&text).unwrap().triangles().len(), 20_000);
+    assert_eq!(mesh(text + "f 1 2 9").unwrap_err().location().unwrap().1, 40_010);
+}
+
 proptest! {
     #![proptest_config(common::seeded(64))]
 
