@@ -12,9 +12,10 @@ use super::egl::Context;
 use super::glsl;
 use super::objects::{Objects, refused};
 use super::state::State;
+use crate::ir::Kind;
 use crate::pipeline::Binder;
 use crate::raster::merge::Encoding;
-use crate::{Frame, Pixels, Rect, RenderState, Result, Samples, Target};
+use crate::{Frame, Pixels, Rect, RenderState, Renderer, Result, Samples, Target};
 
 /// A frame that the driver holds, ready to draw.
 pub struct Upload<'a> {
@@ -47,6 +48,11 @@ fn once<K: Eq + Hash, V: Clone>(made: &mut FxHashMap<K, V>, key: K, make: impl F
 impl<'a> Upload<'a> {
     pub(super) fn new(context: &'a Context, frame: &Frame) -> Result<Self> {
         let (bound, target, mut objects) = (Binder::new(frame)?.calls()?, frame.target, Objects::new(context)?);
+        // A driver cannot report a loop that never ends, but the renderer can.
+        let mut stages = bound.iter().flat_map(|call| [&call.program.vertex, &call.program.fragment]);
+        if stages.any(|stage| stage.nodes.iter().any(|node| node.kind == Kind::While)) {
+            Renderer::new().render(frame)?;
+        }
         let (mut programs, mut meshes, mut textures, mut samplers) = Default::default();
         let mut calls = Vec::with_capacity(bound.len());
         for call in bound {

@@ -132,8 +132,7 @@ impl<'a> Binned<'a> {
                 tile.draw(rect, items).map(|()| judge(rect, tile))
             },
         );
-        // The first error in the order of tiles, whichever thread met one first.
-        tiles.collect::<Vec<_>>().into_iter().collect()
+        tiles.collect()
     }
 
     /// Draws one pixel again, and follows what happens to it.

@@ -6,13 +6,14 @@
 //! clipping would make. Screen positions are in pixels from the top left, in `f64`.
 
 use arrayvec::ArrayVec;
-use glam::{DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
+use glam::{DVec2, DVec3, DVec4, UVec2, Vec3Swizzles, Vec4Swizzles};
 
 use super::Profile;
 use super::interval::Interval;
 use super::span::{Span, ULP};
 use crate::pipeline::Call;
-use crate::{CullMode, Face, Rect};
+use crate::raster::triangle::is_culled;
+use crate::{Face, Rect};
 
 /// Snapping steps to a pixel.
 const STEPS: f64 = 256.0;
@@ -20,6 +21,9 @@ const STEPS: f64 = 256.0;
 const MAX_DOUBT: f64 = 8.0;
 /// A relative error of two units in the last place, for the GPU's fixed-function arithmetic.
 pub(super) const ROUNDING: f64 = 2.0 * ULP as f64;
+
+/// The corners of a clipped triangle.
+type Polygon<T> = ArrayVec<T, 12>;
 
 /// What all the triangles of a frame are drawn through.
 #[derive(Clone, Copy)]
@@ -47,6 +51,11 @@ impl Corner {
             error: self.error.lerp(other.error, t),
             centred: self.centred.lerp(other.centred, t),
         }
+    }
+
+    /// Whether its error could bring it into view from well outside.
+    fn is_vague(&self) -> bool {
+        self.error.xy().max_element() > MAX_DOUBT * self.position.w.abs() + self.centred.abs().max_element() / 256.0
     }
 
     /// x, y and depth on the screen, and their errors.
@@ -100,62 +109,59 @@ pub(super) struct Outline {
     extent: [DVec2; 2],
 }
 
+/// A vertex on the grid that it is snapped to.
+#[derive(Clone, Copy)]
+struct Snapped {
+    /// The middle of its legal positions, and how far they reach from there on each axis.
+    centre: DVec2,
+    radius: DVec2,
+    /// Whether it is surely between the near and far planes.
+    in_depth: bool,
+    /// Whether it is surely inside the other planes too.
+    in_view: bool,
+}
+
 impl Screen<'_> {
     /// Places the triangle of `call` with these vertex outputs.
     pub fn place(&self, call: &Call, outputs: [&[Interval]; 3]) -> Placement {
         let spans = outputs.map(|outputs| [0, 1, 2, 3].map(|n| outputs[n].span()));
-        let beyond = |n: usize| spans.iter().all(|v| v[n].lo > v[3].hi);
-        let before = |n: usize| spans.iter().all(|v| v[n].hi < if n == 2 { 0.0 } else { -v[3].hi });
-        let never_finite = |span: &Span| span.lo == f32::INFINITY || span.hi == f32::NEG_INFINITY;
-        // A vertex at the eye leaves no area. Shaders use that to hide triangles.
-        let at_eye = spans.iter().any(|&[x, y, _, w]| [x, y, w] == [Span::point(0.0); 3]);
-        if at_eye || (0..3).any(|n| beyond(n) || before(n)) || spans.as_flattened().iter().any(never_finite) {
+        if is_hidden(&spans) {
             return Placement::Nowhere;
-        }
-        if !spans.as_flattened().iter().all(|span| span.is_finite()) {
+        } else if !spans.as_flattened().iter().all(|span| span.is_finite()) {
             return Placement::Vague(call.bounds);
         }
-        let [low, high] = [self.viewport.origin, self.viewport.end()].map(|corner| DVec2::from(corner.map(f64::from)));
-        let (middle, half) = (low.midpoint(high), (high - low) / 2.0);
-        let in_depth = spans.map(|[_, _, z, w]| z.lo >= 0.0 && z.hi <= w.lo && w.lo > 0.0);
-        let mut corners = spans.map(|spans| {
-            let [centre, radius] = [spans.map(|span| span.centre()), spans.map(|span| span.radius())].map(DVec4::from);
-            let centred = centre.xy() * half * DVec2::new(1.0, -1.0);
-            let error = radius.xy() * half + high * (centre.w.abs() * ROUNDING / 2.0);
-            let place = centred + middle * centre.w;
-            Corner { position: (place, centre.zw()).into(), error: (error, radius.zw()).into(), centred }
-        });
-        let snaps = corners.map(|corner| self.snap(corner));
-        let in_view = [0, 1, 2].map(|n| in_depth[n] && snaps[n][0].cmpge(low).all() && snaps[n][1].cmple(high).all());
-        let is_clipped = in_view.contains(&false);
-        let mut polygon: ArrayVec<Corner, 16> = corners.into_iter().collect();
+        let mut corners = spans.map(|position| self.corner(position));
+        let snapped = [0, 1, 2].map(|n| self.snap(corners[n], spans[n]));
+        let is_clipped = snapped.iter().any(|vertex| !vertex.in_view);
+        let mut polygon: Polygon<Corner> = corners.into_iter().collect();
         if is_clipped {
             for corner in &mut corners {
                 corner.error += DVec4::from((corner.centred, corner.position.zw())).abs() * ROUNDING;
             }
-            polygon = visible_part(corners, half + MAX_DOUBT);
+            let [low, high] = self.limits();
+            polygon = visible_part(corners, (high - low) / 2.0 + MAX_DOUBT);
         }
-        let is_vague = |corner: &Corner| {
-            corner.error.xy().max_element()
-                > MAX_DOUBT * corner.position.w.abs() + corner.centred.abs().max_element() / 256.0
-        };
         if polygon.is_empty() {
-            return if corners.iter().any(is_vague) { Placement::Vague(call.bounds) } else { Placement::Nowhere };
+            return if corners.iter().any(Corner::is_vague) {
+                Placement::Vague(call.bounds)
+            } else {
+                Placement::Nowhere
+            };
         }
-        let points: ArrayVec<_, 16> = polygon.iter().map(|corner| corner.projected()).collect();
-        let error = points.iter().fold(DVec3::ZERO, |most, [_, error]| most.max(*error));
+
+        let (mut places, mut error) = (Polygon::new(), DVec3::ZERO);
+        for [place, its_error] in polygon.iter().map(|corner| corner.projected()) {
+            places.push(place.xy());
+            error = error.max(its_error);
+        }
         // Clipping may snap a vertex that it made from snapped ones.
         let shift = error.xy().max_element() + self.profile.snap / STEPS * if is_clipped { 2.0 } else { 1.0 };
         if !shift.is_finite() {
             return Placement::Vague(call.bounds);
         }
-        let places = points.iter().map(|[place, _]| place.xy());
-        let extent = [
-            places.clone().fold(DVec2::INFINITY, DVec2::min) - shift,
-            places.clone().fold(DVec2::NEG_INFINITY, DVec2::max) + shift,
-        ];
-        let [from, to] = [extent[0].floor(), extent[1].floor() + 1.0].map(|corner| corner.clamp(low, high).as_uvec2());
-        let bounds = call.bounds.intersect(Rect { origin: from.into(), size: (to - from).into() });
+        let grown = |[low, high]: [DVec2; 2], &place: &DVec2| [low.min(place - shift), high.max(place + shift)];
+        let extent = places.iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], grown);
+        let bounds = call.bounds.intersect(self.pixels_in(extent));
         if bounds.size.contains(&0) {
             return Placement::Nowhere;
         } else if shift > MAX_DOUBT {
@@ -163,64 +169,77 @@ impl Screen<'_> {
         }
 
         let homogeneous = corners.map(|corner| corner.position.xyw());
-        let snapped = snaps.map(|[lo, hi]| [lo.midpoint(hi), (hi - lo) / 2.0]);
-        let (area, is_sliver) = if is_clipped {
-            let sides = places.clone().zip(places.cycle().skip(1));
-            let (area, perimeter) =
-                sides.fold((0.0, 0.0), |sum, (a, b)| (sum.0 + a.perp_dot(b), sum.1 + (b - a).abs().element_sum()));
-            (homogeneous[0].dot(homogeneous[1].cross(homogeneous[2])), area.abs() <= 4.0 * shift * perimeter)
+        let winding = if is_clipped {
+            Some(Winding::of_clipped(homogeneous, &places, shift))
         } else {
-            let [a, b, c] = snapped.map(|[centre, _]| centre);
-            let (area, radius) =
-                ((b - a).perp_dot(c - a), snapped.iter().fold(0f64, |most, [_, r]| most.max(r.max_element())));
-            if area == 0.0 && radius == 0.0 {
-                return Placement::Nowhere;
-            }
-            // Some GPUs find the face before they snap.
-            let perimeter = ((b - a).abs() + (c - b).abs() + (a - c).abs()).element_sum();
-            (area, area.abs() <= shift * (perimeter + 8.0 * shift))
+            Winding::of(snapped, shift)
         };
-        let face = if (area > 0.0) != call.mirrored { Face::Front } else { Face::Back };
-        let culled = [(Face::Front, CullMode::Front), (Face::Back, CullMode::Back)];
-        let drawn = culled.into_iter().filter(|&(side, mode)| (is_sliver || side == face) && call.state.cull != mode);
-        let faces: ArrayVec<_, 2> = drawn.map(|(side, _)| side).collect();
+        let Some(winding) = winding else { return Placement::Nowhere };
+        let faces = winding.faces(call);
         if faces.is_empty() {
             return Placement::Nowhere;
         }
-
         let edges = [(1, 2), (2, 0), (0, 1)].map(|(from, to): (usize, usize)| {
-            let (from, to) = if area > 0.0 { (from, to) } else { (to, from) };
-            let ([a, a_radius], [b, b_radius]) = (snapped[from], snapped[to]);
-            let radius = a_radius.max(b_radius);
+            let (from, to) = if winding.is_clockwise { (from, to) } else { (to, from) };
+            let (a, b) = (snapped[from], snapped[to]);
+            let radius = a.radius.max(b.radius);
             // Clipping leaves a level or upright edge where it is.
-            let is_aligned = in_depth[from] && in_depth[to] && (a.cmpeq(b) & radius.cmpeq(DVec2::ZERO)).any();
-            if (in_view[from] && in_view[to] || is_aligned) && !(is_sliver && is_clipped) {
-                self.snapped_edge(a, b, if is_sliver { DVec2::splat(2.0 * shift) } else { radius })
+            let is_aligned = a.in_depth && b.in_depth && (a.centre.cmpeq(b.centre) & radius.cmpeq(DVec2::ZERO)).any();
+            if (a.in_view && b.in_view || is_aligned) && !(winding.is_sliver && is_clipped) {
+                self.snapped_edge(
+                    a.centre,
+                    b.centre,
+                    if winding.is_sliver { DVec2::splat(2.0 * shift) } else { radius },
+                )
             } else {
                 let line = homogeneous[from].cross(homogeneous[to]);
-                Edge { line, doubt: line.xy().abs().element_sum() * shift * if is_sliver { 2.0 } else { 1.0 } }
+                Edge { line, doubt: line.xy().abs().element_sum() * shift * if winding.is_sliver { 2.0 } else { 1.0 } }
             }
         });
+        let may_be_dropped = outputs.iter().any(|outputs| outputs[..4].iter().any(|value| value.may_be_nan()));
         Placement::At(Outline {
             corners,
             bounds,
             faces,
             shift,
             depth_error: error.z,
-            is_depth_clipped: in_depth.contains(&false),
+            is_depth_clipped: snapped.iter().any(|vertex| !vertex.in_depth),
             is_clipped,
-            is_certain: !is_sliver
-                && !outputs.iter().any(|outputs| outputs[..4].iter().any(|value| value.may_be_nan())),
+            is_certain: !winding.is_sliver && !may_be_dropped,
             edges,
             extent,
         })
     }
 
-    /// The least and the greatest position that a vertex may be snapped to.
-    fn snap(&self, corner: Corner) -> [DVec2; 2] {
-        let [place, error] = corner.projected().map(|vector| vector.truncate() * STEPS);
-        let reach = error + self.profile.snap;
-        [(place - reach).ceil() / STEPS, (place + reach).floor() / STEPS]
+    /// The viewport's top left and bottom right corners.
+    fn limits(&self) -> [DVec2; 2] {
+        [UVec2::from(self.viewport.origin).as_dvec2(), UVec2::from(self.viewport.end()).as_dvec2()]
+    }
+
+    /// The viewport's pixels that a box touches.
+    fn pixels_in(&self, [from, to]: [DVec2; 2]) -> Rect {
+        let [low, high] = self.limits();
+        let (from, to) = (from.clamp(low, high).as_uvec2(), (to + 1.0).clamp(low, high).as_uvec2());
+        Rect { origin: from.into(), size: (to - from).into() }
+    }
+
+    fn corner(&self, clip: [Span; 4]) -> Corner {
+        let [low, high] = self.limits();
+        let (centre, radius) = (DVec4::from(clip.map(Span::centre)), DVec4::from(clip.map(Span::radius)));
+        let half = (high - low) / 2.0;
+        let centred = centre.xy() * half * DVec2::new(1.0, -1.0);
+        let error = radius.xy() * half + high * (centre.w.abs() * ROUNDING / 2.0);
+        let place = centred + low.midpoint(high) * centre.w;
+        Corner { position: (place, centre.zw()).into(), error: (error, radius.zw()).into(), centred }
+    }
+
+    fn snap(&self, corner: Corner, [_, _, z, w]: [Span; 4]) -> Snapped {
+        let ([place, error], [low, high]) = (corner.projected(), self.limits());
+        let (place, reach) = (place.xy() * STEPS, error.xy() * STEPS + self.profile.snap);
+        let (least, most) = ((place - reach).ceil() / STEPS, (place + reach).floor() / STEPS);
+        let in_depth = z.lo >= 0.0 && z.hi <= w.lo && w.lo > 0.0;
+        let in_view = in_depth && least.cmpge(low).all() && most.cmple(high).all();
+        Snapped { centre: least.midpoint(most), radius: (most - least) / 2.0, in_depth, in_view }
     }
 
     /// The edge from `a` to `b`, each of which may be `radius` away. Its value at a sample is exact,
@@ -238,9 +257,57 @@ impl Screen<'_> {
     }
 }
 
+/// Whether a triangle with these clip positions is surely dropped.
+fn is_hidden(vertices: &[[Span; 4]; 3]) -> bool {
+    let beyond = |n: usize| vertices.iter().all(|clip| clip[n].lo > clip[3].hi);
+    let before = |n: usize| vertices.iter().all(|clip| clip[n].hi < if n == 2 { 0.0 } else { -clip[3].hi });
+    let never_finite = |span: &Span| span.lo == f32::INFINITY || span.hi == f32::NEG_INFINITY;
+    // A vertex at the eye leaves no area. Shaders use that, or NaN, to hide triangles.
+    let at_eye = |&[x, y, _, w]: &[Span; 4]| [x, y, w] == [Span::point(0.0); 3];
+    (0..3).any(|n| beyond(n) || before(n))
+        || vertices.as_flattened().iter().any(never_finite)
+        || vertices.iter().any(at_eye)
+}
+
+/// Which way round a triangle runs on the screen.
+#[derive(Clone, Copy)]
+struct Winding {
+    is_clockwise: bool,
+    /// Whether it is so thin that it may also run the other way.
+    is_sliver: bool,
+}
+
+impl Winding {
+    /// `None` if it surely has no area.
+    fn of(vertices: [Snapped; 3], shift: f64) -> Option<Self> {
+        let [a, b, c] = vertices.map(|vertex| vertex.centre);
+        let area = (b - a).perp_dot(c - a);
+        let perimeter = ((b - a).abs() + (c - b).abs() + (a - c).abs()).element_sum();
+        // By the shift and not the snapped radii, as some GPUs find the face before they snap.
+        let is_sliver = area.abs() <= shift * (perimeter + 8.0 * shift);
+        let is_flat = area == 0.0 && vertices.iter().all(|vertex| vertex.radius == DVec2::ZERO);
+        (!is_flat).then_some(Self { is_clockwise: area > 0.0, is_sliver })
+    }
+
+    /// For a triangle of which the polygon `visible` is left.
+    fn of_clipped([a, b, c]: [DVec3; 3], visible: &[DVec2], shift: f64) -> Self {
+        let sides = visible.iter().zip(visible.iter().cycle().skip(1));
+        let area: f64 = sides.clone().map(|(from, to)| from.perp_dot(*to)).sum();
+        let perimeter: f64 = sides.map(|(from, to)| (to - from).abs().element_sum()).sum();
+        Self { is_clockwise: a.dot(b.cross(c)) > 0.0, is_sliver: area.abs() <= 4.0 * shift * perimeter }
+    }
+
+    /// The faces that it may show and that `call` does not cull.
+    fn faces(self, call: &Call) -> ArrayVec<Face, 2> {
+        let likely = if self.is_clockwise != call.mirrored { Face::Front } else { Face::Back };
+        let shown = [Face::Front, Face::Back].into_iter().filter(|&face| self.is_sliver || face == likely);
+        shown.filter(|&face| !is_culled(face, call.state.cull)).collect()
+    }
+}
+
 /// What is left of a triangle within `reach` pixels of the middle, and not well before the near plane.
-fn visible_part(corners: [Corner; 3], reach: DVec2) -> ArrayVec<Corner, 16> {
-    let mut polygon: ArrayVec<Corner, 16> = corners.into_iter().collect();
+fn visible_part(corners: [Corner; 3], reach: DVec2) -> Polygon<Corner> {
+    let mut polygon: Polygon<Corner> = corners.into_iter().collect();
     for plane in 0..5 {
         let distance = |corner: &Corner| match (plane, corner.position.w) {
             (4, w) => w * 1.01 + corner.error.z + corner.error.w - corner.position.z,

@@ -20,13 +20,16 @@ use crate::{CompareFunction, RenderState};
 pub(super) struct Surface {
     plane: DVec3,
     error: f64,
+    /// The error up to a pixel outside the triangle.
+    outer_error: f64,
     bias: Span,
     /// Surfaces with the same one have exactly the same depth before their bias.
     identity: Option<u64>,
 }
 
 impl Surface {
-    pub const CLEAR: Self = Self { plane: DVec3::ZERO, error: 0.0, bias: Span::point(0.0), identity: None };
+    pub const CLEAR: Self =
+        Self { plane: DVec3::ZERO, error: 0.0, outer_error: 0.0, bias: Span::point(0.0), identity: None };
 
     /// Any depth in `range`.
     pub fn anywhere_in(range: Span) -> Self {
@@ -53,7 +56,8 @@ impl Surface {
     /// What a shader may read of it at a pixel: with or without the bias and the clamp, and at the
     /// `centre` or at any of the samples' `offsets`.
     pub fn as_input(&self, centre: DVec2, offsets: &[DVec2]) -> Span {
-        let at = |offset: &DVec2| self.unbiased(centre + offset).hull(self.biased(centre + offset));
+        let outer = Self { error: self.outer_error, ..*self };
+        let at = |offset: &DVec2| outer.unbiased(centre + offset).hull(outer.biased(centre + offset));
         let all = offsets.iter().map(at).fold(Span::EMPTY, Span::hull);
         all.hull(all.saturate())
     }
@@ -139,12 +143,8 @@ impl Planes {
         let error = rounding + if is_level { 0.0 } else { slopes.element_sum() * self.shift };
         let identity = Some(hasher.finish());
         if !error.is_finite() {
-            return Surface {
-                plane: DVec3::Z / 2.0,
-                error: 1.0,
-                bias: Span::point(0.0),
-                identity: identity.filter(|_| !is_biased(state)),
-            };
+            let identity = identity.filter(|_| !is_biased(state));
+            return Surface { error: f64::INFINITY, outer_error: f64::INFINITY, identity, ..Surface::CLEAR };
         }
         let mut bias = Span::point(0.0);
         if is_biased(state) {
@@ -156,7 +156,13 @@ impl Planes {
             let unit = Span::new(least as f32, (4.0 * screen.profile.depth_step) as f32);
             bias = -(slope * Span::point(state.offset_factor) + unit * Span::point(state.offset_units));
         }
-        Surface { plane, error, bias: if bias.is_finite() { bias } else { Span::new(-1.0, 1.0) }, identity }
+        Surface {
+            plane,
+            error,
+            outer_error: error * (1.0 + 2.0 * self.steepness),
+            bias: if bias.is_finite() { bias } else { Span::new(-1.0, 1.0) },
+            identity,
+        }
     }
 
     /// Outside the triangle, as in a helper lane, the vertices' errors are magnified.

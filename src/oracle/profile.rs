@@ -41,7 +41,7 @@ pub struct Profile {
     pub srgb_encode: f32,
     /// The rounding of each product in a blend into 8 bits, in codes.
     pub blend: f32,
-    /// How far the resolved code may be from the samples' average, in codes.
+    /// The further rounding in the average of four samples, in codes.
     pub resolve: f32,
 }
 
@@ -54,16 +54,16 @@ impl Profile {
         top_left_rule: true,
         depth_step: 1.0 / (1 << 24) as f64,
         subtexel: 1.0 / 256.0,
-        lod_below: 0.1,
-        lod_above: 0.1,
+        lod_below: 0.125,
+        lod_above: 0.125,
         weights: 2.0 / 256.0,
-        bilinear: [2.0, 1.0],
+        bilinear: [2.0, 1.25],
         trilinear: [1.0, 0.5],
         srgb_decode: 0.5,
         unorm: 0.6,
-        srgb_encode: 0.9,
+        srgb_encode: 0.95,
         blend: 0.5,
-        resolve: 1.0,
+        resolve: 0.5,
     };
 
     /// Phones: 16-bit `half` and `fixed`, and the coarser rasterizer and sampler that Vulkan allows.

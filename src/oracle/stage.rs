@@ -13,7 +13,7 @@ use crate::math::{Domain, Function, Primitive};
 use crate::pipeline::Call;
 
 /// How long a loop is followed once no lane is sure to be still in it.
-const MAX_DOUBTFUL_ITERATIONS: u32 = 1024;
+const MAX_DOUBTFUL_ITERATIONS: u32 = 256;
 
 /// What is worked out once for a stage of a program.
 pub(super) struct Plan<'a> {

@@ -50,8 +50,7 @@ pub(super) fn prepare<'a>(frame: &Frame, calls: &'a [Call<'a>], profile: &'a Pro
         let lookups = lookups.collect();
         prepared.push(Prepared { call, plans, folded: Vec::new(), lookups, eye, first_vertex: 0, outputs: Vec::new() });
     }
-    let results: Vec<_> = prepared.par_iter_mut().map(Prepared::shade).collect();
-    results.into_iter().collect::<Result<()>>()?;
+    prepared.par_iter_mut().try_for_each(Prepared::shade)?;
     Ok(prepared)
 }
 
@@ -84,7 +83,7 @@ impl Prepared<'_> {
             }
             Ok(())
         });
-        chunks.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
+        chunks.collect::<Result<()>>()?;
         (self.folded, self.first_vertex, self.outputs) = (folded, start, outputs);
         Ok(())
     }

@@ -34,11 +34,12 @@ static MESHES: LazyLock<Vec<Arc<Mesh>>> = LazyLock::new(|| {
 });
 
 /// Fails if the oracle rejects what `draw` makes of any of these seeds' frames, or decides too few of them.
-pub fn assert_accepted(seeds: std::ops::Range<u64>, draw: impl Fn(&Frame) -> Pixels) {
+pub fn assert_accepted(seeds: std::ops::Range<u64>, draw: impl Fn(&mut Frame) -> Pixels) {
     let (count, mut passed, mut alarms) = (seeds.end - seeds.start, 0, Vec::new());
     for seed in seeds {
-        let frame = Dice(seed).frame();
-        let report = judge(&frame, draw(&frame));
+        let mut frame = Dice(seed).frame();
+        let pixels = draw(&mut frame);
+        let report = judge(&frame, pixels);
         passed += u64::from(report.verdict == Verdict::Pass);
         if report.verdict == Verdict::Fail {
             alarms.push(format!("seed {seed}, {:?}: {report}", frame.target));
