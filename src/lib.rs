@@ -1,4 +1,27 @@
 //! A CPU rasterizer for Unity dissolve shaders, which gives the same bytes on every machine.
+//!
+//! A [`Frame`] lists [`Draw`]s, each a [`Mesh`] with a [`Material`], and a [`Renderer`] draws it.
+//!
+//! ```
+//! use ablate::glam::{Mat4, Vec3};
+//! use ablate::model::Primitive;
+//! use ablate::{Draw, Frame, Material, Renderer, kernels};
+//!
+//! let material = Material::new(&kernels::named("dissolve")?).with("_Amount", 0.3)?;
+//! let sphere = Draw::new(Primitive::Sphere.mesh(), material, Mat4::from_translation(Vec3::Z * 1.5));
+//! let picture = Renderer::new().render(&Frame { draws: vec![sphere], ..Frame::default() })?;
+//! assert_eq!(picture.size(), [512, 512]);
+//! # Ok::<(), ablate::Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Load a scene file | [`scene`] |
+//! | Compile a `.shader` file | [`shader`] |
+//! | Write a kernel in Rust, and test its maths | [`Kernel`], [`math`], [`Probe`] |
+//! | Compare with golden images | [`golden`] |
+//! | Look for the usual bugs in a dissolve | [`audit`] |
+//! | Judge a GPU's frame | [`oracle`] |
 
 pub mod audit;
 #[cfg(feature = "capture")]
@@ -10,6 +33,7 @@ mod html;
 mod ir;
 #[path = "../kernels/mod.rs"]
 pub mod kernels;
+mod limits;
 pub mod math;
 pub mod model;
 pub mod oracle;
@@ -25,8 +49,9 @@ mod unity;
 pub use error::{Error, Result};
 pub use file::{write, write_atomically};
 pub use ir::Attribute;
+pub use limits::{MAX_IMAGE_SIZE, MAX_PIXELS, MAX_TRIANGLES};
 pub use pipeline::*;
 pub use raster::{Framebuffer, Pixels, Readback, Renderer, render_reference};
 pub use simd::Simd;
-pub use texture::{Filter, MAX_TEXTURE_SIZE, Sampler, Texture, TextureSettings, Wrap};
+pub use texture::{Filter, Sampler, Texture, TextureSettings, Wrap};
 pub use {glam, image};

@@ -9,6 +9,7 @@ use glam::{Mat4, Vec3, Vec4};
 use super::uniforms::{Floats, PER_FRAME, Source, padded, rows, unset_global};
 use super::{
     Builtin, ColorSpace, Draw, Frame, Material, Pass, Projection, PropertyValue, Queue, Rect, RenderState, Samples,
+    StateField,
 };
 use crate::ir::{Interpolation, Program, SamplerSource};
 use crate::texture::{Packed, Sampler, Texture};
@@ -100,6 +101,22 @@ impl<'a> Binder<'a> {
         };
         // The signs of NaN and zero must not decide the order.
         if distance.is_nan() { 0.0 } else { distance + 0.0 }
+    }
+
+    /// Whether `ZWrite` is on for a pass of a draw, without the cost of a whole [`Self::call`].
+    pub fn zwrite(&self, object: usize, pass: &Pass) -> bool {
+        let Draw { material, transform, .. } = &self.frame.draws[object];
+        let mut number = [f32::from(pass.state.literal.zwrite)];
+        for (_, source) in pass
+            .state
+            .from_properties
+            .iter()
+            .zip(&pass.state_sources)
+            .filter(|((field, _), _)| *field == StateField::ZWrite)
+        {
+            self.read(source, material, transform, &mut number);
+        }
+        number[0] != 0.0
     }
 
     pub fn call(&self, object: usize, pass: &'a Pass) -> Result<Call<'a>> {

@@ -6,11 +6,9 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3, Vec4};
 
 use super::{Camera, Material, Mesh, PropertyValue};
+use crate::limits::{MAX_TRIANGLES, check_size};
 use crate::math::color::srgb_to_linear;
 use crate::{Error, Result};
-
-/// The longest side of an image, as on Direct3D 11.
-pub const MAX_IMAGE_SIZE: u32 = 16384;
 
 /// Unity's project setting of that name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -92,14 +90,9 @@ impl Default for Target {
 }
 
 impl Target {
-    /// Fails if a side is 0 or above [`MAX_IMAGE_SIZE`].
+    /// Fails if it is empty, or past [`crate::MAX_IMAGE_SIZE`] or [`crate::MAX_PIXELS`].
     pub fn validate(&self) -> Result<()> {
-        match self.size {
-            [1..=MAX_IMAGE_SIZE, 1..=MAX_IMAGE_SIZE] => Ok(()),
-            [width, height] => {
-                Err(Error::new(format!("an image's sides must be 1 to {MAX_IMAGE_SIZE} pixels, not {width}x{height}")))
-            }
-        }
+        check_size("an image", self.size)
     }
 }
 
@@ -202,13 +195,18 @@ impl Frame {
         self.viewport.unwrap_or(Rect { origin: [0, 0], size: self.target.size })
     }
 
-    /// Fails if the target, the viewport or the camera is unusable.
+    /// Fails if the target, the viewport or the camera is unusable, or there are too many triangles.
     pub fn validate(&self) -> Result<()> {
         self.target.validate()?;
         let viewport = self.viewport_rect();
         if viewport.size.contains(&0) || viewport.intersect(Rect { origin: [0, 0], size: self.target.size }) != viewport
         {
             return Err(Error::new("the viewport must lie inside the image, and not be empty"));
+        }
+        let count = |draw: &Draw| draw.triangles().map_or(0, <[_]>::len);
+        let triangles: usize = self.draws.iter().map(count).sum();
+        if triangles > MAX_TRIANGLES {
+            return Err(Error::new(format!("a frame may have {MAX_TRIANGLES} triangles, and this has {triangles}")));
         }
         self.camera.validate()
     }

@@ -7,10 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::ir::Attribute;
-use crate::{Error, Result};
-
-/// The most triangles, and the most vertices, in one mesh.
-pub const MAX_TRIANGLES: usize = 50_000_000;
+use crate::{Error, MAX_TRIANGLES, Result};
 
 /// Triangles over shared vertices, in Unity's space: left-handed, with clockwise front faces.
 #[derive(Clone, Debug)]

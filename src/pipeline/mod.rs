@@ -15,10 +15,10 @@ mod uniforms;
 
 pub(crate) use bind::{Binder, BoundTexture, Call};
 pub use camera::{Camera, Projection, euler};
-pub use frame::{ColorSpace, Draw, Format, Frame, Light, MAX_IMAGE_SIZE, Rect, Samples, Target};
+pub use frame::{ColorSpace, Draw, Format, Frame, Light, Rect, Samples, Target};
 pub use kernel::{Fragment, Kernel, Uniforms, Vertex, VertexOutput};
 pub use material::Material;
-pub use mesh::{MAX_TRIANGLES, Mesh};
+pub use mesh::Mesh;
 pub use probe::Probe;
 pub use property::{Property, PropertyKind, PropertyValue};
 pub(crate) use shader::Pass;

@@ -166,7 +166,9 @@ impl<'a> Fragments<'a> {
         let early = |sample| if late { self.may_matter(sample) } else { self.test(sample, self.covered(sample)) };
         let early: Vec<_> = samples.clone().map(early).collect();
         let mut alive = any(&early);
-        lowering.retire_unless(alive);
+        if state.uses_stencil() || ![CompareFunction::Disabled, CompareFunction::Always].contains(&state.ztest) {
+            lowering.retire_unless(alive);
+        }
         let color = lowering.run(program, &program.fragment, textures, &mut alive, |input| self.input(program, input));
         let color = [0, 1, 2, 3].map(|channel| Float(color[channel]));
         if !late

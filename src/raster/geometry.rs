@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use super::cache::Cache;
@@ -16,12 +17,14 @@ use crate::math::Scalar;
 use crate::pipeline::{Binder, Call, Pass};
 use crate::simd::{Bindings, Packing, Routine};
 use crate::texture::Packed;
-use crate::{Frame, Rect, Result, Simd};
+use crate::{CompareFunction, Error, Frame, Rect, Result, Simd};
 
 /// Triangles are shaded this many at a time, so that their vertices fit a run even if none is shared.
 const CHUNK: usize = RUN / 3;
 /// The indices of a chunk whose corners were each shaded: 0, 1, 2 and so on.
 static CORNERS: LazyLock<Vec<u32>> = LazyLock::new(|| (0..RUN as u32).collect());
+/// Enough for 25 million triangles in view with one UV set.
+const MAX_GEOMETRY_BYTES: usize = 2 << 30;
 /// What starting a call costs, in triangles.
 const CALL_COST: usize = 24;
 
@@ -38,6 +41,8 @@ pub(super) struct Piece<'a> {
     object: usize,
     pass: &'a Pass,
     triangles: Range<usize>,
+    /// Whether the depth buffer is as it was cleared, up to the end of this piece.
+    depth_is_clear: bool,
 }
 
 /// Cuts the frame's calls into pieces, and gives the range of pieces that is each job.
@@ -48,8 +53,9 @@ pub(super) fn jobs<'a>(frame: &Frame, binder: &Binder<'a>, threads: usize) -> (V
     let total: usize = order.iter().map(|&(object, _)| count(object) + CALL_COST).sum();
     let size = (total / (4 * threads)).clamp(CHUNK, 24 * CHUNK);
     let (mut pieces, mut jobs) = (Vec::with_capacity(order.len()), Vec::new());
-    let (mut first, mut cost) = (0, 0);
+    let (mut first, mut cost, mut depth_is_clear) = (0, 0, true);
     for (object, pass) in order {
+        depth_is_clear = depth_is_clear && !binder.zwrite(object, pass);
         let (count, parts) = (count(object), count(object).div_ceil(size).max(1));
         for part in 0..parts {
             let triangles = count * part / parts..count * (part + 1) / parts;
@@ -58,7 +64,7 @@ pub(super) fn jobs<'a>(frame: &Frame, binder: &Binder<'a>, threads: usize) -> (V
                 (first, cost) = (pieces.len(), 0);
             }
             cost += triangles.len() + CALL_COST;
-            pieces.push(Piece { object, pass, triangles });
+            pieces.push(Piece { object, pass, triangles, depth_is_clear });
         }
     }
     jobs.push(first..pieces.len());
@@ -165,6 +171,20 @@ pub(super) struct Context<'a> {
     pub tiles: [usize; 2],
     pub routines: &'a Routines,
     pub simd: Simd,
+    /// How many words of records and bins the jobs have made so far.
+    pub words: AtomicUsize,
+}
+
+impl Context<'_> {
+    fn spend(&self, words: usize) -> Result<()> {
+        match (self.words.fetch_add(words, Ordering::Relaxed) + words) * 4 {
+            ..=MAX_GEOMETRY_BYTES => Ok(()),
+            _ => Err(Error::new(format!(
+                "the triangles in view take more than the {} GiB that a frame may",
+                MAX_GEOMETRY_BYTES >> 30
+            ))),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -179,6 +199,7 @@ thread_local! {
 
 impl<'a> Geometry<'a> {
     pub fn new(pieces: &[Piece<'a>], context: &Context<'a>, mut lists: Lists) -> Result<Self> {
+        context.spend(0)?;
         lists.clear();
         let mut geometry = Self { lists, shadings: Vec::new() };
         WORKSPACE.with_borrow_mut(|workspace| {
@@ -187,6 +208,10 @@ impl<'a> Geometry<'a> {
             for piece in pieces {
                 let mut call = context.binder.call(piece.object, piece.pass)?;
                 call.triangles = &call.triangles[piece.triangles.clone()];
+                // Sprites and interfaces often never write depth, and then nothing is behind the far plane.
+                if piece.depth_is_clear && call.state.ztest == CompareFunction::LEqual {
+                    call.state.ztest = CompareFunction::Always;
+                }
                 let bound = last
                     .take()
                     .filter(|last| last.serves(&call))
@@ -201,6 +226,7 @@ impl<'a> Geometry<'a> {
                 tiles.push((tile, binned.len() as u32..(binned.len() + records.len()) as u32));
                 binned.extend(records);
             });
+            context.spend(geometry.lists.records.words().len() + geometry.lists.binned.len())?;
             Ok(geometry)
         })
     }

@@ -85,6 +85,7 @@ impl Renderer {
             tiles: frame.target.size.map(|side| (side as usize).div_ceil(TILE)),
             routines: &self.routines,
             simd: self.simd,
+            words: 0.into(),
         };
         self.install(|| {
             let (pieces, jobs) = geometry::jobs(frame, &context.binder, rayon::current_num_threads());

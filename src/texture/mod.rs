@@ -12,10 +12,8 @@ pub(crate) use mips::{Level, Texels};
 pub(crate) use packed::{FETCH, Layout, Packed};
 pub(crate) use sampler::{Footprint, Memory, Steps, sample};
 
-use crate::{Error, Result};
-
-/// The longest side of a texture, as on Direct3D 11.
-pub const MAX_TEXTURE_SIZE: u32 = 16384;
+use crate::Result;
+use crate::limits::check_size;
 
 /// How texels are blended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,12 +82,7 @@ impl Texture {
     /// A texture of `image`, whose bottom left corner is UV (0, 0).
     pub fn new(image: impl Into<DynamicImage>, settings: TextureSettings) -> Result<Self> {
         let image = image.into();
-        let (width, height) = (image.width(), image.height());
-        if width.min(height) == 0 || width.max(height) > MAX_TEXTURE_SIZE {
-            return Err(Error::new(format!(
-                "a texture's sides must be 1 to {MAX_TEXTURE_SIZE} texels, not {width}x{height}"
-            )));
-        }
+        check_size("a texture", [image.width(), image.height()])?;
         Ok(Self::of_level(Level::new(image), settings))
     }
 

@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use glam::DVec4;
+
 use super::{Level, Texels};
 
 /// What a cell holds. A prime marks the texel above.
@@ -138,9 +140,11 @@ fn survey(texels: &[[u8; 4]], lone_channel: Option<u8>) -> (Cell, [Channel; 4]) 
 fn fill_row(cells: &mut [u8], cell: Cell, level: &Level, rows: [u32; 2], srgb: bool) {
     let width = level.size[0] as usize;
     let (Texels::Unorm8(texels), Cell::OneByte(_) | Cell::FourBytes) = (&level.texels, cell) else {
-        return (0..)
-            .zip(cells.as_chunks_mut::<16>().0)
-            .for_each(|(x, cell)| *cell = bytemuck::cast(level.texel(x, rows[0], srgb)));
+        let mut cells = cells.as_chunks_mut::<16>().0.iter_mut();
+        let store = |light: [f64; 4]| {
+            cells.next().into_iter().for_each(|cell| *cell = bytemuck::cast(DVec4::from(light).as_vec4().to_array()))
+        };
+        return level.decode(rows[0], 0..level.size[0], srgb, store);
     };
     let [lower, upper] =
         rows.map(|y| texels[y as usize * width..][..width].iter().map(|&texel| u32::from_le_bytes(texel)));

@@ -117,7 +117,7 @@ fn sixteen_bits_and_floats_keep_their_precision() {
 
 #[test]
 fn an_empty_or_oversized_texture_is_refused() {
-    for width in [0, MAX_TEXTURE_SIZE + 1] {
+    for width in [0, MAX_IMAGE_SIZE + 1] {
         assert!(
             Texture::new(GrayImage::new(width, 1), TextureSettings::default()).unwrap_err().message().contains("16384")
         );
@@ -126,7 +126,7 @@ fn an_empty_or_oversized_texture_is_refused() {
 
 #[test]
 fn the_widest_texture_is_addressed_to_its_last_texel() {
-    let image = GrayImage::from_fn(MAX_TEXTURE_SIZE, 3, |x, y| [(x % 251 + y) as u8].into());
+    let image = GrayImage::from_fn(MAX_IMAGE_SIZE, 3, |x, y| [(x % 251 + y) as u8].into());
     let frame = showing(image, TextureSettings::default(), [2, 1], [2.0 / 16384.0, 0.0, 16382.0 / 16384.0, 2.5 / 3.0]);
     assert_eq!(reds(&frame), [(16382 % 251) as f32, (16383 % 251) as f32]);
 }

@@ -1,0 +1,21 @@
+//! The limits that more than one part of the crate enforces.
+
+use crate::{Error, Result};
+
+/// The longest side of an image or a texture, as on Direct3D 11.
+pub const MAX_IMAGE_SIZE: u32 = 16384;
+/// The most pixels in an image or a texture: 8192 squared. In floats and with mips, that takes 3 GiB.
+pub const MAX_PIXELS: u64 = 1 << 26;
+/// The most triangles in a mesh or a frame, and the most vertices in a mesh.
+pub const MAX_TRIANGLES: usize = 50_000_000;
+
+/// Fails if `what`, such as "a texture", is empty or past the limits.
+pub(crate) fn check_size(what: &str, [width, height]: [u32; 2]) -> Result<()> {
+    if width.max(height) <= MAX_IMAGE_SIZE && (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        return Ok(());
+    }
+    let most = MAX_PIXELS.isqrt();
+    Err(Error::new(format!(
+        "{what} cannot be {width}x{height}: its sides must be 1 to {MAX_IMAGE_SIZE}, and its area at most {most}x{most}"
+    )))
+}
