@@ -2,6 +2,8 @@
 
 /// Bytes in a `.shader` file or an include.
 pub const MAX_FILE_SIZE: u64 = 16 << 20;
+/// Bytes in a name or a quoted text of ShaderLab.
+pub const MAX_TEXT: usize = 4096;
 /// Levels of blocks, brackets, types, macros within macros, and calls.
 pub const MAX_NESTING: usize = 256;
 /// Includes within includes.

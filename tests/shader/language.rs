@@ -162,6 +162,11 @@ fn structs_and_arrays_are_values() {
 }
 
 #[test]
+fn a_variable_may_have_the_name_of_its_type() {
+    assert_eq!(run("struct v2f { float x; };", "v2f v2f = (v2f)3; return (v2f).x;"), [3.0; 4]);
+}
+
+#[test]
 fn variables_follow_fxc() {
     // Without `static`, a global is a uniform, whatever it is initialised to.
     let declarations =

@@ -75,6 +75,9 @@ fn growth_is_limited() {
         with_body(&functions("x", 9, &format!("fP(x){}", " + x".repeat(1000))), "return f9(one);"),
         "through all calls",
     );
+    let empty = format!("struct s0 {{ }};\n{}", chain(80, "struct sN { sP a, b; };"));
+    assert_refused(with_body(&empty, "return 1;"), "may hold 65536 numbers");
+    assert_refused(format!("Shader \"A\" {{ Cull [{}] }}", "x".repeat(5000)), "4096 bytes");
     assert_refused(with_body("float a[60000][60000];", "return 1;"), "may hold 65536 numbers");
     assert_refused(format!("Shader \"A\" {{ SubShader {{ {} }} }}", "Pass { }".repeat(3000)), "2048");
 }

@@ -103,14 +103,19 @@ fn a_shaders_own_names_hide_those_of_the_stand_ins() {
 }
 
 #[test]
+fn a_shaders_macros_leave_the_stand_ins_variables_alone() {
+    let declarations = "#define height 2\n#define direction 3\n#include \"UnityCG.cginc\"";
+    assert_values(declarations, &[("float4(UnityWorldToViewPos(direction), height)", [3.0, 3.0, -3.0, 2.0])]);
+}
+
+#[test]
 fn sprites_ui_and_full_screen_passes_have_their_programs() {
     let sprite = with_program("#include \"UnitySprites.cginc\"")
         .replace("vertex vert", "vertex SpriteVert")
         .replace("fragment frag", "fragment SpriteFrag");
-    let mut sprite = frame(Material::new(&compile(&sprite).unwrap()), [1, 1]);
-    sprite.globals.extend([("_Color".into(), [1.0; 4].into())]);
-    // The red texture is transparent, and the result is premultiplied.
-    assert_eq!(pixels(&sprite), [[0.0; 4]]);
+    let mut sprite = frame(Material::new(&compile(&sprite.replace("\"red\"", "\"white\"")).unwrap()), [1, 1]);
+    sprite.globals.extend([("_Color".into(), [1.0, 0.5, 0.0, 0.5].into())]);
+    assert_eq!(pixels(&sprite), [[0.5, 0.25, 0.0, 0.5]]);
     assert_values(
         "#include \"UnityUI.cginc\"\nfloat4 _ClipRect;",
         &[(

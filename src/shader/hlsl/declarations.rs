@@ -61,10 +61,9 @@ impl<'a> Parser<'a, '_> {
 
     /// Gives `error` back unless it can wait until what starts at the token `start` is used.
     pub(super) fn excuse(&mut self, start: usize, error: &crate::Error) -> Result<()> {
-        // Each error takes time in proportion to its file's length.
-        self.context
-            .sources
-            .spend_steps(self.token(start).span.start as usize / 16 + 50_000, self.token(start).span)?;
+        // Making an error takes time in proportion to its file, and to the program.
+        let span = self.token(start).span;
+        self.context.sources.spend_steps(span.start as usize / 16 + self.tokens.len() / 4 + 20_000, span)?;
         if self.excusable { Ok(()) } else { Err(error.clone()) }
     }
 
@@ -213,7 +212,8 @@ impl<'a> Parser<'a, '_> {
         if ty.depth() > MAX_NESTING {
             return Err(self.error(span, format!("types may nest {MAX_NESTING} deep")));
         }
-        if ty.size() > MAX_WORDS {
+        // Empty structs hold no numbers, and must not multiply without end either.
+        if ty.size() > MAX_WORDS || ty.parts() > 16 * MAX_WORDS {
             return Err(self.error(span, format!("a variable may hold {MAX_WORDS} numbers")));
         }
         Ok(ty)

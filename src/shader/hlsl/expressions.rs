@@ -84,7 +84,9 @@ impl<'a> Parser<'a, '_> {
 
     fn starts_cast(&self) -> bool {
         let (name, after) = (self.ahead(1), self.ahead(2));
-        let is_type = || self.names.variable(name.text).is_none() && self.names.ty(name.text).is_some();
+        // A variable may have its type's name. Then only a value after the bracket tells a cast.
+        let is_applied = after.text == ")" && matches!(self.ahead(3).kind, Kind::Name | Kind::Number);
+        let is_type = || (is_applied || self.names.variable(name.text).is_none()) && self.names.ty(name.text).is_some();
         name.kind == Kind::Name
             && (matches!(name.text, "const" | "unsigned" | "struct")
                 || matches!(after.text, ")" | "[" | "<") && is_type())

@@ -166,7 +166,7 @@ impl<'a> Parser<'a, '_> {
         if start + ty.size() > MAX_WORDS {
             return Err(self.error(span, format!("a function's variables may hold {MAX_WORDS} numbers in all")));
         }
-        self.context.sources.spend_steps(ty.size() * (1 + ty.depth()), span)?;
+        self.context.sources.spend_steps(ty.parts(), span)?;
         self.frame.words.extend(ty.bases());
         self.frame.constants.extend((member.modifiers.is_const && ty.size() > 0).then_some(start));
         Ok(start)
@@ -178,6 +178,7 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn variable(&mut self, name: Token<'a>) -> Result<Expr> {
         let Some(Variable { storage, ty, .. }) = self.names.variable(name.text) else {
+            self.context.sources.spend_steps(self.context.keywords.len(), name.span)?;
             if self.context.keywords.contains(&name.text) {
                 return Ok(Expr::new(ExprKind::Literal(0), Type::BOOL, name.span));
             }

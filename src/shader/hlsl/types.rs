@@ -75,6 +75,7 @@ pub struct Struct {
     pub members: Vec<Member>,
     size: usize,
     depth: usize,
+    parts: usize,
 }
 
 /// Two structs are the same type only if they are the same declaration.
@@ -127,7 +128,8 @@ impl Type {
     pub fn of_members(name: &str, members: Vec<Member>) -> Self {
         let size = members.iter().map(|member| member.ty.size()).sum();
         let depth = 1 + members.iter().map(|member| member.ty.depth()).max().unwrap_or(0);
-        Self::Struct(Rc::new(Struct { name: name.to_owned(), members, size, depth }))
+        let parts = members.iter().map(|member| member.ty.parts()).fold(1, usize::saturating_add);
+        Self::Struct(Rc::new(Struct { name: name.to_owned(), members, size, depth, parts }))
     }
 
     /// The type of a built-in name, such as `half3x3` or `sampler2D`.
@@ -181,6 +183,15 @@ impl Type {
             }
             Self::Struct(declared) => declared.depth,
             _ => 0,
+        }
+    }
+
+    /// How many words, members and elements it has at all levels: the work of going through it.
+    pub fn parts(&self) -> usize {
+        match self {
+            Self::Array(element, len) => element.parts().saturating_mul(*len).saturating_add(1),
+            Self::Struct(declared) => declared.parts,
+            _ => self.size(),
         }
     }
 

@@ -109,7 +109,7 @@ impl<'b> Lowering<'_, 'b> {
         if let Type::Object(_) = ty {
             return Ok(vec![constant(Base::Int, index as u32)]);
         }
-        self.spend(ty.size() * (1 + ty.depth()))?;
+        self.spend(ty.parts())?;
         let mut places = Vec::new();
         layout(ty, 0, &mut places);
         let len = places.last().map_or(0, |last| last + 1);

@@ -38,7 +38,7 @@ impl<'b> Lowering<'_, 'b> {
         }
         self.locate(expr.span);
         // An expression's own upkeep is as much work as copying several words.
-        self.spend(8 + expr.ty.size() * (1 + expr.ty.depth()))?;
+        self.spend(8 + expr.ty.parts())?;
         self.nested(|this| match &expr.kind {
             ExprKind::Current => Ok(std::mem::take(&mut this.current)),
             ExprKind::Convert(operands) => this.convert(operands, expr),

@@ -1,5 +1,7 @@
 //! Macros: their definitions and their expansion (C99, 6.10.3).
 
+use std::rc::Rc;
+
 use super::Preprocessor;
 use crate::Result;
 use crate::shader::lexer::{Kind, Lexer, Token};
@@ -12,19 +14,24 @@ pub struct Macro<'a> {
     /// `None` if it is used without brackets.
     parameters: Option<Vec<&'a str>>,
     body: Vec<Token<'a>>,
+    /// Whether stand-ins are kept from it. Their variables are not named as Unity's are, so a
+    /// user's `#define height 2` might break them where it breaks nothing of Unity's.
+    is_private: bool,
 }
 
 impl<'a> Macro<'a> {
     /// The number 1, which is written nowhere.
     pub fn one() -> Self {
         let one = Token { kind: Kind::Number, text: "1", span: Span::default(), starts_line: false, painted: false };
-        Self { parameters: None, body: vec![one] }
+        Self { parameters: None, body: vec![one], is_private: false }
     }
 
     /// Parses what follows `name` in a `#define`.
     pub fn parse(sources: &Sources<'a>, name: Token<'a>, line: &[Token<'a>]) -> Result<Self> {
+        let is_engines = name.text.starts_with("unity") || name.text.starts_with("glstate");
+        let is_private = name.text.starts_with(char::is_lowercase) && !is_engines && sources.is_users(name.span);
         if !line.first().is_some_and(|open| open.text == "(" && open.span.start == name.span.end()) {
-            return Ok(Self { parameters: None, body: line.to_vec() });
+            return Ok(Self { parameters: None, body: line.to_vec(), is_private });
         }
         let Some(close) = line.iter().take(2 * MAX_LIST).position(|token| token.text == ")") else {
             return Err(sources.error(line[0].span, format!("expected up to {MAX_LIST} parameters and a `)`")));
@@ -34,7 +41,7 @@ impl<'a> Macro<'a> {
             name if token.kind == Kind::Name => Ok(name),
             _ => Err(sources.error(token.span, format!("expected a parameter's name, found {}", token.describe()))),
         });
-        Ok(Self { parameters: Some(parameters.collect::<Result<_>>()?), body: line[close + 1..].to_vec() })
+        Ok(Self { parameters: Some(parameters.collect::<Result<_>>()?), body: line[close + 1..].to_vec(), is_private })
     }
 }
 
@@ -78,7 +85,9 @@ impl<'a> Preprocessor<'a, '_> {
                 continue;
             }
             let expands = token.kind == Kind::Name && !token.painted;
-            let Some(definition) = expands.then(|| self.macros.get(token.text).cloned()).flatten() else {
+            let reaches = |definition: &&Rc<Macro<'a>>| !definition.is_private || self.sources.is_users(token.span);
+            let Some(definition) = expands.then(|| self.macros.get(token.text).filter(reaches).cloned()).flatten()
+            else {
                 output.push(token);
                 continue;
             };

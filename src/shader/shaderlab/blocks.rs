@@ -153,7 +153,7 @@ impl<'a> Parser<'a, '_> {
                     self.count_item(token)?;
                     let key = self.word()?;
                     self.expect("=")?;
-                    scope.tags.0.push((key, self.word()?));
+                    scope.tags.0.push((key.into(), self.word()?.into()));
                     _ = self.eat(",") || self.eat(";");
                 }
             }
@@ -171,7 +171,8 @@ impl<'a> Parser<'a, '_> {
 
     /// Text in quotes, or one word without them.
     fn word(&mut self) -> Result<String> {
-        if self.lexer.peek().kind == Kind::Name { Ok(self.lexer.next().text.to_owned()) } else { self.string() }
+        let kind = if self.lexer.peek().kind == Kind::Name { Kind::Name } else { Kind::String };
+        Ok(self.take(kind, "text in quotes")?.unquoted().to_owned())
     }
 
     fn code(&mut self, opening: Token<'a>) -> Result<Code> {

@@ -5,11 +5,13 @@ mod properties;
 mod state;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use properties::Declaration;
 pub use state::{Setting, State};
 
 use super::lexer::{self, Kind, Lexer, Token};
+use super::limits::MAX_TEXT;
 use super::source::{Sources, Span};
 use crate::{Error, Result};
 
@@ -73,11 +75,11 @@ pub struct Unsupported {
 
 /// Keys and values. Later ones win.
 #[derive(Clone, Debug, Default)]
-pub struct Tags(Vec<(String, String)>);
+pub struct Tags(Vec<(Arc<str>, Arc<str>)>);
 
 impl Tags {
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().rfind(|tag| tag.0.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
+        self.0.iter().rfind(|tag| tag.0.eq_ignore_ascii_case(key)).map(|(_, value)| &**value)
     }
 }
 
@@ -129,6 +131,12 @@ impl<'a> Parser<'a, '_> {
 
     fn take(&mut self, kind: Kind, wanted: &str) -> Result<Token<'a>> {
         let token = self.lexer.next();
+        // Each pass gets a copy of the names that it inherits.
+        if token.text.len() > MAX_TEXT {
+            return Err(self
+                .sources
+                .error(token.span, format!("a name or a text in quotes may have {MAX_TEXT} bytes")));
+        }
         if token.kind == kind { Ok(token) } else { Err(self.expected(wanted, token)) }
     }
 

@@ -200,7 +200,8 @@ impl<'a> Parser<'a, '_> {
         let usual: Vec<_> = words.iter().take(variants.len().max(2)).map(|(word, _)| word.as_str()).collect();
         // A blend factor that names neither side most likely means the fragment.
         let likely = usual.iter().filter(|word| !word.contains("Dst") || token.text.to_lowercase().contains("ds"));
-        let error = self.expected(&format!("a value of {field:?}"), token).suggest(token.text, likely);
+        let wanted = if variants.is_empty() { "`On` or `Off`".into() } else { format!("a value of {field:?}") };
+        let error = self.expected(&wanted, token).suggest(token.text, likely);
         Err(error.help(format!("it takes a `[_Property]` or one of: {}", usual.join(", "))))
     }
 
