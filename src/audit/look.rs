@@ -10,8 +10,9 @@ use crate::{Frame, Pixels, Renderer, Result};
 pub(super) const SLACK: u8 = 2;
 /// By how many levels a pixel must change for an eye to catch it.
 pub(super) const NOTICEABLE: u8 = 8;
-/// How many equal intervals a sweep is drawn at.
-pub(super) const INTERVALS: u32 = 200;
+/// How many equal intervals the main film has, and how many those have that only add to it.
+pub(super) const FINE: u32 = 200;
+pub(super) const COARSE: u32 = 50;
 
 /// A pixel over a black and over a white background.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,8 +123,8 @@ impl Film {
     }
 
     /// The whole sweep with the ramp.
-    pub fn of_ramp(stage: &Stage, steps: &[[f32; 2]]) -> Result<Self> {
-        Self::new(stage, controls(stage, INTERVALS, steps), Noise::Ramp, FULL)
+    pub fn of_ramp(stage: &Stage, intervals: u32, steps: &[[f32; 2]]) -> Result<Self> {
+        Self::new(stage, controls(stage, intervals, steps), Noise::Ramp, FULL)
     }
 
     pub fn first(&self) -> &Look {

@@ -36,7 +36,7 @@ use std::sync::Arc;
 use glam::Mat4;
 
 pub use finding::{Example, Finding, Kind, Value};
-use look::Film;
+use look::{COARSE, FINE, Film};
 use stage::Stage;
 pub use sweep::Sweep;
 
@@ -138,7 +138,8 @@ impl Audit {
 /// Every check, on one side of the surface.
 fn check(stage: &Stage, is_main_side: bool) -> Result<Vec<Finding>> {
     let steps = steps::find(stage)?;
-    let film = Film::of_ramp(stage, &steps)?;
+    let intervals = if is_main_side { FINE } else { COARSE };
+    let film = Film::of_ramp(stage, intervals, &steps)?;
     let mut findings = nan::check(stage)?;
     findings.extend(ends::left(stage)?);
     // An inside may be hidden until the outside opens.
@@ -147,17 +148,17 @@ fn check(stage: &Stage, is_main_side: bool) -> Result<Vec<Finding>> {
     }
     // Geometry that moves slides its pattern across the pixels, though no point of it comes back.
     let pinned = pin::pinned(stage)?;
-    let pinned_film = pinned.as_ref().map(|pinned| Film::of_ramp(pinned, &steps)).transpose()?;
+    let pinned_film = pinned.as_ref().map(|pinned| Film::of_ramp(pinned, intervals, &steps)).transpose()?;
     let (still, still_film) = (pinned.as_ref().unwrap_or(stage), pinned_film.as_ref().unwrap_or(&film));
     findings.extend(motion::comeback(still, still_film, &steps)?);
     findings.extend(ends::start(stage, still_film)?);
-    findings.extend(motion::jump(stage, &film, &steps)?);
+    findings.extend(motion::jump(stage, &film, &steps, is_main_side)?);
 
     // A white edge, or a glow, does not show on a white surface, which is what defaults often give.
     if let Some(tinted) = roles::tinted(stage)? {
-        let film = Film::of_ramp(&tinted, &steps)?;
+        let film = Film::of_ramp(&tinted, COARSE, &steps)?;
         findings.extend(ends::start(&tinted, &film)?.into_iter().filter(|found| found.kind == Kind::EdgeAtStart));
-        findings.extend(motion::jump(&tinted, &film, &steps)?);
+        findings.extend(motion::jump(&tinted, &film, &steps, false)?);
     }
     Ok(findings)
 }

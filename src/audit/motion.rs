@@ -1,6 +1,8 @@
 //! The checks between the ends of the sweep.
 
-use super::look::{self, Film, Look, NOTICEABLE, percent};
+use rayon::prelude::*;
+
+use super::look::{self, COARSE, Film, Look, NOTICEABLE, percent};
 use super::stage::{FULL, Noise, SMALL, Stage, draws_color};
 use super::steps::HALVINGS;
 use super::{Finding, Kind, Sweep};
@@ -26,7 +28,7 @@ pub(super) fn comeback(stage: &Stage, film: &Film, steps: &[[f32; 2]]) -> Result
     // A small tiling sees only part of the ramp.
     for code in [0, 255, 128, 64, 191].into_iter().filter(|_| !stage.audit.noise.is_empty()) {
         if found.is_none() {
-            let film = Film::new(stage, look::controls(stage, 50, steps), Noise::Flat(code), SMALL)?;
+            let film = Film::new(stage, look::controls(stage, COARSE, steps), Noise::Flat(code), SMALL)?;
             found = comeback_in(&film, presence_is_alpha);
         }
     }
@@ -55,32 +57,22 @@ fn comeback_in(film: &Film, presence_is_alpha: bool) -> Option<(Noise, [f32; 2])
     None
 }
 
-/// `jump`: the largest, if there is any.
-pub(super) fn jump(stage: &Stage, film: &Film, steps: &[[f32; 2]]) -> Result<Option<Finding>> {
-    let one_pixel = film.share(1);
-    let changed = |a: &Look, b: &Look| a.changed(b) as f64 * one_pixel;
-    let mut jumps = Vec::new();
-    for (controls, looks) in film.controls.windows(2).zip(film.looks.windows(2)) {
-        let (mut sides, share) = ([controls[0], controls[1]], changed(&looks[0], &looks[1]));
-        if share > POP_AT_A_STEP && steps.contains(&sides) {
-            jumps.push((share, sides));
-        } else if share > POP_ANYWHERE {
-            let levels: usize = looks[0].beside(&looks[1]).map(|(a, b)| usize::from(a.distance(b))).sum();
-            let rush = (film.share(levels) / 255.0 > RUSH).then_some((share, sides));
-            let mut looks = [looks[0].clone(), looks[1].clone()];
-            for _ in 0..HALVINGS {
-                if changed(&looks[0], &looks[1]) > POP_ANYWHERE {
-                    let middle = sides[0].midpoint(sides[1]);
-                    let look = Look::of(stage, middle, film.noise, FULL)?;
-                    let calmer = usize::from(changed(&looks[0], &look) >= changed(&look, &looks[1]));
-                    (sides[calmer], looks[calmer]) = (middle, look);
-                }
-            }
-            let share = changed(&looks[0], &looks[1]);
-            jumps.extend((share > POP_ANYWHERE).then_some((share, sides)).or(rush));
+/// `jump`: the largest, if there is any. Only a `fine` film can show one that is not at a step.
+pub(super) fn jump(stage: &Stage, film: &Film, steps: &[[f32; 2]], fine: bool) -> Result<Option<Finding>> {
+    let pixel = film.share(1);
+    let in_interval = |(controls, looks): (&[f32], &[Look])| {
+        let (sides, looks) = ([controls[0], controls[1]], [&looks[0], &looks[1]]);
+        match steps.contains(&sides) {
+            true => Ok(Some((looks[0].changed(looks[1]) as f64 * pixel, sides)).filter(|pop| pop.0 > POP_AT_A_STEP)),
+            false if fine => pop_between(stage, film.noise, pixel, sides, looks),
+            false => Ok(None),
         }
-    }
-    let Some((share, sides)) = jumps.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)) else { return Ok(None) };
+    };
+    let jumps: Vec<_> =
+        film.controls.par_windows(2).zip(film.looks.par_windows(2)).map(in_interval).collect::<Result<_>>()?;
+    let Some((share, sides)) = jumps.into_iter().flatten().rev().max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return Ok(None);
+    };
     let sides = shortened(stage.sweep(), sides);
     let message = format!(
         "{} of the surface changes at once, between {} and {}",
@@ -89,6 +81,35 @@ pub(super) fn jump(stage: &Stage, film: &Film, steps: &[[f32; 2]]) -> Result<Opt
         sides[1]
     );
     Finding::new(Kind::Jump, message, stage, &sides.map(|control| (control, film.noise))).map(Some)
+}
+
+/// Closes in on a pop between two looks, and gives its share and its sides. `pixel` is one pixel's share.
+fn pop_between(
+    stage: &Stage,
+    noise: Noise,
+    pixel: f64,
+    mut sides: [f32; 2],
+    looks: [&Look; 2],
+) -> Result<Option<(f64, [f32; 2])>> {
+    let mut share = looks[0].changed(looks[1]) as f64 * pixel;
+    if share <= POP_ANYWHERE {
+        return Ok(None);
+    }
+    let levels: usize = looks[0].beside(looks[1]).map(|(a, b)| usize::from(a.distance(b))).sum();
+    let rush = (levels as f64 / 255.0 * pixel > RUSH).then_some((share, sides));
+    let mut looks = looks.map(Look::clone);
+    for _ in 0..HALVINGS {
+        let middle = sides[0].midpoint(sides[1]);
+        let look = Look::of(stage, middle, noise, FULL)?;
+        let halves = [looks[0].changed(&look), look.changed(&looks[1])];
+        share = halves[0].max(halves[1]) as f64 * pixel;
+        if share <= POP_ANYWHERE {
+            return Ok(rush);
+        }
+        let calmer = usize::from(halves[0] >= halves[1]);
+        (sides[calmer], looks[calmer]) = (middle, look);
+    }
+    Ok(Some((share, sides)))
 }
 
 /// Two values of the control, moved apart to the nearest that are short to write.

@@ -5,7 +5,7 @@
 use image::Rgba32FImage;
 use rayon::prelude::*;
 
-use super::look::INTERVALS;
+use super::look::FINE;
 use super::stage::{Noise, Stage};
 use super::sweep::Control;
 use super::taint::{Tracer, draw};
@@ -13,9 +13,9 @@ use super::{Finding, Kind, Value};
 use crate::{PropertyKind, PropertyValue, Result};
 
 /// The ramp still takes every value in a picture of this side.
-const SIDE: u32 = 62;
+const SIDE: u32 = 46;
 /// How many intervals the sweep has with each end of a range.
-const COARSE: u32 = 10;
+const INTERVALS: u32 = 10;
 /// On how many pixels 0/0 is sought between two values of the control, and in how many halvings.
 const PROBES: usize = 12;
 const HALVINGS: u32 = 40;
@@ -88,7 +88,7 @@ fn trials(stage: &Stage) -> Vec<Changes> {
 }
 
 fn coarse_film(stage: &Stage) -> Result<Vec<Rgba32FImage>> {
-    stage.sweep().grid(COARSE).into_iter().map(|control| draw(stage, control, Noise::Ramp, SIDE, None)).collect()
+    stage.sweep().grid(INTERVALS).into_iter().map(|control| draw(stage, control, Noise::Ramp, SIDE, None)).collect()
 }
 
 /// The NaN in a picture that arose first.
@@ -102,10 +102,10 @@ fn first_in(image: &Rgba32FImage, control: f32, noise: Noise) -> Option<Hit> {
 /// The hits with one set of values, the simplest first. `usual` is the film with none changed.
 fn search(stage: &Stage, usual: &[Rgba32FImage]) -> Result<Vec<Hit>> {
     let (sweep, is_usual) = (stage.sweep(), stage.changes.is_empty());
-    let (grid, film) = (sweep.grid(COARSE), coarse_film(stage)?);
+    let (grid, film) = (sweep.grid(INTERVALS), coarse_film(stage)?);
     let flats = [0, 255].map(Noise::Flat).into_iter().filter(|_| !stage.audit.noise.is_empty());
     let ends = flats.flat_map(|noise| [sweep.whole, sweep.gone, sweep.at(0.5)].map(|control| (control, noise)));
-    let fine = sweep.grid(INTERVALS).into_iter().filter(|_| is_usual).map(|control| (control, Noise::Ramp));
+    let fine = sweep.grid(FINE).into_iter().filter(|_| is_usual).map(|control| (control, Noise::Ramp));
     let look = |(control, noise)| Ok(first_in(&draw(stage, control, noise, SIDE, None)?, control, noise));
     let mut hits = ends.map(look).collect::<Result<Vec<_>>>()?;
     hits.extend(grid.iter().zip(&film).map(|(&control, image)| first_in(image, control, Noise::Ramp)));

@@ -36,12 +36,13 @@ pub(super) fn find(stage: &Stage) -> Result<Vec<[f32; 2]>> {
     for (controls, rows) in grid.windows(2).zip(rows.windows(2)) {
         let (mut sides, mut rows) = ([controls[0], controls[1]], [rows[0].clone(), rows[1].clone()]);
         for _ in 0..HALVINGS {
-            if change(&rows[0], &rows[1]) > LEAST_STEP {
-                let middle = sides[0].midpoint(sides[1]);
-                let row = values(middle)?;
-                let calmer = usize::from(change(&rows[0], &row) >= change(&row, &rows[1]));
-                (sides[calmer], rows[calmer]) = (middle, row);
+            if change(&rows[0], &rows[1]) <= LEAST_STEP {
+                break;
             }
+            let middle = sides[0].midpoint(sides[1]);
+            let row = values(middle)?;
+            let calmer = usize::from(change(&rows[0], &row) >= change(&row, &rows[1]));
+            (sides[calmer], rows[calmer]) = (middle, row);
         }
         steps.extend((change(&rows[0], &rows[1]) > LEAST_STEP).then_some(sides));
     }
