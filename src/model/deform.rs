@@ -163,7 +163,7 @@ impl Skin {
     fn apply(&self, mesh: &Mesh, places: &[Affine3A], own_node: usize, directions: Directions) -> Mesh {
         // The own node stands first, where `OWN_NODE + 1` wraps round to.
         let bones = self.bones.iter().map(|&(node, bound)| places[node] * bound);
-        let columns = |matrix: Affine3A| matrix.to_cols_array_2d().map(|[x, y, z]| f32x4::new([x, y, z, 0.0]));
+        let columns = |matrix: Affine3A| matrix.to_cols_array_2d().map(|[x, y, z]| f32x4::from_array([x, y, z, 0.0]));
         let palette: Vec<_> = std::iter::once(places[own_node]).chain(bones).map(columns).collect();
         let bone = |index: u32| &palette[index.wrapping_add(1) as usize];
         reshape(mesh, &directions.attributes(), |first, rest, planes| {

@@ -43,8 +43,9 @@ struct Rig {
 pub(super) type Pose = Vec<(Arc<Mesh>, Affine3A)>;
 
 impl Figure {
-    /// The keys of an object that need a mesh.
-    pub const KEYS: [&str; 7] = ["material", "materials", "properties", "scissor", "clip", "bones", "blend_shapes"];
+    /// The keys of an object that make it more than a parent.
+    pub const KEYS: [&str; 8] =
+        ["mesh", "material", "materials", "properties", "scissor", "clip", "bones", "blend_shapes"];
 
     pub fn read(table: Table, model: Arc<Model>, materials: &mut Materials) -> Result<Self> {
         let mut figure = Self { materials: Slots::read(table, &model, materials)?, model, rig: None };

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
 
 use super::figure::Figure;
 use super::materials::Materials;
@@ -130,19 +131,13 @@ impl Objects {
         let mut objects = Self { list: Vec::new(), order: Vec::new(), named: BTreeMap::new(), draw_count: 0 };
         let mut posed_vertices = 0;
         for &table in tables {
-            let mesh = table.optional("mesh", Value::str)?;
+            let is_only_parent = table.get("name").is_some() && Figure::KEYS.iter().all(|key| table.get(key).is_none());
+            let mesh = if is_only_parent { None } else { Some(table.required("mesh")?.str()?) };
             let figure = mesh.map(|mesh| Figure::read(table, models.0[mesh].clone(), materials)).transpose()?;
-            let name = match (table.get("name"), mesh) {
-                (Some(name), _) => objects.christen(name)?,
-                (None, Some(mesh)) => mesh.into(),
-                (None, None) => table.required("mesh")?.str()?.into(),
-            };
-            if let Some(figure) = &figure {
-                objects.draw_count += figure.draw_count();
-                posed_vertices += figure.posed_vertices();
-            } else if Figure::KEYS.iter().any(|key| table.get(key).is_some()) {
-                table.required("mesh")?;
-            }
+            let name = table.optional("name", |name| objects.christen(name))?;
+            let name = name.unwrap_or_else(|| mesh.unwrap_or_default().into());
+            objects.draw_count += figure.as_ref().map_or(0, Figure::draw_count);
+            posed_vertices += figure.as_ref().map_or(0, Figure::posed_vertices);
             if objects.draw_count > MAX_DRAWS {
                 return Err(table.value.fault(format!("a frame may have {MAX_DRAWS} draws")));
             }
@@ -222,7 +217,6 @@ impl Objects {
 
     /// In the file's order. `materials` are the scene's at this time.
     pub fn draws(&self, materials: &[Arc<Material>], time: f32) -> Vec<Draw> {
-        use rayon::prelude::*;
         let mut to_world = vec![Affine3A::IDENTITY; self.list.len()];
         for &index in &self.order {
             let placement = &self.list[index].placement;

@@ -115,6 +115,21 @@ fn a_gif_of_many_colours_stays_close_to_the_frame() {
 }
 
 #[test]
+fn check_and_explain_take_the_shipped_scenes() {
+    let folder = Folder::new();
+    for name in ["dissolve", "crack", "burn", "bullet-trail", "timed", "one-color", "portal"] {
+        let scene = common::path(&format!("scenes/{name}.toml"));
+        let run = |command: &str, args: &[&str]| {
+            common::ablate(folder.path(), &[&[command, scene.to_str().unwrap(), "--size", "160x90"], args].concat())
+        };
+        run("render", &["-o", "right.png"]);
+        run("render", &["-o", "early.png", "--time", "0.7"]);
+        assert_eq!(["right.png", "early.png"].map(|image| run("check", &[image]).status), [Some(0), Some(1)], "{name}");
+        assert!(run("explain", &["80", "70", "--json"]).json()["fragments"][0].is_object(), "{name}");
+    }
+}
+
+#[test]
 fn bad_input_is_status_2_and_leaves_the_output_alone() {
     let folder = folder();
     folder.write("bad.toml", "[image]\nsiez = [1, 1]");
