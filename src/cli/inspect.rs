@@ -15,10 +15,10 @@ pub struct Args {
     /// A .shader file
     file: PathBuf,
     /// A folder in which to seek includes
-    #[arg(short = 'I', value_name = "DIR")]
+    #[arg(short = 'I', long = "include", value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
     /// A keyword to turn on [default: those that the properties' defaults turn on]
-    #[arg(long = "keyword", value_name = "NAME")]
+    #[arg(short, long = "keyword", value_name = "NAME")]
     keywords: Vec<String>,
     /// Compile for linear colour space
     #[arg(long)]

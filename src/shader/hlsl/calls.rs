@@ -59,7 +59,7 @@ impl<'a> Parser<'a, '_> {
                     |from: &Type, to| Self::reshaped(Expr::new(ExprKind::Current, from.clone(), argument.span), to);
                 let (input, output) =
                     (modifiers.reads().then(|| between(&argument.ty, &ty)), between(&ty, &argument.ty));
-                Argument::Out { target: argument, input, output }
+                Argument::Out { target: argument, input: input.map(Box::new), output: Box::new(output) }
             } else {
                 Argument::In(Self::reshaped(argument, &ty))
             });

@@ -129,8 +129,8 @@ pub enum Argument {
     /// `input` makes the parameter from the target, and `output` the target from the parameter.
     Out {
         target: Expr,
-        input: Option<Expr>,
-        output: Expr,
+        input: Option<Box<Expr>>,
+        output: Box<Expr>,
     },
 }
 
