@@ -97,6 +97,9 @@ pub(super) struct Outline {
     pub faces: ArrayVec<Face, 2>,
     /// How far, on each axis, a point of it may be from its exact place.
     pub shift: f64,
+    /// A GPU interpolates over what clipping leaves. If that is thin, the shift counts this many
+    /// times at a pixel's centre beside it.
+    pub magnification: f64,
     /// The error of the depth of its vertices.
     pub depth_error: f64,
     /// Whether the near or the far plane may cut it.
@@ -202,6 +205,7 @@ impl Screen<'_> {
             bounds,
             faces,
             shift,
+            magnification: winding.magnification,
             depth_error: error.z,
             is_depth_clipped: snapped.iter().any(|vertex| !vertex.in_depth),
             is_clipped,
@@ -275,6 +279,8 @@ struct Winding {
     is_clockwise: bool,
     /// Whether it is so thin that it may also run the other way.
     is_sliver: bool,
+    /// See [`Outline::magnification`].
+    magnification: f64,
 }
 
 impl Winding {
@@ -286,7 +292,7 @@ impl Winding {
         // By the shift and not the snapped radii, as some GPUs find the face before they snap.
         let is_sliver = area.abs() <= shift * (perimeter + 8.0 * shift);
         let is_flat = area == 0.0 && vertices.iter().all(|vertex| vertex.radius == DVec2::ZERO);
-        (!is_flat).then_some(Self { is_clockwise: area > 0.0, is_sliver })
+        (!is_flat).then_some(Self { is_clockwise: area > 0.0, is_sliver, magnification: 1.0 })
     }
 
     /// For a triangle of which the polygon `visible` is left.
@@ -294,7 +300,11 @@ impl Winding {
         let sides = visible.iter().zip(visible.iter().cycle().skip(1));
         let area: f64 = sides.clone().map(|(from, to)| from.perp_dot(*to)).sum();
         let perimeter: f64 = sides.map(|(from, to)| (to - from).abs().element_sum()).sum();
-        Self { is_clockwise: a.dot(b.cross(c)) > 0.0, is_sliver: area.abs() <= 4.0 * shift * perimeter }
+        Self {
+            is_clockwise: a.dot(b.cross(c)) > 0.0,
+            is_sliver: area.abs() <= 4.0 * shift * perimeter,
+            magnification: 1.0 + perimeter / area.abs(),
+        }
     }
 
     /// The faces that it may show and that `call` does not cull.

@@ -113,7 +113,8 @@ impl Planes {
         let weights = DMat3::from_cols(b.cross(c), c.cross(a), a.cross(b)).transpose() / a.dot(b.cross(c));
         let w = DVec3::new(a.z, b.z, c.z);
         // A plane equation in floats, taken from the image's corner, rounds in proportion to its size.
-        let shift = outline.shift + f64::from(screen.viewport.end().iter().sum::<u32>()) * ROUNDING;
+        let shift =
+            outline.shift * outline.magnification + f64::from(screen.viewport.end().iter().sum::<u32>()) * ROUNDING;
         let steepness = (weights.x_axis.abs() + weights.y_axis.abs()).dot(w.abs());
         let slack = 1.0 - shift * steepness;
         Self { weights, w, steepness, shift: if slack > 0.0 { shift / slack } else { f64::INFINITY } }
