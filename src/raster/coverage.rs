@@ -5,6 +5,8 @@
 //! shifted off. Slopes are below 2^23, so over a tile it then changes by less than 2^30. Clamping
 //! its start to ±2^30 keeps every sign, and all that follows fits 32 bits.
 
+use wide::f32x4;
+
 use super::clip::SUBPIXELS;
 use super::fragment::{lane_position, tag};
 use super::record::Header;
@@ -61,7 +63,8 @@ const POSITIONS: [[i32; LANES]; 2] = table!(2, |axis| table!(LANES, |lane| lane_
 /// Each stamp's first pixel in its tile, as integers and as floats.
 static CORNERS: [[i32; 2]; PLANE] =
     table!(PLANE, |stamp| [(stamp % STAMPS * STAMP) as i32, (stamp / STAMPS * STAMP) as i32]);
-static OFFSETS: [[f32; 2]; PLANE] = table!(PLANE, |stamp| [CORNERS[stamp][0] as f32, CORNERS[stamp][1] as f32]);
+static OFFSETS: [[f32; 4]; PLANE] =
+    table!(PLANE, |stamp| [CORNERS[stamp][0] as f32, CORNERS[stamp][1] as f32, 0.0, 0.0]);
 /// The first pixel of each stamp of a row.
 const COLUMNS: [i32; STAMPS] = table!(STAMPS, |stamp| (stamp * STAMP) as i32);
 
@@ -126,12 +129,12 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
             let [[left, top], [right, bottom]] = unrolled!([first, last], |pixel| [pixel[0] >> 2, pixel[1] >> 2]);
             let sides = Edge::of(positions);
             let edges = Edges::new(isa, &sides, tile, &samples);
-            let offset = offset_from(positions[0], tile);
+            let [x, y] = offset_from(positions[0], tile);
+            let offset = f32x4::from_array([x, y, 0.0, 0.0]);
             macro_rules! queue {
                 ($stamp:expr, $coverage:expr, $any:expr) => {
-                    let corner = &OFFSETS[$stamp % PLANE];
                     let (tag, more) =
-                        tag([offset[0] + corner[0], offset[1] + corner[1]], $coverage, $stamp as u16, record);
+                        tag(offset + f32x4::from_array(OFFSETS[$stamp % PLANE]), $coverage, $stamp as u16, record);
                     match WHOLE {
                         true => work.workspace.batch.push_whole(&mut lengths, $any, tag, more),
                         false => work.workspace.batch.push_quads(&mut lengths, $any, tag, more),
@@ -160,7 +163,7 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
             let columns = ((2u64 << right) - (1 << left)) * 0x0001_0001_0001_0001;
             let in_box =
                 |row: i32| Stamps { bits: columns & (u64::MAX >> (STAMPS as i32 * (3 - (bottom - row).min(3)))), row };
-            if (right - left + 1) * (bottom - top + 1) <= 4 {
+            if ((right - left + 1) * (bottom - top + 1) <= 4) & (bottom - top < 4) {
                 // For a small box, sorting its stamps would cost more than testing each.
                 for stamp in in_box(top) {
                     test!(stamp);

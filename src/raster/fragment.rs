@@ -1,5 +1,7 @@
 //! The routine that takes covered pixels through the tests, the kernel and blending.
 
+use wide::f32x4;
+
 use super::clip::SUBPIXELS;
 use super::lower::{Lowering, TextureKey, Word};
 use super::merge::{Encoding, StencilValues, depth_passes, writes_depth, writes_stencil};
@@ -20,16 +22,13 @@ pub(super) const fn lane_position(lane: usize) -> [usize; 2] {
 /// bits for each sample are in the tag itself for one sample, and in further words for four.
 #[inline(always)]
 pub(super) fn tag<const SAMPLES: usize>(
-    [x, y]: [f32; 2],
+    offset: f32x4,
     coverage: [u16; SAMPLES],
     place: u16,
     record: u32,
 ) -> (Tag, Option<[u32; 4]>) {
     let word = |sample: usize| u32::from(coverage[sample % SAMPLES]);
-    (
-        Tag { words: [x.to_bits(), y.to_bits()], bits: coverage[0], place, record },
-        (SAMPLES > 1).then(|| [word(0), word(1), word(2), word(3)]),
-    )
+    (Tag::new(offset, coverage[0], place, record), (SAMPLES > 1).then(|| [word(0), word(1), word(2), word(3)]))
 }
 
 /// What a tile holds. Each sample has planes of its own: depth, stencil, then the words of its colour.

@@ -10,7 +10,7 @@ use crate::Samples;
 use crate::ir::Interpolation;
 use crate::math::Scalar;
 use crate::pipeline::Call;
-use crate::simd::{Isa, Native, Packing};
+use crate::simd::{Isa, LANES, Native, Packing};
 
 /// For each tile, the records of the triangles that may touch it, in order.
 #[derive(Default)]
@@ -47,13 +47,8 @@ impl Bins {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Survey {
-    /// As from [`signed_area`].
-    area: i64,
-    /// The first and the last.
-    pixels: [[i32; 2]; 2],
-}
+/// The first and the last pixel of a box.
+type Pixels = [[i32; 2]; 2];
 
 /// Sets up the triangles of one call.
 pub(super) struct Setup<'a> {
@@ -62,7 +57,7 @@ pub(super) struct Setup<'a> {
     /// How far a sample can be from its pixel's centre, in subpixels.
     reach: i32,
     /// The first and the last pixel that may change.
-    bounds: [[i32; 2]; 2],
+    bounds: Pixels,
     /// Whether clockwise triangles are drawn, and whether the others are.
     draws: [bool; 2],
     records: &'a mut Records,
@@ -96,27 +91,33 @@ impl<'a> Setup<'a> {
         (self.count > 0).then(|| if lanes(2) * QUADS_COST < lanes(4) { Packing::Quads } else { Packing::Whole })
     }
 
-    /// The pixels whose samples a triangle may cover, and whether it is to be drawn at all.
+    /// Whether a triangle of this [`signed_area`] is neither culled nor degenerate.
     #[inline(always)]
-    fn survey(&self, positions: [[i32; 2]; 3]) -> (Survey, bool) {
-        let area = signed_area(positions);
+    fn faces_us(&self, area: i64) -> bool {
+        ((area > 0) & self.draws[0]) | ((area < 0) & self.draws[1])
+    }
+
+    /// The pixels whose samples a triangle may cover, and whether there are any.
+    #[inline(always)]
+    fn pixels(&self, positions: [[i32; 2]; 3]) -> (Pixels, bool) {
         let [(left, right), (top, bottom)] = unrolled!([0, 1], |axis| {
             let [a, b, c] = unrolled!([0, 1, 2], |n| positions[n][axis]);
             let first = (a.min(b).min(c) + (SUBPIXELS / 2 - 1 - self.reach)) >> SUBPIXELS.ilog2();
             let last = (a.max(b).max(c) + (self.reach - SUBPIXELS / 2)) >> SUBPIXELS.ilog2();
             (first.max(self.bounds[0][axis]), last.min(self.bounds[1][axis]))
         });
-        let facing = ((area > 0) & self.draws[0]) | ((area < 0) & self.draws[1]);
-        (Survey { area, pixels: [[left, top], [right, bottom]] }, facing & (left <= right) & (top <= bottom))
+        ([[left, top], [right, bottom]], (right - left) | (bottom - top) >= 0)
     }
 
     #[inline(never)]
     fn clip(&mut self, shaded: Shaded, vertices: [u32; 3]) {
         for piece in fan(&self.viewport.clip(vertices.map(|vertex| shaded.clip_position(vertex)))) {
-            if let (survey, true) = self.survey(piece.map(|vertex| vertex.corner.position)) {
+            let positions = piece.map(|vertex| vertex.corner.position);
+            let (area, (pixels, any)) = (signed_area(positions), self.pixels(positions));
+            if self.faces_us(area) && any {
                 let varying =
                     |index, corner: usize| piece[corner].mix(vertices.map(|vertex| shaded.varying(index, vertex)));
-                self.add(survey, piece.map(|vertex| vertex.corner), varying, |index| {
+                self.add(area, pixels, piece.map(|vertex| vertex.corner), varying, |index| {
                     shaded.varying(index, vertices[0])
                 });
             }
@@ -127,12 +128,13 @@ impl<'a> Setup<'a> {
     #[inline(always)]
     fn add(
         &mut self,
-        survey: Survey,
+        area: i64,
+        pixels: Pixels,
         corners: [Corner; 3],
         varying: impl Fn(usize, usize) -> f32,
         flat: impl Fn(usize) -> f32,
     ) {
-        let Survey { area, pixels: [[left, top], [right, bottom]] } = survey;
+        let [[left, top], [right, bottom]] = pixels;
         let Call { state, program, mirrored, .. } = self.call;
         let triangle = Triangle::new(corners, area, state);
         let (start, words) = self.records.append(record::words(program.varyings.len()));
@@ -157,7 +159,7 @@ impl<'a> Setup<'a> {
         self.sides += width + height;
         self.area += (area.abs() >> (2 * SUBPIXELS.ilog2() + 1)).min(width * height);
 
-        let [first, last] = unrolled!([0, 1], |end| unrolled!([0, 1], |axis| survey.pixels[end][axis] >> TILE.ilog2()));
+        let [first, last] = unrolled!([0, 1], |end| unrolled!([0, 1], |axis| pixels[end][axis] >> TILE.ilog2()));
         if first == last {
             self.bins.add(first, start);
         } else {
@@ -199,38 +201,58 @@ impl Native for Chunk<'_, '_> {
     fn run<I: Isa>(self, isa: I) {
         const GROUP: usize = 64;
         let Self { setup, shaded, triangles, first } = self;
-        // Which triangles survive is hard to predict, so they are first listed with no branch on that.
-        let mut survivors = [([0; 3], Survey { area: 0, pixels: [[0; 2]; 2] }, false); GROUP];
+        // Which triangles survive a test is hard to predict, so each test lists them with no branch on it.
+        let (mut survivors, mut boxes) = ([Survivor::default(); GROUP], [(0, Pixels::default()); GROUP]);
         for group in triangles.chunks(GROUP) {
-            let mut count = 0;
+            let mut facing = 0;
             for indices in group {
                 let vertices = unrolled!([0, 1, 2], |n| indices[n] - first);
                 let [a, b, c] = unrolled!([0, 1, 2], |n| shaded.outcode(vertices[n]));
+                let survivor = &mut survivors[facing % GROUP];
+                (survivor.vertices, survivor.area) = (vertices, 0);
                 if a | b | c == 0 {
-                    let (survey, drawn) = setup.survey(unrolled!([0, 1, 2], |n| shaded.position(vertices[n])));
-                    survivors[count % GROUP] = (vertices, survey, true);
-                    count += usize::from(drawn);
-                } else if a & b & c == 0 {
-                    (survivors[count % GROUP].0, survivors[count % GROUP].2) = (vertices, false);
-                    count += 1;
+                    survivor.area = signed_area(unrolled!([0, 1, 2], |n| shaded.position(vertices[n])));
+                    facing += usize::from(setup.faces_us(survivor.area));
+                } else {
+                    facing += usize::from(a & b & c == 0);
                 }
             }
-            for (vertices, survey, inside) in &survivors[..count] {
-                if *inside {
-                    let end = setup.records.words().as_ptr_range().end;
-                    isa.prefetch(end.wrapping_add(256));
-                    isa.prefetch(end.wrapping_add(272));
-                    let corners = unrolled!([0, 1, 2], |n| shaded.corner(vertices[n]));
-                    setup.add(
-                        *survey,
-                        corners,
-                        |index, corner| shaded.varying(index, vertices[corner]),
-                        |index| shaded.varying(index, vertices[0]),
-                    );
-                } else {
-                    setup.clip(shaded, *vertices);
+            let mut visible = 0;
+            for (index, Survivor { vertices, area }) in survivors[..facing].iter().enumerate() {
+                if *area == 0 {
+                    boxes[visible % GROUP].0 = index;
+                    visible += 1;
+                    continue;
                 }
+                let (pixels, any) = setup.pixels(unrolled!([0, 1, 2], |n| shaded.position(vertices[n])));
+                boxes[visible % GROUP] = (index, pixels);
+                visible += usize::from(any);
+            }
+            for &(index, pixels) in &boxes[..visible] {
+                let Survivor { vertices, area } = &survivors[index % GROUP];
+                if *area == 0 {
+                    setup.clip(shaded, *vertices);
+                    continue;
+                }
+                // A large frame's records are written to memory that is not in cache.
+                let end = setup.records.words().as_ptr_range().end;
+                unrolled!([16, 17], |line| isa.prefetch(end.wrapping_add(line * LANES)));
+                let corners = unrolled!([0, 1, 2], |n| shaded.corner(vertices[n]));
+                setup.add(
+                    *area,
+                    pixels,
+                    corners,
+                    |index, corner| shaded.varying(index, vertices[corner]),
+                    |index| shaded.varying(index, vertices[0]),
+                );
             }
         }
     }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Survivor {
+    vertices: [u32; 3],
+    /// As from [`signed_area`], or 0 for a triangle that must be clipped first.
+    area: i64,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use rayon::prelude::*;
+use wide::u64x2;
 
 use super::coverage::{Fill, Work};
 use super::fragment::{Buffers, lane_position};
@@ -207,7 +208,7 @@ fn copy<T>(plane: &[Vector], window: &mut Window<T>, convert: impl Fn(u32) -> T)
     }
 }
 
-/// [`copy`] for 8-bit colour, a row of a stamp at a time.
+/// [`copy`] for 8-bit colour.
 struct CopyBytes<'a, 'b> {
     plane: &'a [Vector],
     window: &'a mut Window<'b, u8>,
@@ -216,19 +217,23 @@ struct CopyBytes<'a, 'b> {
 impl Native for CopyBytes<'_, '_> {
     type Output = ();
 
+    /// The image is seldom in cache, and the CPU waits for only so many stores at once. So rows are
+    /// first put together here, and then written in the widest pieces.
     #[inline(always)]
     fn run<I: Isa>(self, _: I) {
-        for (y, row) in self.window.iter_mut().enumerate() {
-            let stamps = &self.plane[stamp_index([0, y])..][..STAMPS];
-            let (whole, rest) = row.as_chunks_mut::<{ 4 * STAMP }>();
-            // A row of a stamp is two pairs of lanes, one from each of two quads.
-            let pair = (y & 1) | (y & 2) << 1;
-            for (pixels, stamp) in whole.iter_mut().zip(stamps) {
-                let pairs: &[u64; LANES / 2] = bytemuck::cast_ref(stamp);
-                *pixels = bytemuck::cast([pairs[pair], pairs[pair + 2]]);
+        for (rows, stamps) in self.window.chunks_mut(STAMP).zip(self.plane.as_chunks::<STAMPS>().0) {
+            let mut pixels = [[u64x2::ZERO; STAMPS]; STAMP];
+            for (x, stamp) in stamps.iter().enumerate() {
+                // A quad is two pairs of pixels, one above the other.
+                let [[a, b], [c, d], [e, f], [g, h]] = bytemuck::cast(*stamp);
+                [pixels[0][x], pixels[1][x], pixels[2][x], pixels[3][x]] =
+                    unrolled!([[a, c], [b, d], [e, g], [f, h]], |pairs| u64x2::from_array(pairs));
             }
-            for (x, pixel) in (whole.len() * STAMP..).zip(rest.as_chunks_mut::<4>().0) {
-                *pixel = word_at(self.plane, x, y).to_ne_bytes();
+            for (row, pixels) in rows.iter_mut().zip(&pixels) {
+                match row.first_chunk_mut::<{ 4 * TILE }>() {
+                    Some(whole) => *whole = *bytemuck::cast_ref(pixels),
+                    None => row.copy_from_slice(&bytemuck::bytes_of(pixels)[..row.len()]),
+                }
             }
         }
     }

@@ -1,8 +1,10 @@
 //! The work that a routine is given, and the memory that it works on.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use wide::{f32x4, u64x2};
 
 use crate::texture::Packed;
 
@@ -31,7 +33,7 @@ pub(crate) enum Packing {
 
 /// What a quad works on. A routine can read it as four words, and four more that go with it.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(16))]
 pub(crate) struct Tag {
     /// The first two words, which are the routine's own.
     pub words: [u32; 2],
@@ -41,6 +43,16 @@ pub(crate) struct Tag {
     pub place: u16,
     /// Where its record starts, in words.
     pub record: u32,
+}
+
+impl Tag {
+    /// A tag whose own words are the first two lanes of `words`, of which the others must
+    /// be 0. It is made in a register, so that queueing it takes one store.
+    #[inline(always)]
+    pub fn new(words: f32x4, bits: u16, place: u16, record: u32) -> Self {
+        let rest = u64::from(bits) | u64::from(place) << 16 | u64::from(record) << 32;
+        bytemuck::cast(bytemuck::cast::<_, u64x2>(words) | u64x2::from_array([0, rest]))
+    }
 }
 
 /// What one vector works on, by quad.
@@ -129,6 +141,12 @@ impl Live {
 
     pub fn first(count: usize) -> Self {
         Self(((1u64 << count) - 1) as u32)
+    }
+
+    /// Its vectors, as runs of neighbours.
+    pub fn runs(self) -> impl Iterator<Item = Range<usize>> {
+        let starts = Self(self.0 & !(self.0 << 1));
+        starts.zip(Self(self.0 & !(self.0 >> 1))).map(|(first, last)| first..last + 1)
     }
 }
 

@@ -1,8 +1,10 @@
-//! The portable back ends: each instruction is decoded once, and run over the whole batch.
+//! The portable back ends: each instruction is decoded once, and run over many vectors.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
+use wide::i32x4;
 
 use super::batch::{BATCH, Item, Live};
 use super::plan::{Instruction, Op, Operand, Plan};
@@ -13,6 +15,10 @@ use crate::ir::{Location, Value};
 use crate::math::{Domain, Primitive};
 use crate::texture::FETCH;
 
+/// A value in each vector of a batch. One spare keeps columns out of each other's cache sets.
+type Column = [Vector; BATCH + 1];
+type Quads = [[u32; 4]; 4];
+
 /// Computes in the domain `D`, of which a [`Vector`] holds a whole number.
 pub(super) struct Evaluator<D> {
     slots: Slots,
@@ -21,29 +27,10 @@ pub(super) struct Evaluator<D> {
     domain: PhantomData<fn() -> D>,
 }
 
-/// Where in the scratch memory each vector's copy of a value is.
-#[derive(Clone, Copy)]
-struct Column {
-    start: usize,
-    /// 0 if all vectors share one copy.
-    mask: usize,
-}
-
-impl Column {
-    fn of_slot(slot: usize) -> Self {
-        Self { start: slot * BATCH, mask: BATCH - 1 }
-    }
-
-    #[inline(always)]
-    fn at(self, vector: usize) -> usize {
-        self.start + (vector & self.mask)
-    }
-}
-
 impl<D: Domain + Pod> Backend for Evaluator<D> {
-    /// Three further slots hold the operands that are not values.
+    /// Three further columns hold the operands that are not values.
     fn scratch(&self) -> usize {
-        (self.slots.count + 3) * BATCH
+        (self.slots.count + 3) * size_of::<Column>() / size_of::<Vector>()
     }
 
     fn run(&self, plan: &Plan, mut run: Run) -> Result<(), Location> {
@@ -52,7 +39,9 @@ impl<D: Domain + Pod> Backend for Evaluator<D> {
             while rest != Live::NONE {
                 let mut live = if self.stores[stage] { apart(plan.packing, run.items, rest) } else { rest };
                 rest.0 &= !live.0;
-                plan.stages[stage].iter().for_each(|instruction| self.execute(plan, instruction, &mut run, &mut live));
+                plan.stages[stage]
+                    .iter()
+                    .for_each(|instruction| live = self.execute(plan, instruction, &mut run, live));
                 kept.0 |= live.0;
             }
             kept
@@ -70,127 +59,176 @@ fn apart(packing: Packing, items: &[Item], vectors: Live) -> Live {
     vectors.take_while(|&vector| is_new(&items[vector])).collect()
 }
 
+/// `std::array::from_fn`, which the compiler can be trusted to inline.
+#[inline(always)]
+fn filled<T: Pod, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
+    let mut array = [T::zeroed(); N];
+    for (n, slot) in array.iter_mut().enumerate() {
+        *slot = element(n);
+    }
+    array
+}
+
 impl<D: Domain + Pod> Evaluator<D> {
     pub fn new(plan: &Plan) -> Self {
         let stores = (0..plan.stages.len()).map(|stage| plan.stores(stage)).collect();
         Self { slots: Slots::new(plan, Housed::All), stores, domain: PhantomData }
     }
 
-    fn home(&self, value: Value) -> Column {
-        Column::of_slot(self.slots.homes[value.index()].unwrap_or_default())
+    fn home(&self, value: Value) -> usize {
+        self.slots.homes[value.index()].unwrap_or_default()
     }
 
-    /// The `n`th operand of an instruction, copied to the scratch memory if it is not there.
-    fn column(&self, plan: &Plan, operand: Operand, n: usize, run: &mut Run, live: Live) -> Column {
-        let spare = Column::of_slot(self.slots.count + n);
-        let mut each = |word: &dyn Fn(&Item) -> u32| {
-            live.for_each(|vector| run.scratch[spare.at(vector)] = Vector([word(&run.items[vector]); LANES]));
-            spare
-        };
-        run.scratch[spare.start] = match operand {
-            Operand::Value(value) => return self.home(value),
-            Operand::Tag(word) => return each(&|item| item.words(word / 4)[0][usize::from(word % 4)]),
-            Operand::Record(word) => return each(&|item| run.bindings.records[(item.tags[0].record + word) as usize]),
-            Operand::Const(bits) => Vector([bits; LANES]),
-            Operand::Uniform(word) => Vector([run.bindings.uniforms[word as usize]; LANES]),
-            Operand::Lanes(table) => plan.tables[table as usize],
-        };
-        Column { mask: 0, ..spare }
-    }
-
-    fn execute(&self, plan: &Plan, instruction: &Instruction, run: &mut Run, live: &mut Live) {
-        let mut args = [Column { start: 0, mask: 0 }; 3];
-        for (n, &operand) in instruction.args.iter().enumerate() {
-            args[n] = self.column(plan, operand, n, run, *live);
-        }
-        let result = instruction.results[0].map_or(args[0], |value| self.home(value));
+    /// Runs an instruction on the `live` vectors, and gives those that it does not retire.
+    fn execute(&self, plan: &Plan, instruction: &Instruction, run: &mut Run, live: Live) -> Live {
         let Run { items, bindings, planes, scratch } = run;
-        let item = |vector: usize| &items[vector];
+        let columns: &mut [Column] = scratch.as_chunks_mut().0;
+        // Each operand's column. One of two operands that is the same in all vectors needs none.
+        let (mut args, mut shared) = ([0; 3], None);
+        for (n, &operand) in instruction.args.iter().enumerate() {
+            args[n] = operand.value().map_or(self.slots.count + n, |value| self.home(value));
+            let column = &mut columns[args[n]];
+
+            let vector = match operand {
+                Operand::Value(_) => continue,
+                Operand::Tag(word) => {
+                    live.for_each(|vector| {
+                        column[vector].0 = [items[vector].words(word / 4)[0][usize::from(word % 4)]; LANES]
+                    });
+                    continue;
+                }
+                Operand::Record(word) => {
+                    live.for_each(|vector| {
+                        column[vector].0 = [bindings.records[(items[vector].tags[0].record + word) as usize]; LANES]
+                    });
+                    continue;
+                }
+                Operand::Const(bits) => Vector([bits; LANES]),
+                Operand::Uniform(word) => Vector([bindings.uniforms[word as usize]; LANES]),
+                Operand::Lanes(table) => plan.tables[table as usize],
+            };
+            if instruction.args.len() == 2 && shared.is_none() {
+                shared = Some((n, vector));
+            } else {
+                live.for_each(|index| column[index] = vector);
+            }
+        }
+        let result = instruction.results[0].map_or(0, |value| self.home(value));
         let place = |vector: usize, plane: u16, quad: usize| {
-            usize::from(plane) * PLANE_STRIDE
-                + usize::from(item(vector).tags[if plan.packing == Packing::Whole { 0 } else { quad }].place) % PLANE
+            let tag = &items[vector].tags[if plan.packing == Packing::Whole { 0 } else { quad }];
+            usize::from(plane) * PLANE_STRIDE + usize::from(tag.place) % PLANE
         };
         macro_rules! each {
             ($result:expr, |$vector:pat_param, $arg:pat_param| $words:expr) => {
-                for vector in *live {
-                    let ($vector, $arg) = (vector, &scratch[args[0].at(vector)].0);
-                    scratch[$result.at(vector)] = bytemuck::cast($words);
+                for vector in live {
+                    let ($vector, $arg) = (vector, &columns[args[0]][vector].0);
+                    let words: Quads = $words;
+                    columns[$result][vector] = cast(words);
                 }
             };
         }
-        let quads = |words: &[u32; LANES]| bytemuck::cast::<_, [[u32; 4]; 4]>(*words);
-        let four = |words: &[u32], start: usize| {
-            words[start..].first_chunk::<4>().copied().unwrap_or_else(|| unreachable!("a read past the end"))
-        };
         match instruction.op {
-            Op::Primitive(op) => compute::<D>(op, result, args, scratch, *live),
-            Op::Assign(variable) => each!(self.home(variable), |_, arg| *arg),
+            Op::Primitive(op) => {
+                let (below, rest) = columns.split_at_mut(result);
+                let (result, above) = rest.split_at_mut(1);
+                let column = |slot: usize| {
+                    slot.checked_sub(below.len() + 1).map_or_else(|| below.get(slot), |slot| above.get(slot))
+                };
+                let args = [column(args[0]), column(args[1]), column(args[2])].map(|column| column.unwrap_or(&NOTHING));
+                live.runs().for_each(|run| compute::<D>(op, &mut result[0], args, shared, run));
+            }
+            Op::Assign(variable) => each!(self.home(variable), |_, arg| cast(*arg)),
             Op::Port(Port::LookUp(table)) => {
-                each!(result, |_, arg| arg.map(|index| plan.tables[table as usize].0[index as usize % LANES]))
+                let table = &plan.tables[table as usize].0;
+                each!(result, |_, arg| filled(|quad| filled(|lane| table[arg[4 * quad + lane] as usize % LANES])));
             }
             Op::Port(Port::Swizzle(lanes)) => {
-                each!(result, |_, arg| quads(arg).map(|quad| lanes.map(|lane| quad[usize::from(lane) % 4])))
+                each!(result, |_, arg| filled(|quad| filled(|lane| arg[4 * quad + usize::from(lanes[lane] % 4)])))
             }
-            Op::Port(Port::Tags(group)) => each!(result, |vector, _| item(vector).words(group)),
-            Op::Port(Port::Records(word)) => each!(result, |vector, _| item(vector)
-                .tags
-                .map(|tag| four(bindings.records, (tag.record + word) as usize))),
-            Op::Port(Port::Address(limit)) => each!(result, |_, arg| arg.map(|index| index.min(limit))),
+            Op::Port(Port::Tags(group)) => each!(result, |vector, _| items[vector].words(group)),
+            Op::Port(Port::Records(word)) => each!(result, |vector, _| filled(|quad| {
+                let words = &bindings.records[(items[vector].tags[quad].record + word) as usize..][..4];
+                filled(|lane| words[lane])
+            })),
+            Op::Port(Port::Address(limit)) => {
+                each!(result, |_, arg| filled(|quad| filled(|lane| arg[4 * quad + lane].min(limit))))
+            }
             Op::Port(Port::Load(plane)) => {
-                each!(result, |vector, _| [0, 1, 2, 3].map(|quad| quads(&planes[place(vector, plane, quad)].0)[quad]))
+                each!(result, |vector, _| filled(|quad| planes[place(vector, plane, quad)].0.as_chunks().0[quad]))
             }
             Op::Port(Port::Store(plane)) => {
-                for (vector, quad) in (*live).flat_map(|vector| (0..4).map(move |quad| (vector, quad))) {
-                    planes[place(vector, plane, quad)].0.as_chunks_mut().0[quad] =
-                        quads(&scratch[args[0].at(vector)].0)[quad];
+                for vector in live {
+                    for (quad, words) in columns[args[0]][vector].0.as_chunks::<4>().0.iter().enumerate() {
+                        planes[place(vector, plane, quad)].0.as_chunks_mut().0[quad] = *words;
+                    }
                 }
             }
             Op::Port(Port::Fetch { texture, stride }) => {
                 let texture = &bindings.textures[usize::from(texture)].bytes;
-                for vector in *live {
-                    let cells = scratch[args[0].at(vector)].0.map(|index| {
-                        bytemuck::pod_read_unaligned::<[u32; 4]>(
-                            &texture[usize::from(stride) * index as usize..][..FETCH],
-                        )
+                for vector in live {
+                    let cell = |lane: usize| {
+                        &texture[usize::from(stride) * columns[args[0]][vector].0[lane] as usize..][..FETCH]
+                    };
+                    let quads: [[i32x4; 4]; 4] = filled(|quad| {
+                        i32x4::transpose(filled(|lane| bytemuck::pod_read_unaligned(cell(4 * quad + lane))))
                     });
                     for (part, value) in instruction.results.iter().enumerate() {
                         value.iter().for_each(|&value| {
-                            scratch[self.home(value).at(vector)] = Vector(cells.map(|cell| cell[part]))
+                            columns[self.home(value)][vector] = cast(filled::<_, 4>(|quad| quads[quad][part]))
                         });
                     }
                 }
             }
             Op::Port(Port::Retire) => {
-                *live = (*live)
-                    .filter(|&vector| scratch[args[0].at(vector)].0.iter().fold(0, |any, lane| any | lane) != 0)
-                    .collect()
+                return live
+                    .filter(|&vector| columns[args[0]][vector].0.iter().fold(0, |any, lane| any | lane) != 0)
+                    .collect();
             }
             Op::Port(Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_)) => {
                 unreachable!("these are operands")
             }
         }
+        live
     }
 }
 
-/// Runs a primitive, in a loop that was compiled for that one alone.
-fn compute<D: Domain + Pod>(op: Primitive, result: Column, args: [Column; 3], scratch: &mut [Vector], live: Live) {
+/// Stands for the operands that an instruction does not have.
+static NOTHING: Column = [Vector([0; LANES]); BATCH + 1];
+
+/// Runs a primitive on a run of vectors, in a loop that was compiled for that one alone. `shared`
+/// may replace one of two operands.
+fn compute<D: Domain + Pod>(
+    op: Primitive,
+    result: &mut Column,
+    args: [&Column; 3],
+    shared: Option<(usize, Vector)>,
+    run: Range<usize>,
+) {
+    let [a, b, c] = [&args[0][run.clone()], &args[1][run.clone()], &args[2][run.clone()]];
+    let result = &mut result[run];
+    macro_rules! apply {
+        ($op:ident, $($name:ident in $vectors:expr),*; $($arg:expr),*) => {
+            for (index, result) in result.iter_mut().enumerate() {
+                $(let $name = &$vectors[index];)*
+                for (n, word) in cast_slice_mut::<_, D>(std::slice::from_mut(result)).iter_mut().enumerate() {
+                    *word = D::primitive(Primitive::$op, &[$(cast_slice::<_, D>(std::slice::from_ref($arg))[n]),*]);
+                }
+            }
+        };
+    }
     macro_rules! specialise {
-        ($($arity:literal: $($op:ident)*;)*) => {
-            match op {
-                $($(Primitive::$op => for vector in live {
-                    let operands: [&[D]; $arity] = std::array::from_fn(|n| cast_slice(std::slice::from_ref(&scratch[args[n].at(vector)])));
-                    let mut words = [Vector::default()];
-                    for (n, word) in cast_slice_mut::<_, D>(&mut words).iter_mut().enumerate() {
-                        *word = D::primitive(Primitive::$op, &operands.map(|operand| operand[n]));
-                    }
-                    [scratch[result.at(vector)]] = words;
-                })*)*
+        ($($unary:ident)*; $($binary:ident)*) => {
+            match (op, &shared) {
+                $((Primitive::$unary, _) => apply!($unary, a in a; a),)*
+                $((Primitive::$binary, None) => apply!($binary, a in a, b in b; a, b),
+                (Primitive::$binary, Some((0, shared))) => apply!($binary, b in b; shared, b),
+                (Primitive::$binary, Some((_, shared))) => apply!($binary, a in a; a, shared),)*
+                (Primitive::Select, _) => apply!(Select, a in a, b in b, c in c; a, b, c),
             }
         };
     }
     specialise! {
-        1: Sqrt Floor Round Neg Abs Not IntToFloat RoundToInt ToBits FromBits;
-        2: Add Sub Mul Div Lesser Greater Lt Le Eq Ne IAdd ISub IMul IAnd IOr IXor Shl Shr Sar IMin IMax Dot16 ILt IEq And Or;
-        3: Select;
+        Sqrt Floor Round Neg Abs Not IntToFloat RoundToInt ToBits FromBits;
+        Add Sub Mul Div Lesser Greater Lt Le Eq Ne IAdd ISub IMul IAnd IOr IXor Shl Shr Sar IMin IMax Dot16 ILt IEq And Or
     }
 }
