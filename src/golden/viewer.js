@@ -126,6 +126,7 @@ class Viewer {
   }
 
   visit(x, y) {
+    this.marked = [x, y];
     this.show(1.25 * VALUES_ZOOM, [x + 0.5, y + 0.5]);
     this.describe(x, y);
   }
@@ -165,8 +166,11 @@ class Viewer {
     const [left, top] = [width / 2 - centre[0] * zoom, height / 2 - centre[1] * zoom];
     context.imageSmoothingEnabled = zoom < 1;
     context.drawImage(image, left, top, image.naturalWidth * zoom, image.naturalHeight * zoom);
-    if (zoom < VALUES_ZOOM || side === "difference") return;
-    Object.assign(context, { font: "11px ui-monospace, monospace", textBaseline: "top", strokeStyle: "#8888" });
+    if (zoom < VALUES_ZOOM) return;
+    Object.assign(context, { strokeStyle: "#39f", lineWidth: 4 });
+    if (this.marked) context.strokeRect(left + this.marked[0] * zoom, top + this.marked[1] * zoom, zoom, zoom);
+    if (side === "difference") return;
+    Object.assign(context, { font: "11px ui-monospace, monospace", textBaseline: "top", strokeStyle: "#8888", lineWidth: 1 });
     for (let y = Math.floor(-top / zoom); top + y * zoom < height; y++) {
       for (let x = Math.floor(-left / zoom); left + x * zoom < width; x++) {
         const found = values(this.sides[side], x, y);

@@ -17,17 +17,17 @@ fn one_scene_has_its_times_at_the_top() {
 }
 
 #[test]
-fn only_a_scene_that_both_estimates_call_slower_fails() {
+fn a_slower_scene_fails_and_a_slower_machine_does_not() {
     let folder = scenes();
     folder.ablate(0, "bench a.toml ./b.toml --frames 3 --save-baseline times.json");
     let saved: serde_json::Value = serde_json::from_str(&folder.read("times.json")).unwrap();
-    let too_slow = |status, best_ms: f64, cost: f64, options: &str| {
+    let too_slow = |status, best_ms: f64, yardstick_ms: f64, options: &str| {
         let mut edited = saved.clone();
         for (scene, key, factor) in [
             ("a.toml", "best_ms", 1e6),
-            ("a.toml", "cost", 1e6),
+            ("a.toml", "yardstick_ms", 1.0),
             ("b.toml", "best_ms", best_ms),
-            ("b.toml", "cost", cost),
+            ("b.toml", "yardstick_ms", yardstick_ms),
         ] {
             let time = &mut edited["scenes"][scene][key];
             *time = (time.as_f64().unwrap() * factor).into();
@@ -37,11 +37,11 @@ fn only_a_scene_that_both_estimates_call_slower_fails() {
             folder.ablate(status, &format!("bench a.toml b.toml --frames 3 --json --baseline edited.json{options}"));
         run.json()["too_slow"].to_string()
     };
-    assert_eq!(too_slow(1, 1e-6, 1e-6, ""), r#"["b.toml"]"#);
-    assert_eq!(too_slow(0, 1e-6, 1e-6, " --max-slowdown 1e15%"), "[]");
-    // As on a machine that is slower at everything, and on one that is busy now and then.
-    assert_eq!(too_slow(0, 1e-6, 1e6, ""), "[]");
-    assert_eq!(too_slow(0, 1e6, 1e-6, ""), "[]");
+    assert_eq!(too_slow(1, 1e-6, 1.0, ""), r#"["b.toml"]"#);
+    assert_eq!(too_slow(0, 1e-6, 1.0, " --max-slowdown 1e15%"), "[]");
+    // As on a machine that is slower at everything, and on one that is faster.
+    assert_eq!(too_slow(0, 1e-6, 1e-12, ""), "[]");
+    assert_eq!(too_slow(0, 1e6, 1e12, ""), "[]");
 }
 
 #[test]

@@ -43,15 +43,15 @@ impl Baseline {
         ablate::write(path, (text + "\n").as_bytes())
     }
 
-    /// The smaller of two estimates. The best frame escapes short disturbances, and the cost against
-    /// the yardstick cancels lasting ones; a real slow-down shows in both.
+    /// The best frame escapes short disturbances. Lasting ones, and a slower machine, slow the
+    /// yardstick too, and that much is excused.
     pub fn slowdown_percent(&self, scene: &str, now: &Timing) -> Result<f64> {
         let then = self.scenes[scene];
         if then.size != now.size {
             let [width, height] = then.size;
             return Err(Error::new(format!("the baseline's time for {scene} is that of a {width}x{height} image")));
         }
-        let by_cost = now.cost.zip(then.cost).map_or(f64::INFINITY, |(now, then)| now / then);
-        Ok(((now.best_ms / then.best_ms).min(by_cost) - 1.0) * 100.0)
+        let excused = now.yardstick_ms.zip(then.yardstick_ms).map_or(1.0, |(now, then)| (now / then).max(1.0));
+        Ok((now.best_ms / then.best_ms / excused - 1.0) * 100.0)
     }
 }

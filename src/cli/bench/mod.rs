@@ -79,18 +79,15 @@ pub fn run(args: Args) -> Result<Status> {
     let mut rows = Vec::new();
     for (path, name) in args.scenes.iter().zip(names) {
         let scene = Scene::load_with(path, &options, &assets)?;
-        let time = || {
-            let timing = Timing::of(&renderer, &scene, args.frames, with_yardstick)?;
-            let slowdown_percent =
-                baseline.as_ref().map(|baseline| baseline.slowdown_percent(&name, &timing)).transpose()?;
-            Ok::<_, Error>(Row { scene: name.clone(), timing, slowdown_percent })
+        let time = || Timing::of(&renderer, &scene, args.frames, with_yardstick);
+        let judge = |timing| {
+            let slowdown = baseline.as_ref().map(|baseline| baseline.slowdown_percent(&name, &timing));
+            Ok::<_, Error>(Row { scene: name.clone(), timing, slowdown_percent: slowdown.transpose()? })
         };
-        let mut row = time()?;
+        let mut row = judge(time()?)?;
         for _ in 1..ATTEMPTS {
             if is_too_slow(&row) {
-                let first_ms = row.timing.first_ms;
-                row = time()?;
-                row.timing.first_ms = first_ms;
+                row = judge(time()?.after(row.timing))?;
             }
         }
         if !args.json {

@@ -22,9 +22,9 @@ pub struct Timing {
     pub best_ms: f64,
     /// It also compiles the kernels, makes the mips and allocates the buffers.
     pub first_ms: f64,
-    /// The median frame in rounds of the yardstick, which a busy or slower machine changes little.
+    /// The best time of a round of fixed work, which tells how fast the machine was meanwhile.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub cost: Option<f64>,
+    pub yardstick_ms: Option<f64>,
 }
 
 impl Timing {
@@ -37,7 +37,7 @@ impl Timing {
             Ok(milliseconds(start))
         };
         let first_ms = draw()?;
-        let (start, mut times, mut costs) = (Instant::now(), Vec::new(), Vec::new());
+        let (start, mut times, mut rounds_ms) = (Instant::now(), Vec::new(), Vec::new());
         let mut best_ms = f64::INFINITY;
         while frames.map_or(times.len() < FEWEST_FRAMES || start.elapsed() < DURATION, |n| times.len() < n as usize) {
             let time: f64 = draw()?;
@@ -46,7 +46,7 @@ impl Timing {
             if with_yardstick {
                 // As long as a frame, so that other processes interrupt both alike.
                 let rounds = (best_ms * ROUNDS_PER_MS).ceil() as u32 * renderer.threads() as u32;
-                costs.push(time / renderer.install(|| yardstick(rounds)));
+                rounds_ms.push(renderer.install(|| yardstick(rounds)));
             }
         }
         Ok(Self {
@@ -55,8 +55,14 @@ impl Timing {
             median_ms: median(times).unwrap_or(first_ms),
             best_ms,
             first_ms,
-            cost: median(costs),
+            yardstick_ms: rounds_ms.into_iter().reduce(f64::min),
         })
+    }
+
+    /// A second attempt, with the best times of both.
+    pub fn after(self, earlier: Self) -> Self {
+        let yardstick_ms = self.yardstick_ms.into_iter().chain(earlier.yardstick_ms).reduce(f64::min);
+        Self { first_ms: earlier.first_ms, best_ms: self.best_ms.min(earlier.best_ms), yardstick_ms, ..self }
     }
 }
 
