@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::look::{self, COARSE, Film, Look, NOTICEABLE, percent};
 use super::stage::{FULL, Noise, SMALL, Stage, draws_color};
 use super::steps::HALVINGS;
-use super::{Finding, Kind, Sweep};
+use super::{Finding, Kind, Sweep, roles};
 use crate::{Blend, Result};
 
 /// The shares of the surface that make a jump. A hard edge takes 0.4% with each level of noise, and
@@ -14,6 +14,8 @@ const POP_AT_A_STEP: f64 = 0.015;
 const POP_ANYWHERE: f64 = 0.1;
 /// A change that is continuous, but so steep that this share goes in one interval of the film.
 const RUSH: f64 = 0.25;
+/// With more steps than this, they are judged on the ramp alone, which is far quicker.
+const MOST_STEPS_BY_FLATS: usize = 8;
 
 /// `not-monotonic`.
 pub(super) fn comeback(stage: &Stage, film: &Film, steps: &[[f32; 2]]) -> Result<Option<Finding>> {
@@ -60,17 +62,24 @@ fn comeback_in(film: &Film, presence_is_alpha: bool) -> Option<(Noise, [f32; 2])
 /// `jump`: the largest, if there is any. Only a `fine` film can show one that is not at a step.
 pub(super) fn jump(stage: &Stage, film: &Film, steps: &[[f32; 2]], fine: bool) -> Result<Option<Finding>> {
     let pixel = film.share(1);
+    let by_flats = (1..=MOST_STEPS_BY_FLATS).contains(&steps.len()) && roles::noise_matters(stage)?;
     let in_interval = |(controls, looks): (&[f32], &[Look])| {
         let (sides, looks) = ([controls[0], controls[1]], [&looks[0], &looks[1]]);
-        match steps.contains(&sides) {
-            true => Ok(Some((looks[0].changed(looks[1]) as f64 * pixel, sides)).filter(|pop| pop.0 > POP_AT_A_STEP)),
-            false if fine => pop_between(stage, film.noise, pixel, sides, looks),
-            false => Ok(None),
+        if !steps.contains(&sides) {
+            let pop = if fine { pop_between(stage, film.noise, pixel, sides, looks)? } else { None };
+            return Ok(pop.map(|(share, sides)| (share, sides, film.noise)));
         }
+        let (mut share, mut noise) = (looks[0].changed(looks[1]) as f64 * pixel, film.noise);
+        if by_flats && share <= POP_ANYWHERE {
+            let (of_picture, plainest) = pop_over_flats(stage, sides)?;
+            noise = if share > POP_AT_A_STEP { noise } else { plainest };
+            share = of_picture * f64::from(FULL * FULL) * pixel;
+        }
+        Ok((share > POP_AT_A_STEP).then_some((share, sides, noise)))
     };
     let jumps: Vec<_> =
         film.controls.par_windows(2).zip(film.looks.par_windows(2)).map(in_interval).collect::<Result<_>>()?;
-    let Some((share, sides)) = jumps.into_iter().flatten().rev().max_by(|a, b| a.0.total_cmp(&b.0)) else {
+    let Some((share, sides, noise)) = jumps.into_iter().flatten().rev().max_by(|a, b| a.0.total_cmp(&b.0)) else {
         return Ok(None);
     };
     let sides = shortened(stage.sweep(), sides);
@@ -80,7 +89,21 @@ pub(super) fn jump(stage: &Stage, film: &Film, steps: &[[f32; 2]], fine: bool) -
         stage.sweep().describe(sides[0]),
         sides[1]
     );
-    Finding::new(Kind::Jump, message, stage, &sides.map(|control| (control, film.noise))).map(Some)
+    Finding::new(Kind::Jump, message, stage, &sides.map(|control| (control, noise))).map(Some)
+}
+
+/// The share of the picture that changes between two controls, averaged over every flat noise, and
+/// the noise that shows most. Unlike the ramp's share, it does not depend on the tiling.
+fn pop_over_flats(stage: &Stage, sides: [f32; 2]) -> Result<(f64, Noise)> {
+    const SIDE: u32 = 8;
+    let changed = |code| {
+        let [before, after] = sides.map(|control| Look::of(stage, control, Noise::Flat(code), SIDE));
+        Ok((before?.changed(&after?), code))
+    };
+    let counts: Vec<_> = (0..=u8::MAX).into_par_iter().map(changed).collect::<Result<_>>()?;
+    let total: usize = counts.iter().map(|(count, _)| count).sum();
+    let (_, plainest) = counts.into_iter().max().unwrap_or_default();
+    Ok((total as f64 / f64::from(256 * SIDE * SIDE), Noise::Flat(plainest)))
 }
 
 /// Closes in on a pop between two looks, and gives its share and its sides. `pixel` is one pixel's share.

@@ -91,8 +91,10 @@ impl AssetKind {
 struct Listing {
     /// Sorted, with links resolved.
     folders: Vec<PathBuf>,
-    /// For each kind, its `.meta` files in order, and the assets by GUID once those have been read.
-    assets: [(Vec<PathBuf>, OnceLock<FxHashMap<Guid, PathBuf>>); 3],
+    /// For each kind, its `.meta` files in order.
+    metas: [Vec<PathBuf>; 3],
+    /// For each kind, its assets, once those files have been read.
+    assets: [OnceLock<FxHashMap<Guid, PathBuf>>; 3],
 }
 
 impl Listing {
@@ -110,19 +112,19 @@ impl Listing {
                 Ok(kind) if kind.is_symlink() && path.is_dir() => listing.folders.extend(path.canonicalize()),
                 _ if has_extension(&path, "meta") => {
                     if let Some(kind) = path.file_stem().and_then(|asset| AssetKind::of(asset.as_ref())) {
-                        listing.assets[kind as usize].0.push(path);
+                        listing.metas[kind as usize].push(path);
                     }
                 }
                 _ => {}
             }
         }
         listing.folders.sort();
-        listing.assets.iter_mut().for_each(|(metas, _)| metas.sort());
+        listing.metas.iter_mut().for_each(|metas| metas.sort());
         listing
     }
 
     fn find(&self, kind: AssetKind, guid: Guid) -> Option<PathBuf> {
-        let (metas, by_guid) = &self.assets[kind as usize];
+        let (metas, by_guid) = (&self.metas[kind as usize], &self.assets[kind as usize]);
         // In reverse, so that the first of two with one GUID stays.
         let read = || metas.iter().rev().filter_map(|meta| Some((Guid::of(meta)?, meta.with_extension("")))).collect();
         // A `.meta` file can outlive its asset.
@@ -146,8 +148,10 @@ impl Scope {
         let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let above: Vec<_> = file.ancestors().skip(1).collect();
         let holds = |folder: &Path, name| folder.join(name).exists();
+        let is_part =
+            |folder: &&Path| folder.ends_with("Assets") || (folder.ends_with("Packages") && holds(folder, "../Assets"));
         let project = (above.iter().position(|folder| holds(folder, "Assets") && holds(folder, "ProjectSettings")))
-            .or_else(|| above.iter().rposition(|folder| folder.ends_with("Assets")).map(|assets| assets + 1));
+            .or_else(|| above.iter().rposition(is_part).map(|part| part + 1));
         let top = project
             .or_else(|| above.iter().position(|folder| holds(folder, "package.json") || holds(folder, ".git")))
             .unwrap_or(1);

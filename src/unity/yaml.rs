@@ -13,6 +13,8 @@ use yaml_rust2::scanner::Marker;
 
 use crate::{Error, Result};
 
+/// The longest document. That of a large sprite sheet has a few megabytes.
+const MAX_BYTES: usize = 16 << 20;
 /// How deep lists and maps may nest. Unity's files reach about 8.
 const MAX_DEPTH: usize = 64;
 /// How many values a document's aliases may stand for in all. Unity writes no aliases.
@@ -79,6 +81,9 @@ pub(super) struct Source {
 impl Source {
     /// The document's root.
     pub fn parse(&self) -> Result<Node> {
+        if self.document.len() > MAX_BYTES {
+            return Err(Error::in_file(&self.path, format_args!("a YAML document may have {} MiB", MAX_BYTES >> 20)));
+        }
         let mut parser = Parser::new_from_str(&self.text[self.document.clone()]);
         let place = |marker: &Marker| (marker.line(), marker.col());
         // For each list or map that has not ended: its anchor, its position and its children.

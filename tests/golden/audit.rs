@@ -154,6 +154,7 @@ fn sound_ways_to_order_the_pixels() {
         &[],
         &[
             cut("c = burn(c, 1 - tex2D(_Guide, i.uv * 7.3 + 0.2).a, t);"),
+            cut("if (_Amount > 0 && tex2D(_Guide, i.world.xy * 0.05).r <= _Amount) discard;"),
             cut("c = burn(c, tex2D(_Shared, i.uv * 0.1).g, t);"),
             cut("c = burn(c, n * tex2D(_Guide, i.uv.yx * 2).b, t);"),
             cut("c = burn(c, lerp(n, saturate(i.world.y + 0.5), 0.7), t);"),
@@ -277,6 +278,7 @@ fn jump() {
             cut("c = burn(c, waves(i.uv), front(floor(_Amount * 40) / 40));"),
             cut("c = burn(c, n, front(smoothstep(0.49, 0.51, _Amount)));"),
             cut("c = burn(c, saturate(n * 2), t);"),
+            cut("c = burn(c, tex2D(_Guide, i.world.xz * 0.05).r, t + 0.05 * step(0.7, _Amount));"),
             cut("c = burn(c, n, t + 0.05 * step(0.3337, i.extra));").vertex("o.extra = _Amount;"),
             fade("c.a = (1 - band(n, t)) * (_Amount > 0.5 ? 0.9 : 1);"),
         ],

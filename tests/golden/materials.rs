@@ -274,6 +274,7 @@ fn what_cannot_be_drawn_is_refused_by_name_and_line() {
         ("\0\0\0\x16\0\0binary".to_owned(), "Force Text", None),
         ("version https://git-lfs.github.com/spec/v1\n".to_owned(), "git lfs pull", None),
         (String::new(), "no Unity material", None),
+        (good.clone() + &" ".repeat(16 << 20), "16 MiB", None),
         (good.replace(SHADER_GUID, "0000000000000000f000000000000000"), "built into Unity", Some(6)),
         (good.replace(SHADER_GUID, PARENT_GUID), "Shader Graph", Some(6)),
         (good.replace(SHADER_GUID, LOST_GUID), LOST_GUID, Some(6)),
