@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each binary uses its own part")]
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -14,6 +15,13 @@ pub fn path(relative: &str) -> PathBuf {
 /// A property test with the same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(0xab1a7e), failure_persistence: None, ..Config::default() }
+}
+
+/// Counts up from 0 for at least `least` rounds, and for as long as `ABLATE_FUZZ_SECONDS` says.
+pub fn fuzz_rounds(least: u64) -> impl Iterator<Item = u64> {
+    let seconds = std::env::var("ABLATE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let end = Instant::now() + Duration::from_secs(seconds);
+    (0..).take_while(move |&round| round < least || Instant::now() < end)
 }
 
 /// What a run of the command left behind.

@@ -1,25 +1,53 @@
 //! The tiled rasterizer gives the plain one's bytes, with every back end and thread count.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use ablate::glam::Mat4;
 use ablate::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::common::seeded;
+use crate::common::fuzz_rounds;
 use crate::stage::{self, Flat};
 use crate::strategies::{draw, frame, mesh, wild_mesh};
 
-proptest! {
-    #![proptest_config(seeded(96))]
-
-    #[test]
-    fn on_random_scenes_and_states(frame in frame(vec(draw(mesh()), 1..5)).no_shrink()) {
-        stage::draw(&frame);
+/// Draws 96 of `frames`, or more with `ABLATE_FUZZ_SECONDS`. Each has its own seed.
+fn fuzz(frames: impl Strategy<Value = Frame>) {
+    let mut count = 0;
+    for round in fuzz_rounds(96) {
+        let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(round), ..Config::default() });
+        let frame = frames.new_tree(&mut runner).unwrap().current();
+        assert!(catch_unwind(AssertUnwindSafe(|| stage::draw(&frame))).is_ok(), "with the seed {round}");
+        count += 1;
     }
+    println!("{count} frames");
+}
 
-    #[test]
-    fn on_wild_vertices_and_uvs(frame in frame(vec(draw(wild_mesh()), 1..3)).no_shrink()) {
-        stage::draw(&frame);
+#[test]
+fn on_random_scenes_and_states() {
+    fuzz(frame(vec(draw(mesh()), 1..5)));
+}
+
+#[test]
+fn on_wild_vertices_and_uvs() {
+    fuzz(frame(vec(draw(wild_mesh()), 1..3)));
+}
+
+/// Edge functions are at the end of their range here.
+#[test]
+fn on_the_widest_and_tallest_images() {
+    let triangle = |n: f32| [[-3e4, -2e4 + n, 0.5], [n, 4e4, 0.5], [16380.0 + n, 2.0, 0.5]];
+    let state = RenderState { cull: CullMode::Off, blend_color: Blend::ALPHA, ..RenderState::default() };
+    let draws = || {
+        [0.3, 2.6, -9e3]
+            .map(|n| Flat::draw(state, [0.9, 0.5, 0.1, 0.5], Mesh::new(&triangle(n), vec![[0, 1, 2]]).unwrap()))
+    };
+    for size in [[MAX_IMAGE_SIZE, 3], [3, MAX_IMAGE_SIZE]] {
+        let mut frame = stage::pixel_frame(size, draws().into());
+        frame.target.samples = Samples::Four;
+        assert!(stage::rgba8(stage::draw(&frame)).iter().any(|&byte| byte > 0));
     }
 }
 

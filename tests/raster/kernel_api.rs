@@ -63,6 +63,7 @@ fn an_unusable_frame_is_refused() {
     };
     refuses(|frame| frame.target.size = [0, 4], "1 to 16384");
     refuses(|frame| frame.target.size = [4, 1 << 31], "1 to 16384");
+    refuses(|frame| frame.target.size = [16384, 8192], "at most 8192x8192");
     refuses(|frame| frame.camera.position = Vec3::NAN, "position must be finite");
     refuses(|frame| frame.camera.far = 0.5, "`near` and `far`");
     refuses(|frame| frame.viewport = Some(Rect { origin: [2, 2], size: [u32::MAX, 1] }), "viewport");
@@ -85,4 +86,11 @@ fn draws_go_by_queue_then_by_file_order_or_back_to_front() {
     assert_eq!(last(vec![layer(1.0, 0.2, 2500), layer(2.0, 0.8, 2500)]), 2);
     assert_eq!(last(vec![layer(1.0, 0.2, 2501), layer(2.0, 0.8, 2501)]), 1);
     assert_eq!(last(vec![layer(1.0, 0.5, 3000), layer(2.0, 0.5, 3000)]), 2);
+}
+
+#[test]
+fn a_frame_with_too_many_triangles_is_refused_before_any_is_drawn() {
+    let mesh = Mesh::new(&[[0.0; 3]], vec![[0; 3]; 100_000]).unwrap();
+    let draws = vec![Draw::new(mesh, material(&kernels::UnlitCustom), Mat4::IDENTITY); 501];
+    assert_says(Renderer::new().render(&pixel_frame([1, 1], draws)), "a frame may have 50000000 triangles");
 }
