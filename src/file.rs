@@ -30,23 +30,33 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// Replaces `path` with what `fill` writes, or leaves it as it was. Missing folders are made.
+fn unwritten(path: &Path, cause: std::io::Error) -> Error {
+    Error::new(format!("cannot write {}: {cause}", path.display()))
+}
+
+/// Replaces `path` with what `fill` writes, or leaves it as it was. Missing folders are made, and a
+/// link is followed.
 pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let failed = |cause: std::io::Error| Error::new(format!("cannot write {}: {cause}", path.display()));
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let failed = |cause| unwritten(path, cause);
+    let write_to = |file: &fs::File| {
+        let mut writer = BufWriter::new(file);
+        fill(&mut writer)?;
+        writer.flush().map_err(failed)
+    };
+    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return write_to(&fs::File::create(path).map_err(failed)?);
+    }
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).map_err(failed)?;
     // Opened by hand, as a temporary file would be readable by its owner alone.
-    let mut temporary = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name)).map_err(failed)?;
-    let mut writer = BufWriter::new(temporary.as_file_mut());
-    fill(&mut writer)?;
-    writer.into_inner().map_err(|cause| failed(cause.into_error()))?;
-    temporary.persist(path).map_err(|cause| failed(cause.error))?;
-    Ok(())
+    let temporary = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name)).map_err(failed)?;
+    write_to(temporary.as_file())?;
+    temporary.persist(&target).map(drop).map_err(|cause| failed(cause.error))
 }
 
 /// Replaces `path` with `bytes`, or leaves it as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_atomically(path, |out| {
-        out.write_all(bytes).map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))
-    })
+    write_atomically(path, |out| out.write_all(bytes).map_err(|cause| unwritten(path, cause)))
 }

@@ -199,7 +199,6 @@ thread_local! {
 
 impl<'a> Geometry<'a> {
     pub fn new(pieces: &[Piece<'a>], context: &Context<'a>, mut lists: Lists) -> Result<Self> {
-        context.spend(0)?;
         lists.clear();
         let mut geometry = Self { lists, shadings: Vec::new() };
         WORKSPACE.with_borrow_mut(|workspace| {

@@ -1,5 +1,7 @@
 //! A frame from start to end: geometry jobs in parallel, then tiles in parallel.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
@@ -89,13 +91,18 @@ impl Renderer {
         };
         self.install(|| {
             let (pieces, jobs) = geometry::jobs(frame, &context.binder, rayon::current_num_threads());
-            let run = |job: std::ops::Range<usize>| {
-                let lists = self.spare().pop().unwrap_or_default();
-                Geometry::new(&pieces[job], &context, lists)
+            // Jobs after a failed one are skipped, and those before it are not. So the error is the
+            // first in draw order at any thread count.
+            let failed = AtomicUsize::new(usize::MAX);
+            let run = |(index, job): (usize, Range<usize>)| {
+                let lists = (index < failed.load(Ordering::Relaxed)).then(|| self.spare().pop().unwrap_or_default())?;
+                Some(
+                    Geometry::new(&pieces[job], &context, lists)
+                        .inspect_err(|_| _ = failed.fetch_min(index, Ordering::Relaxed)),
+                )
             };
-            // Collected in two steps, so that the error is the first in draw order at any thread count.
-            let jobs: Vec<_> = jobs.into_par_iter().with_max_len(1).map(run).collect();
-            let jobs = jobs.into_iter().collect::<Result<Vec<_>>>()?;
+            let jobs: Vec<_> = jobs.into_par_iter().enumerate().with_max_len(1).map(run).collect();
+            let jobs = jobs.into_iter().flatten().collect::<Result<Vec<_>>>()?;
             let rows = framebuffer.prepare(frame.target.size, context.buffers.encoding, readback);
             Tiles::new(&frame.target, &context, &jobs, readback).draw(rows)?;
             self.spare().extend(jobs.into_iter().map(|job| job.lists));

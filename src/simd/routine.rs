@@ -99,16 +99,19 @@ fn follow(
             Step::Stage(index) => live = stage(*index, live),
             Step::Loop { test, body, location } => {
                 let mut looping = stage(*test, live);
+                let mut rounds = 0;
                 while looping != Live::NONE {
+                    // A long loop goes on one vector at a time, which finds sooner that it never ends.
+                    let turn = if rounds < MAX_LOOP_ITERATIONS / 16 { looping } else { looping.take(1).collect() };
                     let counts = iterations.get_or_insert_default();
-                    for vector in looping {
+                    for vector in turn {
                         counts[vector] += 1;
                         if counts[vector] > MAX_LOOP_ITERATIONS {
                             return Err(*location);
                         }
                     }
-                    follow(body, looping, iterations, stage)?;
-                    looping = stage(*test, looping);
+                    follow(body, turn, iterations, stage)?;
+                    (looping, rounds) = (Live(looping.0 & !turn.0 | stage(*test, turn).0), rounds + 1);
                 }
             }
         }
