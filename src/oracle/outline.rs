@@ -81,6 +81,7 @@ pub(super) struct Coverage {
     pub possibly: u8,
 }
 
+#[expect(clippy::large_enum_variant, reason = "it lives on the stack, one at a time")]
 pub(super) enum Placement {
     /// It cannot be drawn.
     Nowhere,

@@ -154,7 +154,7 @@ impl Storage<'_> {
         let error = match self.encoding {
             Encoding::Unorm8 => rounds(s, of_src) + rounds(d, of_dst),
             Encoding::Srgb8 => rgb().select(f32x4::splat(LIGHT_ERROR), rounds(s, of_src) + rounds(d, of_dst)),
-            Encoding::Half => (s.magnitude() + d.magnitude() + dst.magnitude()) / 512.0,
+            Encoding::Half => (s.magnitude() + d.magnitude() + dst.magnitude()) / 1024.0,
             Encoding::Float => (s.magnitude() + d.magnitude() + dst.magnitude()) * (4.0 * ULP),
         };
         let untouched = if blend.op == BlendOp::Sub { f32x4::ZERO } else { s.is(0.0) & of_dst.is(1.0) };

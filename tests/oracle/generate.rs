@@ -142,7 +142,7 @@ impl Dice {
                 PropertyKind::Texture => {
                     Some(PropertyValue::Texture(self.texture(), self.vector(0.3, 4.0).extend(-0.4)))
                 }
-                PropertyKind::Color { .. } => Some(self.color().into()),
+                PropertyKind::Color => Some(self.color().into()),
                 _ => number.map(PropertyValue::from),
             };
             value.into_iter().for_each(|value| material.set(&property.name, value).unwrap());
