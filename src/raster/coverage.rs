@@ -4,8 +4,11 @@
 //! pixel to pixel it steps by multiples of 256, so its low 8 bits never change its sign and are
 //! shifted off. Slopes are below 2^23, so over a tile it then changes by less than 2^30. Clamping
 //! its start to ±2^30 keeps every sign, and all that follows fits 32 bits.
+//!
+//! How many stamps a triangle touches is hard to predict. So the stamps of many triangles are
+//! first listed, and then tested in one loop.
 
-use wide::f32x4;
+use wide::{f32x4, u16x16};
 
 use super::clip::SUBPIXELS;
 use super::fragment::{lane_position, tag};
@@ -15,34 +18,6 @@ use super::triangle::{Edge, offset_from, pixel_centre};
 use super::unrolled;
 use crate::ir::Location;
 use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine};
-
-/// The triangles of one span in one tile. They are queued as `WHOLE` stamps, or else as quads.
-///
-/// A quad joins the queue for its corner of the stamp. So a vector never holds one place twice, and
-/// each pixel's fragments stay in order.
-pub(super) struct Fill<'a, const SAMPLES: usize, const WHOLE: bool> {
-    pub work: Work<'a>,
-    pub samples: [[i32; 2]; SAMPLES],
-}
-
-pub(super) struct Work<'a> {
-    pub records: &'a [u32],
-    /// The tile's first pixel.
-    pub tile: [i32; 2],
-    /// If not, a triangle's box only saves work, and what it covers outside is off the image.
-    pub scissored: bool,
-    pub routine: &'a Routine,
-    pub bindings: Bindings<'a>,
-    pub workspace: &'a mut Workspace,
-}
-
-impl Work<'_> {
-    #[inline(never)]
-    fn flush(&mut self, lengths: Lengths) -> Result<(), Location> {
-        let Workspace { planes, batch, scratch } = self.workspace;
-        self.routine.run(batch, lengths, self.bindings, planes, scratch)
-    }
-}
 
 /// `std::array::from_fn`, for a constant.
 macro_rules! table {
@@ -61,49 +36,83 @@ const SIDE: i32 = STAMP as i32;
 /// Each lane's column and row in its stamp.
 const POSITIONS: [[i32; LANES]; 2] = table!(2, |axis| table!(LANES, |lane| lane_position(lane)[axis] as i32));
 /// Each stamp's first pixel in its tile, as integers and as floats.
-static CORNERS: [[i32; 2]; PLANE] =
+const CORNERS: [[i32; 2]; PLANE] =
     table!(PLANE, |stamp| [(stamp % STAMPS * STAMP) as i32, (stamp / STAMPS * STAMP) as i32]);
-static OFFSETS: [[f32; 4]; PLANE] =
+const OFFSETS: [[f32; 4]; PLANE] =
     table!(PLANE, |stamp| [CORNERS[stamp][0] as f32, CORNERS[stamp][1] as f32, 0.0, 0.0]);
 /// The first pixel of each stamp of a row.
 const COLUMNS: [i32; STAMPS] = table!(STAMPS, |stamp| (stamp * STAMP) as i32);
+/// For a box of each width in stamps, less one, its first stamps counted from its corner.
+const BOXES: [[u16; 16]; STAMPS] =
+    table!(STAMPS, |more| table!(16, |n| (n / (more + 1) * STAMPS + n % (more + 1)) as u16));
 
-/// A triangle's three edge functions over one tile.
-struct Edges<I: Isa, const SAMPLES: usize> {
-    isa: I,
-    /// The change of each for a step of a pixel to the right, and for one down, in every lane.
-    slopes: [[I::Ints; 2]; 3],
-    /// Each at each sample of the tile's first pixel.
-    starts: [[I::Ints; 3]; SAMPLES],
+/// A box of up to this many stamps is listed whole: sorting them would cost more than testing each.
+const SMALL: i32 = 9;
+/// The most triangles, and about the most stamps, that are listed at once.
+const TRIANGLES: usize = 32;
+const LISTED: usize = 256;
+
+/// The triangles of one span in one tile.
+pub(super) struct Work<'a> {
+    pub records: &'a [u32],
+    /// The tile's first pixel.
+    pub tile: [i32; 2],
+    /// The first and the last pixel of the tile that may change, unless all of the image may.
+    pub scissor: Option<[[i32; 2]; 2]>,
+    pub routine: &'a Routine,
+    pub bindings: Bindings<'a>,
+    pub workspace: &'a mut Workspace,
 }
 
-impl<I: Isa, const SAMPLES: usize> Edges<I, SAMPLES> {
-    #[inline(always)]
-    fn new(isa: I, edges: &[Edge; 3], tile: [i32; 2], samples: &[[i32; 2]; SAMPLES]) -> Self {
-        let mut starts = [[isa.splat(0); 3]; SAMPLES];
-        for (start, &sample) in starts.iter_mut().zip(samples) {
-            *start = unrolled!([0, 1, 2], |n| isa.splat(Self::start(edges[n], tile, sample)));
-        }
-        Self { isa, slopes: unrolled!([0, 1, 2], |n| [isa.splat(edges[n].a), isa.splat(edges[n].b)]), starts }
-    }
+/// Queues the work's stamps `WHOLE`, or else as quads, and runs each full batch.
+///
+/// A quad joins the queue for its corner of the stamp. So a vector never holds one place twice, and
+/// each pixel's fragments stay in order.
+pub(super) struct Fill<'a, const SAMPLES: usize, const WHOLE: bool> {
+    pub work: Work<'a>,
+    pub samples: [[i32; 2]; SAMPLES],
+}
 
-    /// An edge at an offset in subpixels from the centre of the tile's first pixel.
-    #[inline(always)]
-    fn start(edge: Edge, tile: [i32; 2], [right, down]: [i32; 2]) -> i32 {
-        (edge.at([pixel_centre(tile[0]) + right, pixel_centre(tile[1]) + down]) >> SUBPIXELS.ilog2())
-            .clamp(-1 << 30, 1 << 30) as i32
-    }
+/// A triangle as one tile sees it.
+#[derive(Clone, Copy, Default)]
+struct Placed {
+    /// Of the tile's first pixel from the anchor, in the first two lanes.
+    offset: f32x4,
+    record: u32,
+    /// Each edge's change for a step of a pixel to the right, and for one down.
+    slopes: [[i32; 2]; 3],
+    /// Each edge at each sample of the tile's first pixel.
+    starts: [[i32; 3]; 4],
+}
 
+impl Placed {
     /// Each edge's change from the tile's first pixel to the lanes' pixels.
     #[inline(always)]
-    fn changes(&self, x: I::Ints, y: I::Ints) -> [I::Ints; 3] {
-        unrolled!([0, 1, 2], |n| self.slopes[n][0] * x + self.slopes[n][1] * y)
+    fn changes<I: Isa>(&self, isa: I, [x, y]: [I::Ints; 2]) -> [I::Ints; 3] {
+        unrolled!([0, 1, 2], |n| isa.splat(self.slopes[n][0]) * x + isa.splat(self.slopes[n][1]) * y)
     }
+}
 
-    /// The lanes in which no edge is negative.
-    #[inline(always)]
-    fn inside(&self, starts: &[I::Ints; 3], changes: &[I::Ints; 3]) -> u16 {
-        !self.isa.sign_bits((starts[0] + changes[0]) | (starts[1] + changes[1]) | (starts[2] + changes[2]))
+/// The lanes in which no edge is negative.
+#[inline(always)]
+fn inside<I: Isa>(isa: I, starts: &[i32; 3], changes: &[I::Ints; 3]) -> u16 {
+    let [a, b, c] = unrolled!([0, 1, 2], |n| isa.splat(starts[n]) + changes[n]);
+    !isa.sign_bits(a | b | c)
+}
+
+/// Stamps that wait to be tested. Its memory is kept from one span to the next.
+pub(super) struct Listing {
+    triangles: [Placed; TRIANGLES],
+    /// Each is an index of `triangles` in the high byte, and a stamp in the low one. There is room
+    /// for four more rows of stamps.
+    stamps: [u16; LISTED + 4 * STAMPS],
+    /// What each of those covers, by sample.
+    coverages: [[u16; 4]; LISTED + 4 * STAMPS],
+}
+
+impl Default for Listing {
+    fn default() -> Self {
+        Self { triangles: Default::default(), stamps: [0; _], coverages: [[0; 4]; _] }
     }
 }
 
@@ -111,118 +120,158 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
     type Output = Result<(), Location>;
 
     #[inline(always)]
-    fn run<I: Isa>(self, isa: I) -> Self::Output {
+    fn run<I: Isa>(mut self, isa: I) -> Self::Output {
         /// How many triangles ahead a record is asked for. A large frame's records are not in cache.
-        const AHEAD: usize = 6;
-        let Self { mut work, samples } = self;
-        let Work { records, tile, scissored, bindings: Bindings { records: words, .. }, .. } = work;
-        let reach = samples.as_flattened().iter().copied().fold(0, i32::max);
-        let mut lengths = Lengths::default();
+        const AHEAD: usize = 12;
+        let Work { records, tile, bindings: Bindings { records: words, .. }, .. } = self.work;
+        let (mut lengths, mut listed) = (Lengths::default(), 0);
         for (index, &record) in records.iter().enumerate() {
             if let Some(&later) = records.get(index + AHEAD) {
-                isa.prefetch(words.as_ptr().wrapping_add(later as usize));
-                isa.prefetch(words.as_ptr().wrapping_add(later as usize + LANES));
+                unrolled!([0, LANES], |word| isa.prefetch(words.as_ptr().wrapping_add(later as usize + word)));
+            }
+            let slot = index % TRIANGLES;
+            if slot == 0 || listed > LISTED {
+                self.test_listed(isa, &mut listed, &mut lengths)?;
             }
             let Header { positions, pixels } = Header::read(&words[record as usize..]);
-            let first = unrolled!([0, 1], |axis| (i32::from(pixels[0][axis]) - tile[axis]).max(0));
-            let last = unrolled!([0, 1], |axis| (i32::from(pixels[1][axis]) - tile[axis]).min(TILE as i32 - 1));
-            let [[left, top], [right, bottom]] = unrolled!([first, last], |pixel| [pixel[0] >> 2, pixel[1] >> 2]);
-            let sides = Edge::of(positions);
-            let edges = Edges::new(isa, &sides, tile, &samples);
-            let [x, y] = offset_from(positions[0], tile);
-            let offset = f32x4::from_array([x, y, 0.0, 0.0]);
-            macro_rules! queue {
-                ($stamp:expr, $coverage:expr, $any:expr) => {
-                    let (tag, more) =
-                        tag(offset + f32x4::from_array(OFFSETS[$stamp % PLANE]), $coverage, $stamp as u16, record);
-                    match WHOLE {
-                        true => work.workspace.batch.push_whole(&mut lengths, $any, tag, more),
-                        false => work.workspace.batch.push_quads(&mut lengths, $any, tag, more),
-                    }
-                    if lengths.is_full() {
-                        work.flush(std::mem::take(&mut lengths))?;
-                    }
-                };
-            }
-
-            macro_rules! test {
-                ($stamp:expr) => {
-                    let [x, y] =
-                        unrolled!([0, 1], |axis| isa.splat(CORNERS[$stamp % PLANE][axis]) + isa.ints(POSITIONS[axis]));
-                    let (changes, mut coverage, mut any) = (edges.changes(x, y), [0; SAMPLES], 0);
-                    let allowed = if scissored { within(isa, [x, y], first, last) } else { u16::MAX };
-                    for (coverage, starts) in coverage.iter_mut().zip(&edges.starts) {
-                        *coverage = allowed & edges.inside(starts, &changes);
-                        any |= *coverage;
-                    }
-                    queue!($stamp, coverage, any);
-                };
+            self.place(slot, record, positions);
+            let [[left, top], [right, bottom]] =
+                unrolled!([0, 1], |end| unrolled!([0, 1], |axis| (i32::from(pixels[end][axis]) - tile[axis])
+                    .clamp(0, TILE as i32 - 1)
+                    / SIDE));
+            let entry = |row: i32| (slot * PLANE + row as usize * STAMPS) as u16;
+            let count = (right - left + 1) * (bottom - top + 1);
+            if count <= SMALL {
+                let stamps = u16x16::from_array(BOXES[(right - left) as usize % STAMPS]) + (entry(top) + left as u16);
+                self.work.workspace.listing.stamps[listed..][..16].copy_from_slice(&stamps.to_array());
+                listed += count as usize;
+                continue;
             }
 
             // Sets of stamps are bits, for four rows of the tile at a time.
             let columns = ((2u64 << right) - (1 << left)) * 0x0001_0001_0001_0001;
-            let in_box =
-                |row: i32| Stamps { bits: columns & (u64::MAX >> (STAMPS as i32 * (3 - (bottom - row).min(3)))), row };
-            if ((right - left + 1) * (bottom - top + 1) <= 4) & (bottom - top < 4) {
-                // For a small box, sorting its stamps would cost more than testing each.
-                for stamp in in_box(top) {
-                    test!(stamp);
-                }
-                continue;
-            }
-            // Each edge where it is greatest in the first stamp, and where it is least.
-            let [most, least] = unrolled!([1, -1], |sign| unrolled!([0, 1, 2], |n| {
-                let corner = unrolled!([sides[n].a, sides[n].b], |slope| if slope * sign > 0 {
-                    (SIDE - 1) * SUBPIXELS + reach
-                } else {
-                    -reach
-                });
-                isa.splat(Edges::<I, SAMPLES>::start(sides[n], tile, corner))
-            }));
             let mut row = top;
             while row <= bottom {
-                let (mut touched, mut full) = (0, 0);
-                for step in 0..4 {
-                    let changes = edges.changes(isa.ints(COLUMNS), isa.splat((row + step) * SIDE));
-                    touched |= u64::from(edges.inside(&most, &changes)) << (STAMPS as i32 * step);
-                    full |= u64::from(edges.inside(&least, &changes) & if scissored { 0 } else { u16::MAX })
-                        << (STAMPS as i32 * step);
+                let in_box = columns & (u64::MAX >> (STAMPS as i32 * (3 - (bottom - row).min(3))));
+                let [touched, covered] = self.classify(isa, slot, row);
+                // A few covered stamps are tested like the rest, which keeps the list long.
+                let covered = if (in_box & covered).count_ones() >= 8 && self.work.scissor.is_none() {
+                    in_box & covered
+                } else {
+                    0
+                };
+                if covered != 0 || listed > LISTED {
+                    self.test_listed(isa, &mut listed, &mut lengths)?;
                 }
-                let bits = in_box(row).bits;
-                for stamp in (Stamps { bits: bits & touched & !full, row }) {
-                    test!(stamp);
+                for stamp in Bits(covered) {
+                    self.queue(&mut lengths, entry(row) + stamp, [u16::MAX; SAMPLES])?;
                 }
-                for stamp in (Stamps { bits: bits & full, row }) {
-                    queue!(stamp, [u16::MAX; SAMPLES], u16::MAX);
+                for stamp in Bits(in_box & touched & !covered) {
+                    self.work.workspace.listing.stamps[listed] = entry(row) + stamp;
+                    listed += 1;
                 }
                 row += 4;
             }
         }
-        work.flush(lengths)
+        self.test_listed(isa, &mut listed, &mut lengths)?;
+        self.work.flush(lengths)
     }
 }
 
-/// The lanes whose pixels are in `first..=last`.
-#[inline(always)]
-fn within<I: Isa>(isa: I, pixels: [I::Ints; 2], first: [i32; 2], last: [i32; 2]) -> u16 {
-    let [x, y] = unrolled!([0, 1], |axis| (pixels[axis] + isa.splat(-first[axis]))
-        | (pixels[axis] * isa.splat(-1) + isa.splat(last[axis])));
-    !isa.sign_bits(x | y)
-}
+impl<const SAMPLES: usize, const WHOLE: bool> Fill<'_, SAMPLES, WHOLE> {
+    #[inline(always)]
+    fn place(&mut self, slot: usize, record: u32, positions: [[i32; 2]; 3]) {
+        let (tile, edges) = (self.work.tile, Edge::of(positions));
+        let placed = &mut self.work.workspace.listing.triangles[slot];
+        let [x, y] = offset_from(positions[0], tile);
+        (placed.offset, placed.record) = (f32x4::from_array([x, y, 0.0, 0.0]), record);
+        placed.slopes = unrolled!([0, 1, 2], |n| [edges[n].a, edges[n].b]);
+        for (starts, [right, down]) in placed.starts.iter_mut().zip(self.samples) {
+            let point = [pixel_centre(tile[0]) + right, pixel_centre(tile[1]) + down];
+            *starts =
+                unrolled!([0, 1, 2], |n| (edges[n].at(point) >> SUBPIXELS.ilog2()).clamp(-1 << 30, 1 << 30) as i32);
+        }
+    }
 
-/// Some of the stamps in four rows of a tile.
-struct Stamps {
-    bits: u64,
-    row: i32,
-}
+    /// Of four rows of stamps from `row` on, those that no edge is wholly outside of, and those that
+    /// all edges are wholly inside. Rows below the tile give anything.
+    #[inline(always)]
+    fn classify<I: Isa>(&self, isa: I, slot: usize, row: i32) -> [u64; 2] {
+        let placed = &self.work.workspace.listing.triangles[slot];
+        let bounds = unrolled!([i32::max as fn(i32, i32) -> i32, i32::min], |extreme| unrolled!([0, 1, 2], |n| {
+            let start =
+                placed.starts[..SAMPLES].iter().fold(placed.starts[0][n], |start, sample| extreme(start, sample[n]));
+            start + (extreme(placed.slopes[n][0], 0) + extreme(placed.slopes[n][1], 0)) * (SIDE - 1)
+        }));
+        let mut sets = [0; 2];
+        for step in 0..4 {
+            let changes = placed.changes(isa, [isa.ints(COLUMNS), isa.splat((row + step) * SIDE)]);
+            sets = unrolled!([0, 1], |set| sets[set]
+                | u64::from(inside(isa, &bounds[set], &changes)) << (STAMPS as i32 * step));
+        }
+        sets
+    }
 
-impl Iterator for Stamps {
-    type Item = usize;
+    /// Queues what the listed stamps cover, and empties the list.
+    #[inline(always)]
+    fn test_listed<I: Isa>(&mut self, isa: I, listed: &mut usize, lengths: &mut Lengths) -> Result<(), Location> {
+        let count = std::mem::take(listed);
+        let Listing { triangles, stamps, coverages } = &mut self.work.workspace.listing;
+        for (&entry, coverage) in stamps[..count].iter().zip(coverages) {
+            let (placed, corner) =
+                (&triangles[usize::from(entry) / PLANE % TRIANGLES], &CORNERS[usize::from(entry) % PLANE]);
+            let pixels = unrolled!([0, 1], |axis| isa.splat(corner[axis]) + isa.ints(POSITIONS[axis]));
+            let (changes, mut allowed) = (placed.changes(isa, pixels), u16::MAX);
+            if let Some([first, last]) = &self.work.scissor {
+                let [x, y] = unrolled!([0, 1], |axis| (pixels[axis] + isa.splat(-first[axis]))
+                    | (pixels[axis] * isa.splat(-1) + isa.splat(last[axis])));
+                allowed = !isa.sign_bits(x | y);
+            }
+            for (coverage, starts) in coverage[..SAMPLES].iter_mut().zip(&placed.starts) {
+                *coverage = allowed & inside(isa, starts, &changes);
+            }
+        }
+        // In one loop, each stamp would wait for its bits to cross from the vector unit and back.
+        for index in 0..count {
+            let Listing { stamps, coverages, .. } = &self.work.workspace.listing;
+            self.queue(lengths, stamps[index], std::array::from_fn(|sample| coverages[index][sample]))?;
+        }
+        Ok(())
+    }
 
     #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let bit = std::num::NonZero::new(self.bits)?.trailing_zeros();
-        self.bits &= self.bits - 1;
-        Some(self.row as usize * STAMPS + bit as usize)
+    fn queue(&mut self, lengths: &mut Lengths, entry: u16, coverage: [u16; SAMPLES]) -> Result<(), Location> {
+        let Workspace { listing, batch, .. } = self.work.workspace;
+        let (placed, stamp) = (&listing.triangles[usize::from(entry) / PLANE % TRIANGLES], usize::from(entry) % PLANE);
+        let (tag, more) = tag(placed.offset + f32x4::from_array(OFFSETS[stamp]), coverage, stamp as u16, placed.record);
+        let lanes = coverage.iter().fold(0, |lanes, sample| lanes | sample);
+        if WHOLE {
+            batch.push_whole(lengths, lanes, tag, more);
+        } else {
+            batch.push_quads(lengths, lanes, tag, more);
+        }
+        if lengths.is_full() { self.work.flush(std::mem::take(lengths)) } else { Ok(()) }
+    }
+}
+
+impl Work<'_> {
+    #[inline(never)]
+    fn flush(&mut self, lengths: Lengths) -> Result<(), Location> {
+        let Workspace { planes, batch, scratch, .. } = self.workspace;
+        self.routine.run(batch, lengths, self.bindings, planes, scratch)
+    }
+}
+
+/// The numbers of a word's set bits.
+struct Bits(u64);
+
+impl Iterator for Bits {
+    type Item = u16;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u16> {
+        let bit = std::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(bit as u16)
     }
 }

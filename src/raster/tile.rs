@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use rayon::prelude::*;
-use wide::u64x2;
 
-use super::coverage::{Fill, Work};
+use super::coverage::{Fill, Listing, Work};
 use super::fragment::{Buffers, lane_position};
 use super::framebuffer::Rows;
 use super::geometry::{Context, Geometry};
@@ -16,6 +15,7 @@ use super::unrolled;
 use crate::ir::endless_loop;
 use crate::simd::{
     Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, PLANE_STRIDE, Packing, Routine, Scratch, Tag, Vector,
+    fill_rows,
 };
 use crate::{Readback, Rect, Result, Samples, Simd, Target};
 
@@ -50,6 +50,7 @@ pub(super) struct Workspace {
     pub planes: Vec<Vector>,
     pub batch: Batch,
     pub scratch: Scratch,
+    pub listing: Listing,
 }
 
 thread_local! {
@@ -127,8 +128,9 @@ impl<'a> Tiles<'a> {
         (color, depth, stencil): (&mut Window<u8>, Option<&mut Window<f32>>, Option<&mut Window<u8>>),
     ) -> Result<()> {
         let (buffers, words) = (self.buffers, self.buffers.encoding.words());
-        if bins.is_empty() && depth.is_none() && stencil.is_none() && words == 1 {
-            color.iter_mut().for_each(|row| row.as_chunks_mut().0.fill(self.clear_color[0].to_ne_bytes()));
+        if bins.is_empty() && depth.is_none() && stencil.is_none() {
+            let piece = bytemuck::cast(if words == 1 { [self.clear_color[0]; 4] } else { self.clear_color });
+            fill_rows(color, |_, _| piece);
             return Ok(());
         }
         self.simd.run(Clear { tiles: self, planes: &mut workspace.planes });
@@ -137,16 +139,13 @@ impl<'a> Tiles<'a> {
             self.simd.run(Resolve { buffers, routine, workspace });
         }
 
-        let plane = |plane: usize| &workspace.planes[plane * PLANE_STRIDE..][..PLANE];
+        let plane = |plane: usize| &workspace.planes[plane * PLANE_STRIDE..].as_chunks::<PLANE>().0[0];
         if words == 1 {
-            self.simd.run(CopyBytes { plane: plane(buffers.color(0, 0)), window: color });
+            let plane = plane(buffers.color(0, 0));
+            fill_rows(color, |x, y| four_pixels(plane, x, y));
         } else {
             let planes = [0, 1, 2, 3].map(|word| plane(buffers.color(0, word)));
-            for (y, row) in color.iter_mut().enumerate() {
-                for (x, pixel) in row.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-                    *pixel = bytemuck::cast(unrolled!([0, 1, 2, 3], |word| word_at(planes[word], x, y)));
-                }
-            }
+            fill_rows(color, |x, y| bytemuck::cast(unrolled!([0, 1, 2, 3], |word| word_at(planes[word], x, y))));
         }
         depth.into_iter().for_each(|depth| copy(plane(buffers.depth(0)), depth, f32::from_bits));
         stencil.into_iter().for_each(|stencil| copy(plane(buffers.stencil(0)), stencil, |word| word as u8));
@@ -164,7 +163,11 @@ impl<'a> Tiles<'a> {
             let work = Work {
                 records: own,
                 tile,
-                scissored: span.bounds != Rect { origin: [0, 0], size: self.size.map(|side| side as u32) },
+                scissor: (span.bounds.size != self.size.map(|side| side as u32)).then(|| {
+                    let Rect { origin, size } = span.bounds;
+                    [[0; 2], size.map(|side| side - 1)]
+                        .map(|offset| [0, 1].map(|axis| (origin[axis] + offset[axis]) as i32 - tile[axis]))
+                }),
                 routine: &shading.routine,
                 bindings: Bindings { uniforms, records: job.lists.records.words(), textures },
                 workspace,
@@ -208,35 +211,13 @@ fn copy<T>(plane: &[Vector], window: &mut Window<T>, convert: impl Fn(u32) -> T)
     }
 }
 
-/// [`copy`] for 8-bit colour.
-struct CopyBytes<'a, 'b> {
-    plane: &'a [Vector],
-    window: &'a mut Window<'b, u8>,
-}
-
-impl Native for CopyBytes<'_, '_> {
-    type Output = ();
-
-    /// The image is seldom in cache, and the CPU waits for only so many stores at once. So rows are
-    /// first put together here, and then written in the widest pieces.
-    #[inline(always)]
-    fn run<I: Isa>(self, _: I) {
-        for (rows, stamps) in self.window.chunks_mut(STAMP).zip(self.plane.as_chunks::<STAMPS>().0) {
-            let mut pixels = [[u64x2::ZERO; STAMPS]; STAMP];
-            for (x, stamp) in stamps.iter().enumerate() {
-                // A quad is two pairs of pixels, one above the other.
-                let [[a, b], [c, d], [e, f], [g, h]] = bytemuck::cast(*stamp);
-                [pixels[0][x], pixels[1][x], pixels[2][x], pixels[3][x]] =
-                    unrolled!([[a, c], [b, d], [e, g], [f, h]], |pairs| u64x2::from_array(pairs));
-            }
-            for (row, pixels) in rows.iter_mut().zip(&pixels) {
-                match row.first_chunk_mut::<{ 4 * TILE }>() {
-                    Some(whole) => *whole = *bytemuck::cast_ref(pixels),
-                    None => row.copy_from_slice(&bytemuck::bytes_of(pixels)[..row.len()]),
-                }
-            }
-        }
-    }
+/// The 8-bit colours of the `x`th four pixels of a tile's row.
+#[inline(always)]
+fn four_pixels(plane: &[Vector; PLANE], x: usize, y: usize) -> [u8; 16] {
+    // A row of a stamp is two pairs of lanes, one from each of two quads.
+    let pairs: &[u64; LANES / 2] = bytemuck::cast_ref(&plane[stamp_index([x * STAMP, y])]);
+    let first = (y & 1) | (y & 2) << 1;
+    bytemuck::cast([pairs[first], pairs[first + 2]])
 }
 
 struct Clear<'a> {
@@ -276,7 +257,7 @@ impl Native for Resolve<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, _: I) {
-        let Self { buffers, routine, workspace: Workspace { planes, batch, scratch } } = self;
+        let Self { buffers, routine, workspace: Workspace { planes, batch, scratch, .. } } = self;
         let mut lengths = Lengths::default();
         for stamp in 0..PLANE {
             let mut differences = 0;

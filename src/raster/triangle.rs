@@ -83,8 +83,8 @@ impl Triangle {
         let nearer = |a: usize, b: usize| corners[a].inverse_w > corners[b].inverse_w;
         let anchor = usize::from(nearer(0, 1));
         let anchor = if nearer(anchor, 2) { 2 } else { anchor };
-        let order =
-            [[0, 1, 2], [0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]][2 * anchor + usize::from(area < 0)];
+        static ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]];
+        let order = ORDERS[2 * anchor + usize::from(area < 0)];
         let [a, b, c] = unrolled!([0, 1, 2], |n| corners[order[n]]);
 
         let scale = SUBPIXELS as f32 / area.abs() as f32;

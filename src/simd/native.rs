@@ -57,6 +57,39 @@ impl Simd {
     }
 }
 
+/// Fills each row with its pieces, `piece(0, row)` first, and the start of one more if need be.
+///
+/// An ordinary store first reads its cache line, and for a large image that wait is most of the
+/// cost. So on x86-64, the lines that a row covers whole are written past the cache.
+#[inline(always)]
+pub(crate) fn fill_rows(rows: &mut [&mut [u8]], piece: impl Fn(usize, usize) -> [u8; 16]) {
+    for (y, row) in rows.iter_mut().enumerate() {
+        let (pieces, rest) = row.as_chunks_mut::<16>();
+        if !rest.is_empty() {
+            rest.copy_from_slice(&piece(pieces.len(), y)[..rest.len()]);
+        }
+        // There are no such lines unless the pieces are aligned.
+        let first = pieces.as_ptr().align_offset(64).min(pieces.len());
+        let (before, rest) = pieces.split_at_mut(first);
+        let (lines, after) = rest.as_chunks_mut::<4>();
+        (0..).zip(before).chain((first + 4 * lines.len()..).zip(after)).for_each(|(x, out)| *out = piece(x, y));
+        for (x, out) in (first..).zip(lines.as_flattened_mut()) {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `out` is 16 aligned bytes, and nothing touches them again before the fence below.
+            unsafe {
+                std::arch::x86_64::_mm_stream_si128(out.as_mut_ptr().cast(), bytemuck::cast(piece(x, y)));
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            out.copy_from_slice(&piece(x, y));
+        }
+    }
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has the instruction.
+    unsafe {
+        std::arch::x86_64::_mm_sfence();
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Baseline;
 
@@ -96,12 +129,12 @@ mod x86 {
     #[derive(Clone, Copy)]
     struct Avx512Ints(__m512i);
 
-    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn with_avx2<W: Native>(work: W) -> W::Output {
         work.run(Avx2)
     }
 
-    #[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
     pub fn with_avx512<W: Native>(work: W) -> W::Output {
         work.run(Avx512)
     }
