@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use ablate::Result;
 use ablate::capture::Driver;
-use ablate::{Pixels, Result};
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
@@ -28,9 +28,7 @@ pub fn run(args: Args) -> Result<Status> {
     args.drawing.renderer()?;
     let frame = args.scene.frame()?;
     let driver = Driver::open()?;
-    let pixels = driver.capture(&frame)?;
-    let is_exr = args.output.extension().is_some_and(|found| found.eq_ignore_ascii_case("exr"));
-    if is_exr { pixels } else { Pixels::Rgba8(pixels.to_display(frame.target.color_space)) }.save(&args.output)?;
+    driver.capture(&frame)?.save_shown(&args.output, frame.target.color_space)?;
     if args.json {
         let files = [args.output.to_string_lossy()];
         output::json(&serde_json::json!({ "driver": driver.name(), "files": files, "size": frame.target.size }))?;

@@ -279,7 +279,8 @@ impl<A: Access> Builder<A> {
     fn push(&self, (kind, args, ty): Key<A>) -> Value {
         let caller = std::panic::Location::caller();
         let location = self.location.get().unwrap_or_else(|| Location {
-            file: super::program::intern(&mut self.rust_files.borrow_mut(), caller.file().into()) as u32,
+            file: super::program::intern(&mut self.rust_files.borrow_mut(), caller.file().replace("src/../", "").into())
+                as u32,
             line: caller.line(),
         });
         let mut nodes = self.nodes.borrow_mut();

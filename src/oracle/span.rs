@@ -231,7 +231,8 @@ impl Span {
         let wide = mixed.widened(if exact { 0.0 } else { terms * (3.0 * ULP) });
         // Neither form can change sign between two values of one sign.
         let positive = (self.lo >= 0.0) & (other.lo >= 0.0) & (t.lo >= 0.0) & (t.hi <= 1.0);
-        wide.or_if(positive, wide.max(Self::point(0.0))).or_if(terms + other.magnitude() > f32::MAX / 2.0, Self::ALL)
+        // A step may overflow, and then `terms` is huge or NaN.
+        Self::ALL.or_if(terms + other.magnitude() <= f32::MAX / 2.0, wide.or_if(positive, wide.max(Self::point(0.0))))
     }
 
     /// Results too small to be normal may be flushed.

@@ -11,12 +11,10 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 pub use film::{Film, MAX_FRAMES};
 
+use crate::limits::check_size;
 use crate::math::color::{encode_srgb, to_unorm8};
 use crate::math::{Float, Scalar};
-use crate::{ColorSpace, Error, MAX_IMAGE_SIZE, Pixels, Result, file};
-
-/// The most bytes that an image file may decode to: 16384x16384 at 8 bits, or 8192x8192 in floats.
-pub const MAX_DECODED_BYTES: u64 = 1 << 30;
+use crate::{ColorSpace, Error, MAX_PIXELS, Pixels, Result, file};
 
 /// Reads a PNG, JPEG, TGA, TIFF, BMP, GIF, EXR or Radiance file, keeping its precision. The format
 /// is told by the content, or else by the extension.
@@ -31,20 +29,10 @@ pub fn open(path: impl AsRef<Path>) -> Result<DynamicImage> {
     let broken = |cause| Error::in_file(path, format_args!("cannot decode the image: {cause}"));
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut limits = image::Limits::default();
-    limits.max_alloc = Some(2 * MAX_DECODED_BYTES);
+    limits.max_alloc = Some(2 * MAX_PIXELS * size_of::<[f32; 4]>() as u64);
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(broken)?;
-    let (width, height) = decoder.dimensions();
-    // Whatever channels the file has, it is used as RGBA.
-    let channel_bytes = decoder.color_type().bytes_per_pixel() / decoder.color_type().channel_count();
-    if width.max(height) > MAX_IMAGE_SIZE
-        || u64::from(width) * u64::from(height) * 4 * u64::from(channel_bytes) > MAX_DECODED_BYTES
-    {
-        return Err(Error::in_file(
-            path,
-            format_args!("the image is {width}x{height}: the limit is {MAX_IMAGE_SIZE} a side, and 1 GiB as RGBA"),
-        ));
-    }
+    check_size("an image", decoder.dimensions().into()).map_err(|error| Error::in_file(path, error.message()))?;
     DynamicImage::from_decoder(decoder).map_err(broken)
 }
 

@@ -38,7 +38,6 @@ pub(crate) struct Event<'a> {
     pub call: &'a Call<'a>,
     /// An index into the call's triangles.
     pub triangle: usize,
-    pub pixel: [u32; 2],
     pub face: Face,
     /// At the pixel's centre.
     pub depth: f32,
@@ -184,7 +183,6 @@ impl Canvas<'_> {
                 (self.observe)(&Event {
                     call,
                     triangle: index,
-                    pixel,
                     face,
                     depth,
                     varyings: &varyings,

@@ -5,6 +5,7 @@ use glam::{Vec3, Vec4};
 use super::Options;
 use super::read::{Table, Value};
 use super::track::Track;
+use crate::limits::check_size;
 use crate::{
     Camera, ColorSpace, Error, Format, Frame, Light, MAX_IMAGE_SIZE, Projection, Rect, Result, Samples, Target, euler,
 };
@@ -26,7 +27,10 @@ impl View {
         let image = scene.section("image", "size background time color_space samples format viewport")?;
         let usual = Target::default();
         let side = |side: Value| side.whole(1..=MAX_IMAGE_SIZE.into());
-        let written_size = image.or("size", usual.size, |size| size.array("[width, height]", side))?;
+        let written_size = image.or("size", usual.size, |value| {
+            let size = value.array("[width, height]", side)?;
+            check_size("an image", size).map(|()| size).map_err(|error| value.blame(error))
+        })?;
         let target = Target {
             size: options.size.unwrap_or(written_size),
             background: image.or("background", usual.background, Value::color)?,

@@ -18,7 +18,7 @@ fn frame_of(driver: &str, name: &str) -> RgbaImage {
 }
 
 fn render(name: &str) -> RgbaImage {
-    let scene = Scene::load(&path(&format!("tests/cases/gpu/{name}.toml"))).unwrap();
+    let scene = Scene::load(path(&format!("tests/cases/gpu/{name}.toml"))).unwrap();
     let Pixels::Rgba8(image) = Renderer::new().render(&scene.frame(scene.time()).unwrap()).unwrap() else {
         panic!("a float target")
     };

@@ -135,8 +135,10 @@ impl Backend for Code {
 
     fn run(&self, plan: &Plan, run: Run) -> Result<(), Location> {
         assert!(self.needs.are_met(plan.packing, &run), "a routine was bound to buffers that are too short");
-        let textures: arrayvec::ArrayVec<_, MAX_TEXTURES> =
-            run.bindings.textures[..self.needs.textures.len()].iter().map(|texture| texture.bytes.as_ptr()).collect();
+        // Filled in place: collecting would copy the whole array.
+        let mut textures = arrayvec::ArrayVec::<_, MAX_TEXTURES>::new();
+        textures
+            .extend(run.bindings.textures[..self.needs.textures.len()].iter().map(|texture| texture.bytes.as_ptr()));
         let context = Context {
             items: run.items.as_ptr(),
             uniforms: run.bindings.uniforms.as_ptr(),
