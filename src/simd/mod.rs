@@ -7,6 +7,7 @@
 mod batch;
 mod evaluate;
 mod level;
+mod memo;
 mod native;
 mod plan;
 mod port;

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
+use super::memo::{self, Memo};
 use super::{Packing, Port, Vector};
 use crate::ir::{Access, Graph, Kind, Location, Value};
 use crate::math::{Primitive, Type};
@@ -60,6 +61,9 @@ pub(super) struct Plan {
     /// Each appends one word to the uniforms.
     pub prelude: Vec<(Primitive, ArrayVec<Operand, 3>)>,
     pub stages: Vec<Vec<Instruction>>,
+    /// By stage.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only generated code skips them"))]
+    pub memos: Vec<Vec<Memo>>,
     pub steps: Vec<Step>,
     /// By value.
     pub types: Vec<Type>,
@@ -125,7 +129,8 @@ impl Plan {
             stages[stage].push(Instruction { op, args, results: [result, None, None, None] });
         }
         let steps = steps(0, stages.len(), &loops);
-        Self { packing, tables, prelude, stages, steps, types: graph.nodes.iter().map(|node| node.ty).collect() }
+        let memos = stages.iter_mut().map(memo::gather).collect();
+        Self { packing, tables, prelude, stages, memos, steps, types: graph.nodes.iter().map(|node| node.ty).collect() }
     }
 
     /// Whether a stage writes to the planes, so that vectors with a place in common must take turns in it.

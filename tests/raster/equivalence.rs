@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ablate::glam::Mat4;
+use ablate::math::{Domain, Float, Float4, Vector};
 use ablate::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -84,5 +85,44 @@ fn a_framebuffer_can_be_used_again_for_another_shape() {
         frame.target.format = format;
         renderer.render_into(&frame, Readback::ALL, &mut framebuffer).unwrap();
         assert_eq!(framebuffer, render_reference(&frame).unwrap());
+    }
+}
+
+/// Octaves of lattice noise, whose hashes generated code reuses while the cell stays the same.
+struct Lattice;
+
+impl Kernel for Lattice {
+    fn name(&self) -> &str {
+        "lattice"
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        vec![Property::float("_Scale", 1.0), Property::float("_Seed", 0.0)]
+    }
+
+    fn fragment<D: Domain>(&self, f: &Fragment<D>) -> Float4<D> {
+        let octave = |scale: f32| {
+            let point = f.uv() * f.float("_Scale") * scale;
+            let cell = point.map(Float::floor);
+            let [a, b] = [0.0, 1.0]
+                .map(|step| ((cell + step).dot([12.9, 78.2]) + f.float("_Seed")).sin() * 437.5)
+                .map(Float::frac);
+            (a.lerp(b, (point - cell)[0]), a.lt(b), b)
+        };
+        let ((coarse, rises, corner), (fine, ..)) = (octave(1.0), octave(3.0));
+        // So that some results pass to a later stage.
+        f.clip(coarse + fine - 0.6);
+        Vector([coarse, fine, rises.to_float(), corner])
+    }
+}
+
+#[test]
+fn on_noise_whose_cells_are_larger_and_smaller_than_a_stamp() {
+    let material = stage::material(&Lattice);
+    for scale in [0.0, 0.7, 3.0, 11.0, 200.0, f32::NAN] {
+        let seeded = |seed: f32| material.clone().with("_Scale", scale).unwrap().with("_Seed", seed).unwrap();
+        let mut frame = stage::covered([90, 40], seeded(0.0));
+        frame.draws.push(Draw::new(stage::rectangle([70, 9], 0.25), seeded(5.0), Mat4::IDENTITY));
+        stage::draw(&frame);
     }
 }

@@ -46,6 +46,8 @@ pub(super) struct Assembler {
     encoder: Encoder,
     len: usize,
     failed: bool,
+    /// The end of each forward jump, and where it lands.
+    jumps: Vec<(usize, usize)>,
 }
 
 /// Appends one instruction: `put!(assembler, code, operands...)`.
@@ -59,7 +61,7 @@ pub(super) use put;
 
 impl Assembler {
     pub fn new() -> Self {
-        Self { encoder: Encoder::new(64), len: 0, failed: false }
+        Self { encoder: Encoder::new(64), len: 0, failed: false, jumps: Vec::new() }
     }
 
     /// The offset of the next instruction.
@@ -102,8 +104,23 @@ impl Assembler {
         self.len += encoded.unwrap_or(0);
     }
 
+    /// Appends a jump with a 32-bit offset, for [`Self::land`] to aim.
+    pub fn jump_forward(&mut self, code: Code) -> usize {
+        self.put(code, &[Arg::Number(OpKind::NearBranch64, 0)]);
+        self.len
+    }
+
+    /// Aims a jump at the next instruction.
+    pub fn land(&mut self, jump: usize) {
+        self.jumps.push((jump, self.len));
+    }
+
     /// The machine code, unless an instruction could not be encoded.
     pub fn finish(mut self) -> Option<Vec<u8>> {
-        (!self.failed).then(|| self.encoder.take_buffer())
+        let mut text = (!self.failed).then(|| self.encoder.take_buffer())?;
+        for (end, target) in self.jumps {
+            text[end - 4..end].copy_from_slice(&((target - end) as u32).to_le_bytes());
+        }
+        Some(text)
     }
 }

@@ -4,6 +4,7 @@
 //! ahead to overlap one vector's chain with the next. So the loop takes two vectors in step
 //! where the registers allow. More than two gained nothing.
 
+mod memo;
 mod select;
 
 use std::mem::offset_of;
@@ -14,7 +15,7 @@ use iced_x86::Register::{
     self, EAX, EDX, ESI, K0, R8, R9, R10, R11, R12, R13, R14, RAX, RBX, RDI, RDX, RSP, YMM0, ZMM0,
 };
 use iced_x86::{Code, MemoryOperand, OpKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
 use super::assembler::{Arg, Assembler, at, indexed, put};
@@ -22,6 +23,7 @@ use super::registers::{FIRST_MASK, Held, Registers, Strand, pressure};
 use crate::ir::Value;
 use crate::math::Type;
 use crate::simd::batch::{BATCH, Item};
+use crate::simd::memo::Memo;
 use crate::simd::plan::{Instruction, Op, Operand, Plan};
 use crate::simd::slots::Slots;
 use crate::simd::{LANES, Port, Tag, Vector};
@@ -44,9 +46,14 @@ fn kept() -> MemoryOperand {
     at(RSP, 4usize.wrapping_neg())
 }
 
-/// Another: the index of a vector in hand.
+/// Another: all ones once the memos hold a vector's results, and until then 0.
+fn memos_hold() -> MemoryOperand {
+    at(RSP, 8usize.wrapping_neg())
+}
+
+/// Others: the index of each vector in hand.
 fn index_of(vector: usize) -> MemoryOperand {
-    at(RSP, (8 + 4 * vector).wrapping_neg())
+    at(RSP, (12 + 4 * vector).wrapping_neg())
 }
 
 const VECTOR: usize = size_of::<Vector>();
@@ -72,6 +79,7 @@ pub(super) fn assemble(plan: &Plan, slots: &Slots, avx512: bool) -> Option<Assem
         spilled: FxHashMap::default(),
         free_spills: Vec::new(),
         spills: 0,
+        lasting: FxHashSet::default(),
     };
     let entries = (0..plan.stages.len()).map(|stage| emitter.stage(stage)).collect();
     let (pool, scratch) = (bytemuck::pod_collect_to_vec(&emitter.pool), BATCH * slots.count + emitter.spills);
@@ -105,20 +113,20 @@ struct Emitter<'a> {
     spilled: FxHashMap<Held, usize>,
     free_spills: Vec<usize>,
     spills: usize,
+    /// The spills that are never freed.
+    lasting: FxHashSet<usize>,
 }
 
 impl Emitter<'_> {
     /// Emits a [`super::Stage`], and gives its offset.
     fn stage(&mut self, stage: usize) -> usize {
         let (entry, instructions) = (self.assembler.here(), self.plan.stages[stage].as_slice());
+        let memos = &self.plan.memos[stage];
         let roomy = pressure(instructions) <= self.numbers(Class::Words).len() / 2;
-        let vectors = if roomy && !self.plan.stores(stage) { SLOTS.len() } else { 1 };
+        let vectors = if roomy && memos.is_empty() && !self.plan.stores(stage) { SLOTS.len() } else { 1 };
         let halves = (4 / self.quads().len()) as u8;
-        let strands = (0..vectors as u8).flat_map(|vector| (0..halves).map(move |half| Strand { vector, half }));
-        let code: Vec<_> = instructions
-            .iter()
-            .flat_map(|instruction| strands.clone().map(move |strand| (strand, instruction)))
-            .collect();
+        let strands: Vec<_> =
+            (0..vectors as u8).flat_map(|vector| (0..halves).map(move |half| Strand { vector, half })).collect();
 
         let a = &mut self.assembler;
         CALLEE_SAVED.iter().for_each(|&register| put!(a, Push_r64, register));
@@ -129,17 +137,16 @@ impl Emitter<'_> {
         if instructions.iter().any(|instruction| instruction.op == Op::Port(Port::Retire)) {
             put!(a, Xor_rm32_r32, kept(), TO_DO);
         }
+        put!(a, Mov_rm32_imm32, memos_hold(), Arg::Number(OpKind::Immediate32, 0));
         let top = a.here();
         let reads_record =
             instructions.iter().flat_map(|instruction| &instruction.args).any(|arg| matches!(arg, Operand::Record(_)));
         (0..vectors).for_each(|vector| self.take_vector(vector, reads_record));
-        self.registers = Registers::new(&code);
-        for (strand, instruction) in code {
-            self.strand = strand;
-            self.instruction(instruction);
-            self.finish(instruction);
-        }
+        self.body(instructions, memos, &strands);
         let a = &mut self.assembler;
+        if !memos.is_empty() {
+            put!(a, Mov_rm32_imm32, memos_hold(), Arg::Number(OpKind::Immediate32, -1));
+        }
         put!(a, Test_rm32_r32, TO_DO, TO_DO);
         put!(a, Jne_rel32_64, Arg::Number(OpKind::NearBranch64, top as i64));
         put!(a, Mov_r32_rm32, EAX, kept());
@@ -147,6 +154,32 @@ impl Emitter<'_> {
         put!(a, VEX_Vzeroupper);
         put!(a, Retnq);
         entry
+    }
+
+    fn body(&mut self, instructions: &[Instruction], memos: &[Memo], strands: &[Strand]) {
+        let memo_at = |index: usize| memos.iter().find(|memo| memo.instructions.start == index);
+        let mut reads = Vec::new();
+        for (index, instruction) in instructions.iter().enumerate() {
+            let keys = memo_at(index).into_iter().flat_map(|memo| &memo.keys).map(|&key| Operand::Value(key));
+            for operand in keys.chain(instruction.args.iter().copied()) {
+                reads.extend(strands.iter().map(|&strand| Held::new(operand, strand)));
+            }
+        }
+        self.registers = Registers::new(&reads);
+        let mut index = 0;
+        while let Some(instruction) = instructions.get(index) {
+            if let Some(memo) = memo_at(index) {
+                self.memo(memo, instructions, strands);
+                index = memo.instructions.end;
+                continue;
+            }
+            for &strand in strands {
+                self.strand = strand;
+                self.instruction(instruction);
+                self.finish(instruction);
+            }
+            index += 1;
+        }
     }
 
     /// Takes the next vector in hand. If there is none, it takes the last one again: strands run in
@@ -201,7 +234,7 @@ impl Emitter<'_> {
             .map(|&arg| Held::new(arg, self.strand))
             .filter(|&arg| !self.registers.is_needed(arg))
         {
-            self.free_spills.extend(self.spilled.remove(&arg));
+            self.free_spills.extend(self.spilled.remove(&arg).filter(|spill| !self.lasting.contains(spill)));
         }
         self.registers.unpin_all();
     }
@@ -215,6 +248,10 @@ impl Emitter<'_> {
     fn spill(&mut self, value: Held) -> MemoryOperand {
         let spill = *self.spilled.entry(value).or_insert_with(|| self.free_spills.pop().unwrap_or(self.spills));
         self.spills = self.spills.max(spill + 1);
+        self.spill_at(spill)
+    }
+
+    fn spill_at(&mut self, spill: usize) -> MemoryOperand {
         put!(self.assembler, Mov_r64_rm64, RAX, at(CONTEXT, offset_of!(Context, scratch)));
         at(RAX, (BATCH * self.slots.count + spill) * VECTOR)
     }
@@ -306,14 +343,16 @@ impl Emitter<'_> {
         let (number, evicted) =
             self.registers.take(operand.map(|operand| Held::new(operand, self.strand)), self.numbers(class));
         let register = self.name(number);
-        if let Some(held @ Held(Operand::Value(value), _)) = evicted
-            && self.home(value).is_none()
-            && !self.spilled.contains_key(&held)
-        {
+        evicted.into_iter().for_each(|held| self.save(held, register));
+        register
+    }
+
+    /// Makes sure that what `register` holds can be found in memory.
+    fn save(&mut self, held: Held, register: Register) {
+        if held.0.value().is_some_and(|value| self.home(value).is_none()) && !self.spilled.contains_key(&held) {
             let spill = self.spill(held);
             self.store(spill, register);
         }
-        register
     }
 
     /// A register that holds `operand`.

@@ -37,17 +37,18 @@ pub(super) struct Registers {
     holds: [Option<(Held, usize)>; FIRST_MASK + 8],
     /// A bit for each register that the current instruction uses.
     pinned: u64,
-    /// For each operand, the instructions that will still read it, last first.
+    /// For each operand, the times at which it will still be read, last first.
     uses: FxHashMap<Held, Vec<usize>>,
 }
 
 const NEVER: usize = usize::MAX;
 
 impl Registers {
-    pub fn new(code: &[(Strand, &Instruction)]) -> Self {
+    /// `reads` are all the operands that the code will read, in order.
+    pub fn new(reads: &[Held]) -> Self {
         let mut uses = FxHashMap::<_, Vec<_>>::default();
-        for (time, &(strand, instruction)) in code.iter().enumerate().rev() {
-            instruction.args.iter().for_each(|&arg| uses.entry(Held::new(arg, strand)).or_default().push(time));
+        for (time, &operand) in reads.iter().enumerate().rev() {
+            uses.entry(operand).or_default().push(time);
         }
         Self { holds: [None; FIRST_MASK + 8], pinned: 0, uses }
     }
@@ -83,6 +84,12 @@ impl Registers {
         self.uses.get_mut(&operand).and_then(Vec::pop);
         let next = self.next_use(operand);
         self.holds.iter_mut().flatten().filter(|(held, _)| *held == operand).for_each(|held| held.1 = next);
+    }
+
+    /// Frees every register, and gives those whose contents are still needed.
+    pub fn empty(&mut self) -> Vec<(usize, Held)> {
+        let held = self.holds.iter_mut().enumerate().filter_map(|(number, held)| Some((number, held.take()?)));
+        held.filter(|(_, (_, next))| *next != NEVER).map(|(number, (held, _))| (number, held)).collect()
     }
 
     pub fn unpin_all(&mut self) {
