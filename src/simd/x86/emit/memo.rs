@@ -12,7 +12,8 @@ use crate::simd::x86::assembler::put;
 use crate::simd::x86::registers::{Held, Strand};
 
 impl Emitter<'_> {
-    /// Emits `memo`, which is part of `stage`. Both paths leave every value in memory and none in a register.
+    /// Emits `memo`, which is part of `stage`. Both paths leave its results in memory, and the
+    /// registers as they were.
     pub(super) fn memo(&mut self, memo: &Memo, stage: &[Instruction], strands: &[Strand]) {
         let (inside, later) = (&stage[memo.instructions.clone()], &stage[memo.instructions.end..]);
         let read_later: FxHashSet<Value> =
@@ -41,13 +42,18 @@ impl Emitter<'_> {
             self.registers.release(Held::new(Operand::Value(key), strand));
             self.registers.unpin_all();
         }
-        for (number, held) in self.registers.empty() {
-            self.save(held, self.name(number));
-        }
+
         // This gives 0 if no lane lost its bit.
         put!(self.assembler, self.pick([Inc_rm8, Inc_rm16]), if self.avx512 { DX } else { DL });
         let skip = self.assembler.jump_forward(Je_rel32_64);
 
+        let borrowed: Vec<_> = self
+            .registers
+            .empty()
+            .into_iter()
+            .map(|(number, held)| (number, held, self.spilled.contains_key(&held)))
+            .collect();
+        borrowed.iter().for_each(|&(number, held, _)| self.save(held, self.name(number)));
         let mut cells = Vec::new();
         for (instruction, &strand) in
             inside.iter().flat_map(|instruction| strands.iter().map(move |strand| (instruction, strand)))
@@ -65,6 +71,18 @@ impl Emitter<'_> {
             self.finish(instruction);
         }
         self.registers.empty();
+        for (number, held @ Held(operand, strand), was_spilled) in borrowed {
+            if self.registers.is_needed(held) {
+                self.strand = strand;
+                let memory = self.memory(operand);
+                self.load(self.name(number), memory);
+                self.registers.take(Some(held), number..number + 1);
+            }
+            if !was_spilled {
+                self.free_spills.extend(self.spilled.remove(&held));
+            }
+        }
+        self.registers.unpin_all();
         self.assembler.land(skip);
 
         // A home is the vector's own, so it must be filled on both paths.
