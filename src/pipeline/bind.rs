@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3, Vec4};
+use rayon::prelude::*;
 
 use super::uniforms::{Floats, PER_FRAME, Source, padded, rows, unset_global};
 use super::{
@@ -14,6 +15,9 @@ use super::{
 use crate::ir::{Interpolation, Program, SamplerSource};
 use crate::texture::{Packed, Sampler, Texture};
 use crate::{Error, Result};
+
+/// Fewer draws than this are not worth handing to another thread.
+pub(crate) const DRAWS_A_THREAD: usize = 512;
 
 /// A texture as one call reads it.
 #[derive(Clone, Debug)]
@@ -71,11 +75,12 @@ impl<'a> Binder<'a> {
     pub fn order(&self) -> Vec<(usize, &'a Pass)> {
         let draws = &self.frame.draws;
         let mut keys: Vec<_> = draws
-            .iter()
+            .par_iter()
+            .with_min_len(DRAWS_A_THREAD)
             .enumerate()
             .map(|(index, draw)| (draw.material.queue, -self.sort_distance(draw), index))
             .collect();
-        keys.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        keys.par_sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let passes = |object: usize| {
             let material = &draws[object].material;
             let disabled =
@@ -84,7 +89,7 @@ impl<'a> Binder<'a> {
                 material.shader().passes().iter().filter(move |pass| !pass.light_mode.as_ref().is_some_and(disabled));
             drawn.map(move |pass| (object, pass))
         };
-        keys.into_iter().flat_map(|(.., object)| passes(object)).collect()
+        keys.into_par_iter().with_min_len(DRAWS_A_THREAD).flat_map_iter(|(.., object)| passes(object)).collect()
     }
 
     fn sort_distance(&self, draw: &Draw) -> f64 {

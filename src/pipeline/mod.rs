@@ -13,7 +13,7 @@ mod shader;
 mod state;
 mod uniforms;
 
-pub(crate) use bind::{Binder, BoundTexture, Call};
+pub(crate) use bind::{Binder, BoundTexture, Call, DRAWS_A_THREAD};
 pub use camera::{Camera, Projection, euler};
 pub use frame::{ColorSpace, Draw, Format, Frame, Light, Rect, Samples, Target};
 pub use kernel::{Fragment, Kernel, Uniforms, Vertex, VertexOutput};

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
+use rayon::prelude::*;
+
 use super::cache::Cache;
 use super::clip::Viewport;
 use super::fragment::{self, Buffers, FragmentState};
@@ -14,7 +16,7 @@ use super::setup::{Bins, Chunk, Setup};
 use super::vertex::{self, RUN, Selection, VertexRoutine, Vertices};
 use crate::ir::{Program, endless_loop};
 use crate::math::Scalar;
-use crate::pipeline::{Binder, Call, Pass};
+use crate::pipeline::{Binder, Call, DRAWS_A_THREAD, Pass};
 use crate::simd::{Bindings, Packing, Routine};
 use crate::texture::Packed;
 use crate::{CompareFunction, Error, Frame, Rect, Result, Simd};
@@ -48,15 +50,16 @@ pub(super) struct Piece<'a> {
 /// Cuts the frame's calls into pieces, and gives the range of pieces that is each job.
 pub(super) fn jobs<'a>(frame: &Frame, binder: &Binder<'a>, threads: usize) -> (Vec<Piece<'a>>, Vec<Range<usize>>) {
     let order = binder.order();
-    let count = |object: usize| frame.draws[object].triangles().map_or(0, <[_]>::len);
+    let calls = || order.par_iter().with_min_len(DRAWS_A_THREAD);
+    let counts: Vec<_> = calls().map(|&(object, _)| frame.draws[object].triangles().map_or(0, <[_]>::len)).collect();
+    let first_zwrite = calls().position_first(|&(object, pass)| binder.zwrite(object, pass)).unwrap_or(order.len());
     // Enough jobs to even out the threads, and no more, since a tile's batch ends where a job does.
-    let total: usize = order.iter().map(|&(object, _)| count(object) + CALL_COST).sum();
+    let total: usize = counts.iter().map(|count| count + CALL_COST).sum();
     let size = (total / (4 * threads)).clamp(CHUNK, 24 * CHUNK);
     let (mut pieces, mut jobs) = (Vec::with_capacity(order.len()), Vec::new());
-    let (mut first, mut cost, mut depth_is_clear) = (0, 0, true);
-    for (object, pass) in order {
-        depth_is_clear = depth_is_clear && !binder.zwrite(object, pass);
-        let (count, parts) = (count(object), count(object).div_ceil(size).max(1));
+    let (mut first, mut cost) = (0, 0);
+    for (index, (&(object, pass), count)) in order.iter().zip(counts).enumerate() {
+        let parts = count.div_ceil(size).max(1);
         for part in 0..parts {
             let triangles = count * part / parts..count * (part + 1) / parts;
             if cost > 0 && cost + triangles.len() > size {
@@ -64,7 +67,7 @@ pub(super) fn jobs<'a>(frame: &Frame, binder: &Binder<'a>, threads: usize) -> (V
                 (first, cost) = (pieces.len(), 0);
             }
             cost += triangles.len() + CALL_COST;
-            pieces.push(Piece { object, pass, triangles, depth_is_clear });
+            pieces.push(Piece { object, pass, triangles, depth_is_clear: index < first_zwrite });
         }
     }
     jobs.push(first..pieces.len());
