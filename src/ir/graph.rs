@@ -40,7 +40,7 @@ pub(crate) struct Location {
 /// What a node does with its arguments.
 ///
 /// A loop is `Carried`… `While` body `Next`… `End`, and may hold others. While the condition holds
-/// in any lane of a quad, the whole quad runs the body and the `Next`s. Each `Next` selects by the
+/// in any lane of a quad that was not discarded, the whole quad runs the body and the `Next`s. Each `Next` selects by the
 /// condition, so a finished lane keeps its values. After `End`, only the `Carried` are in scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind<A> {
@@ -95,7 +95,7 @@ impl<A: Access> Graph<A> {
         })
     }
 
-    /// Removes what neither an output nor an effect depends on, whole loops included.
+    /// Removes what neither an output nor an effect depends on. A loop stays, since it may never end.
     pub fn prune(&mut self) {
         let live = self.live_nodes();
         let mut renamed = Vec::with_capacity(live.len());
@@ -121,7 +121,10 @@ impl<A: Access> Graph<A> {
             let value = Value(index as u32);
             around[index] = open.last().copied();
             match node.kind {
-                Kind::While => open.push(value),
+                Kind::While => {
+                    open.push(value);
+                    pending.push(value);
+                }
                 Kind::Next | Kind::End => partner[node.args[0].index()] = Some(value),
                 Kind::Access(access) if access.has_effect() => pending.push(value),
                 _ => {}

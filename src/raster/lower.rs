@@ -73,8 +73,15 @@ impl Lowering {
         Int::from(0).lt([[1, 0, 3, 2], [2, 3, 0, 1]].into_iter().fold(lanes.select(1.into(), 0.into()), spread))
     }
 
+    /// The lanes that run a loop again. A quad stops once it has nothing left to draw, or only
+    /// discarded lanes would go on, so that a loop need only end for fragments that matter.
+    fn repeats<'a>(&'a self, condition: Bool<Word<'a>>, alive: Bool<Word<'a>>, kept: Bool<Word<'a>>) -> Bool<Word<'a>> {
+        let wanted = if kept.0.as_constant().is_some() { kept } else { self.any_in_quad(condition & kept) };
+        condition & wanted & self.any_in_quad(alive)
+    }
+
     /// The outputs of one of `program`'s stages. `input` gives what only that stage has. Lanes that
-    /// are discarded leave `alive`; a fragment stage's quads stop looping when they have none left.
+    /// are discarded leave `alive`.
     pub fn run<'a>(
         &'a self,
         program: &Program,
@@ -86,6 +93,8 @@ impl Lowering {
         let unused = Word::constant(Type::Int, 0);
         let mut words: Vec<Word> = Vec::with_capacity(graph.nodes.len());
         let mut parts = [unused; 4];
+        // The lanes that were not discarded, covered or not.
+        let mut kept = Bool::from(true);
         // For each open loop: the node of its first variable, and their next values with the condition last.
         let mut loops: Vec<(_, usize, Vec<Word>)> = Vec::new();
         for (index, node) in graph.nodes.iter().enumerate() {
@@ -111,7 +120,7 @@ impl Lowering {
                     unused
                 }
                 Kind::Access(Input::Discard) => {
-                    *alive = *alive & !Bool(args[0]);
+                    (*alive, kept) = (*alive & !Bool(args[0]), kept & !Bool(args[0]));
                     if loops.is_empty() {
                         self.retire_unless(*alive);
                     }
@@ -122,11 +131,13 @@ impl Lowering {
                 Kind::Carried => args[0],
                 Kind::While => {
                     let count = graph.nodes[..index].iter().rev().take_while(|node| node.kind == Kind::Carried).count();
-                    // `alive` takes the condition's place, as the new loop has a condition of its own.
-                    let starts: Vec<_> = words[index - count..index - 1].iter().copied().chain([alive.0]).collect();
-                    let body = self.builder.begin_loop(Bool(args[0]) & self.any_in_quad(*alive), &starts);
-                    words[index - count..].copy_from_slice(&body.values);
-                    *alive = Bool(std::mem::replace(&mut words[index - 1], body.active.0));
+                    // The new loop has a condition of its own, and two more variables.
+                    let starts: Vec<_> =
+                        words[index - count..index - 1].iter().copied().chain([alive.0, kept.0]).collect();
+                    let body = self.builder.begin_loop(self.repeats(Bool(args[0]), *alive, kept), &starts);
+                    words[index - count..].copy_from_slice(&body.values[..count]);
+                    words[index - 1] = body.active.0;
+                    (*alive, kept) = (Bool(body.values[count - 1]), Bool(body.values[count]));
                     loops.push((body, index - count, words[index - count..].to_vec()));
                     unused
                 }
@@ -138,9 +149,10 @@ impl Lowering {
                 }
                 Kind::End => {
                     if let Some((body, _, mut next)) = loops.pop() {
-                        let again = Bool(next.pop().unwrap_or(unused)) & self.any_in_quad(*alive);
-                        next.push(alive.0);
-                        *alive = Bool(self.builder.end_loop(body, again, &next)[next.len() - 1]);
+                        let again = self.repeats(Bool(next.pop().unwrap_or(unused)), *alive, kept);
+                        next.extend([alive.0, kept.0]);
+                        let last = self.builder.end_loop(body, again, &next);
+                        (*alive, kept) = (Bool(last[next.len() - 2]), Bool(last[next.len() - 1]));
                     }
                     unused
                 }

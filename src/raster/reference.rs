@@ -258,9 +258,9 @@ impl<F: Fn(Input, usize) -> Scalar, const N: usize> Environment<Scalar, N> for I
         std::array::from_fn(|part| lanes.map(|parts| parts[part]))
     }
 
-    /// A quad with nothing left to draw stops, so that a loop need only end for fragments that matter.
+    /// A quad stops once it has nothing left to draw, or only discarded lanes would go on.
     fn repeats(&mut self, condition: [Scalar; N]) -> bool {
-        condition.iter().any(|&lane| Bool(lane).get())
+        (0..N).any(|lane| Bool(condition[lane]).get() && self.discarded[lane].is_none())
             && (0..N).any(|lane| self.covered[lane] && self.discarded[lane].is_none())
     }
 }

@@ -11,8 +11,8 @@ use crate::{Error, Result, file};
 
 /// The most bytes of a scene file: about 200,000 objects.
 const MAX_BYTES: u64 = 32 << 20;
-/// The most `{` in one. A table takes a kilobyte once it is parsed, however short it is.
-const MAX_INLINE_TABLES: usize = 1_000_000;
+/// The most tables in one. Each takes a kilobyte once it is parsed, however short it is.
+const MAX_TABLES: usize = 1_000_000;
 
 /// Where values come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,8 +36,11 @@ impl Source {
         if text.trim().is_empty() {
             return Err(Error::in_file(path, "the scene file is empty"));
         }
-        if text.matches('{').nth(MAX_INLINE_TABLES).is_some() {
-            return Err(Error::in_file(path, format_args!("a scene file may have {MAX_INLINE_TABLES} inline tables")));
+        // A table starts at `{`, at a header, or at a dot in a key, which is what stands before a line's `=`.
+        let keys = text.lines().map(|line| line.split_once('=').map_or(line, |(key, _)| key));
+        let named = keys.filter(|key| !key.contains([',', '#'])).flat_map(|key| key.matches(['.', '[']));
+        if text.matches('{').chain(named).nth(MAX_TABLES).is_some() {
+            return Err(Error::in_file(path, format_args!("a scene file may have {MAX_TABLES} tables")));
         }
         Ok(Self::File { path: path.to_owned(), text })
     }

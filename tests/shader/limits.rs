@@ -90,3 +90,23 @@ fn a_loop_that_never_ends_is_reported_with_its_line() {
         assert!(error.message().contains("Test.shader:4: this loop does not end"), "{error}");
     }
 }
+
+#[test]
+fn a_loop_that_never_ends_is_reported_even_if_nothing_uses_its_result() {
+    let shader = compile(&with_body("", "while (true) one++; return 1;")).unwrap();
+    let error = Renderer::new().render(&frame(Material::new(&shader), [4, 4])).unwrap_err();
+    assert!(error.message().contains("this loop does not end"), "{error}");
+}
+
+#[test]
+fn a_loop_need_not_end_for_a_discarded_fragment() {
+    // Each quad has a column that breaks out at once, and one that is discarded and would loop for ever.
+    let program = "float4 vert(float4 p : POSITION) : SV_POSITION { return UnityObjectToClipPos(p); }
+        float4 frag(float4 p : SV_POSITION) : SV_Target {
+            for (float x = p.x % 2; x > 1; x++) if (x > 9) discard;
+            return 1;
+        }";
+    let frame = frame(Material::new(&compile(&with_program(program)).unwrap()), [4, 1]);
+    assert_eq!(pixels(&frame).iter().map(|pixel| pixel[0] == 1.0).collect::<Vec<_>>(), [true, false, true, false]);
+    assert_eq!(ablate::render_reference(&frame).unwrap().color, Renderer::new().render(&frame).unwrap());
+}
