@@ -66,10 +66,11 @@ pub(crate) fn draw(frame: &Frame, region: Rect, observe: &mut dyn FnMut(&Event))
     let mut canvas = Canvas { region, encoding, offsets, samples, observe };
     let viewport = Viewport::new(frame.viewport_rect());
     for call in &calls {
-        let vertices =
-            (0..call.draw.mesh.vertex_count()).map(|index| shade_vertex(call, index)).collect::<Result<Vec<_>>>()?;
+        let used = call.triangles.as_flattened();
+        let (Some(&first), Some(&last)) = (used.iter().min(), used.iter().max()) else { continue };
+        let vertices = (first..=last).map(|index| shade_vertex(call, index as usize)).collect::<Result<Vec<_>>>()?;
         for (index, indices) in call.triangles.iter().enumerate() {
-            let vertices = indices.map(|index| vertices[index as usize].as_slice());
+            let vertices = indices.map(|index| vertices[(index - first) as usize].as_slice());
             for piece in fan(&viewport.clip(vertices.map(|outputs| [0, 1, 2, 3].map(|n| outputs[n])))) {
                 canvas.fill(call, index, vertices, piece)?;
             }

@@ -62,7 +62,13 @@ impl Level {
         image.apply_orientation(image::metadata::Orientation::FlipVertical);
         let texels = match image.color().bytes_per_pixel() / image.color().channel_count() {
             1 => Texels::Unorm8(texels(image.into_rgba8().into_raw())),
-            2 => Texels::Unorm16(texels(image.into_rgba16().into_raw())),
+            2 => match image.into_rgba16() {
+                // An 8-bit image that was saved with 16 bits gives the same picture as before.
+                deep if deep.iter().all(|code| code % 257 == 0) => {
+                    Texels::Unorm8(texels(deep.iter().map(|&code| code as u8).collect()))
+                }
+                deep => Texels::Unorm16(texels(deep.into_raw())),
+            },
             _ => Texels::Float(texels(image.into_rgba32f().into_raw())),
         };
         Self { size, texels }

@@ -164,3 +164,11 @@ proptest! {
         prop_assert_eq!(plain.iter().map(|pixel| sources.map(|n| pixel[n])).collect::<Vec<_>>(), mixed);
     }
 }
+
+#[test]
+fn an_8_bit_image_saved_with_16_bits_gives_the_same_picture() {
+    let image = DynamicImage::from(GrayImage::from_fn(9, 9, |x, y| [(x * 83 + y * 29) as u8].into()));
+    let [plain, deep] = [image.clone(), image.into_luma16().into()]
+        .map(|image| floats(draw(&showing(image, TextureSettings::default(), [4, 4], WHOLE))));
+    assert_eq!(plain, deep);
+}

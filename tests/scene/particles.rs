@@ -110,6 +110,8 @@ fn a_property_over_life_gives_each_particle_a_draw() {
                 sort = 'oldest_in_front'\nover_life.properties._AlphaFactor = { keys = [[0, 1], [1, 0]] }";
     let draws = frame(text, 0.75).draws;
     assert_eq!(draws.iter().map(|draw| number(draw, "_AlphaFactor")).collect::<Vec<_>>(), [1.0, 0.75, 0.5, 0.25]);
-    assert_near(points(&draws[2])[0], [-0.05, 0.45, 0.0]);
+    let own = draws[2].mesh.submeshes()[draws[2].submesh.unwrap()].clone();
+    assert_eq!(own.len(), 2);
+    assert_near(points(&draws[2])[draws[2].mesh.triangles()[own.start][0] as usize], [-0.05, 0.45, 0.0]);
     assert!(draws.iter().all(|draw| draw.mesh.bounds() == draws[0].mesh.bounds()), "they would be sorted apart");
 }

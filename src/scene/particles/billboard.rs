@@ -1,7 +1,5 @@
 //! The quads that show particles, with the vertex streams that Unity gives them.
 
-use std::sync::Arc;
-
 use glam::{Vec3, Vec4};
 
 use super::motion::{Particle, not_negative};
@@ -73,7 +71,7 @@ pub(super) struct Billboards {
     /// The seconds of travel that a stretched one spans.
     stretch: f32,
     /// The two triangles of one.
-    quad: Arc<Vec<[u32; 3]>>,
+    quad: [[u32; 3]; 2],
     /// Each particle's colour lies between these.
     colors: [Vec4; 2],
     size_over_life: Track<f32>,
@@ -112,7 +110,7 @@ impl Billboards {
         Ok(Self {
             facing,
             stretch: table.or("stretch", 0.1, not_negative)?,
-            quad: Arc::new(if backface { vec![[0, 1, 3], [3, 2, 0]] } else { vec![[0, 3, 1], [3, 0, 2]] }),
+            quad: if backface { [[0, 1, 3], [3, 2, 0]] } else { [[0, 3, 1], [3, 0, 2]] },
             colors: table.or("colors", [color; 2], |value| value.array("a list of two colours", Value::color))?,
             size_over_life: over_life.track("size", 1.0, not_negative)?,
             color_over_life: over_life.track("color", Vec4::ONE, Value::color)?,
@@ -137,8 +135,7 @@ impl Billboards {
                 }
             })
         };
-        let pair = [self.quad[0], self.quad[1]];
-        let quads = || (0..count as u32).map(|n| pair.map(|corners| corners.map(|corner| 4 * n + corner)));
+        let quads = || (0..count as u32).map(|n| self.quad.map(|corners| corners.map(|corner| 4 * n + corner)));
         let ((planes, bounds), triangles) = rayon::join(fill, || quads().collect::<Vec<_>>().into_flattened());
         let mut mesh = Mesh::without_streams(4 * count, triangles.into());
         let mut planes = planes.into_iter();
@@ -146,17 +143,6 @@ impl Billboards {
             mesh.set_components(attribute, planes.by_ref().take(components).collect());
         }
         mesh.set_bounds(bounds);
-        mesh
-    }
-
-    /// Quad `n` of `all` alone. It keeps the bounds of all, since an emitter is sorted as one object.
-    pub fn one_of(&self, all: &Mesh, n: usize) -> Mesh {
-        let mut mesh = Mesh::without_streams(4, self.quad.clone());
-        for &(attribute, components) in &self.layout {
-            let planes = (0..components as u8).filter_map(|component| all.component(attribute, component));
-            mesh.set_components(attribute, planes.map(|plane| plane[4 * n..][..4].to_vec()).collect());
-        }
-        mesh.set_bounds(all.bounds());
         mesh
     }
 

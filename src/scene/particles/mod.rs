@@ -114,12 +114,14 @@ impl Emitter {
         let material = &materials[self.material];
         let all = self.billboards.mesh(order.len(), |n| &particles[order[n] as u32 as usize], &camera);
         let Some(over_life) = &self.over_life else {
-            frame.draws.push(draw(all, material.clone()));
+            frame.draws.push(draw(Arc::new(all), material.clone()));
             return Ok(());
         };
+        // They share the mesh's bounds too, so the emitter is sorted as one object.
+        let all = Arc::new(all.with_submeshes((0..order.len()).map(|n| 2 * n..2 * n + 2).collect())?);
         let each = order.par_iter().enumerate().with_min_len(256).map(|(n, &key)| {
             let age = particles[key as u32 as usize].age;
-            Ok(draw(self.billboards.one_of(&all, n), over_life.apply(material.clone(), age)?))
+            Ok(Draw { submesh: Some(n), ..draw(all.clone(), over_life.apply(material.clone(), age)?) })
         });
         frame.draws.append(&mut each.collect::<Result<_>>()?);
         Ok(())
