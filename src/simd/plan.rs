@@ -138,6 +138,7 @@ impl Plan {
         self.stages[stage].iter().any(|instruction| matches!(instruction.op, Op::Port(Port::Store(_))))
     }
 
+    #[cfg(target_arch = "x86_64")]
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.stages.iter().flatten()
     }
