@@ -30,7 +30,8 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-fn unwritten(path: &Path, cause: std::io::Error) -> Error {
+/// The error for a file that could not be written.
+pub(crate) fn unwritten(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::new(format!("cannot write {}: {cause}", path.display()))
 }
 

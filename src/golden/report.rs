@@ -72,7 +72,7 @@ impl Report {
 }
 
 fn unwritable(path: &Path, cause: io::Error) -> Error {
-    Error::new(format!("cannot write {}: {cause}", path.display()))
+    file::unwritten(path, cause)
 }
 
 fn write_page(

@@ -136,7 +136,7 @@ impl Film {
         out: &mut dyn Write,
         shown: impl Fn(usize) -> Result<image::RgbaImage> + Sync,
     ) -> Result<()> {
-        let failed = |cause| Error::new(format!("cannot write {}: {cause}", path.display()));
+        let failed = |cause| file::unwritten(path, cause);
         let [width, height] = self.target.size.map(|side| side as u16);
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
@@ -160,7 +160,7 @@ impl Film {
         shown: impl Fn(usize) -> Result<image::RgbaImage> + Sync,
     ) -> Result<()> {
         use png::chunk::{IDAT, acTL, fcTL, fdAT};
-        let failed = |cause| Error::new(format!("cannot write {}: {cause}", path.display()));
+        let failed = |cause| file::unwritten(path, cause);
         let [width, height] = self.target.size;
         let mut encoder = png::Encoder::new(out, width, height);
         encoder.set_color(png::ColorType::Rgba);
