@@ -10,7 +10,7 @@ use image::{GrayImage, Luma, Rgb, RgbImage, RgbaImage};
 use super::Outcome;
 use super::difference::change;
 use crate::html::{self, Text};
-use crate::{ColorSpace, Error, Pixels, Result, file};
+use crate::{ColorSpace, Pixels, Result, file};
 
 /// The most bytes of full-size pictures in a page, so that a browser can still open it.
 const PICTURE_BUDGET: u64 = 256 << 20;
@@ -43,7 +43,7 @@ impl Report {
     pub fn new(folder: &Path) -> Result<Self> {
         let path = folder.join("index.html");
         let spool = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-        Ok(Self { spool: Mutex::new((spool.map_err(|cause| unwritable(&path, cause))?, Vec::new())), path })
+        Ok(Self { spool: Mutex::new((spool.map_err(|cause| file::unwritten(&path, cause))?, Vec::new())), path })
     }
 
     pub fn add(&self, name: &str, outcome: &Outcome, pictures: Option<Pictures>) -> Result<()> {
@@ -53,7 +53,7 @@ impl Report {
             Some(pictures) => pictures.viewer()?,
         };
         let (spool, entries) = &mut *self.spool.lock().unwrap_or_else(PoisonError::into_inner);
-        spool.write_all(html.as_bytes()).map_err(|cause| unwritable(&self.path, cause))?;
+        spool.write_all(html.as_bytes()).map_err(|cause| file::unwritten(&self.path, cause))?;
         let start = entries.last().map_or(0, |last| last.start + last.len);
         entries.push(Entry { name: name.to_owned(), outcome: outcome.clone(), start, len: html.len() as u64 });
         Ok(())
@@ -65,14 +65,10 @@ impl Report {
         let rank = |entry: &Entry| (!entry.outcome.is_failure(), entry.outcome == Outcome::Passed);
         entries.sort_by(|a, b| (rank(a), &a.name).cmp(&(rank(b), &b.name)));
         file::write_atomically(&self.path, |out| {
-            write_page(out, &spool, &entries, counts, orphans).map_err(|cause| unwritable(&self.path, cause))
+            write_page(out, &spool, &entries, counts, orphans).map_err(|cause| file::unwritten(&self.path, cause))
         })?;
         Ok(self.path)
     }
-}
-
-fn unwritable(path: &Path, cause: io::Error) -> Error {
-    file::unwritten(path, cause)
 }
 
 fn write_page(
