@@ -24,6 +24,7 @@
 //! | Judge a GPU's frame | [`oracle`] |
 
 pub mod audit;
+mod bits;
 #[cfg(feature = "capture")]
 pub mod capture;
 mod error;
@@ -47,7 +48,7 @@ mod texture;
 mod unity;
 
 pub use error::{Error, Result};
-pub use file::{write, write_atomically};
+pub use file::write;
 pub use ir::Attribute;
 pub use limits::{MAX_IMAGE_SIZE, MAX_PIXELS, MAX_TRIANGLES};
 pub use pipeline::*;

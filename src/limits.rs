@@ -9,6 +9,9 @@ pub const MAX_PIXELS: u64 = 1 << 26;
 /// The most triangles in a mesh or a frame, and the most vertices in a mesh.
 pub const MAX_TRIANGLES: usize = 50_000_000;
 
+/// The most bytes of an image or a model that is read whole: more than the largest texture has as floats.
+pub(crate) const MAX_ASSET_BYTES: u64 = 3 << 29;
+
 /// Fails if `what`, such as "a texture", is empty or past the limits.
 pub(crate) fn check_size(what: &str, [width, height]: [u32; 2]) -> Result<()> {
     if width.max(height) <= MAX_IMAGE_SIZE && (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {

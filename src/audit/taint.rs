@@ -21,7 +21,6 @@ pub(super) struct Tracer<'a> {
     pub stage: Stage<'a>,
     /// For each mark, from the first.
     origins: Vec<Location>,
-    files: Vec<std::path::PathBuf>,
 }
 
 impl<'a> Tracer<'a> {
@@ -35,15 +34,15 @@ impl<'a> Tracer<'a> {
         let tracer = |call: &Call| {
             let (program, origins) = rewrite(call, source);
             let state = RenderState { cull: call.state.cull, ztest: CompareFunction::Always, ..RenderState::default() };
-            Ok(Self { files: program.files.clone(), stage: stage.with_passes([(state.into(), program)])?, origins })
+            Ok(Self { stage: stage.with_passes([(state.into(), program)])?, origins })
         };
         stage.calls(stage.sweep().whole, |calls| calls.iter().filter(|call| draws_color(call)).map(tracer).collect())?
     }
 
     /// The file and line of the node with this mark.
     pub fn origin(&self, mark: f32) -> Option<(std::path::PathBuf, u32)> {
-        let Location { file, line } = *self.origins.get(FIRST_MARK.checked_sub(mark as usize)?)?;
-        Some((self.files.get(file as usize).cloned().unwrap_or_default(), line))
+        let location = *self.origins.get(FIRST_MARK.checked_sub(mark as usize)?)?;
+        Some((self.stage.material.shader().passes().first()?.program.file(location), location.line))
     }
 }
 

@@ -57,15 +57,15 @@ impl Context {
         egl.bind_api(egl::OPENGL_API)?;
         let wanted = [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
         let config = egl.choose_first_config(display, &wanted)?.ok_or(egl::Error::BadConfig)?;
+        let [clip_control, provoking_vertex] = ["glClipControl", "glProvokingVertex"].map(|name| address(egl, name));
+        if clip_control.is_null() || provoking_vertex.is_null() {
+            return Err(egl::Error::BadMatch);
+        }
         let version = [egl::CONTEXT_MAJOR_VERSION, 4, egl::CONTEXT_MINOR_VERSION, 5, egl::NONE];
         let context = egl.create_context(display, config, None, &version)?;
         egl.make_current(display, None, None, Some(context))?;
         // SAFETY: a context is current, and EGL gives each function for its name.
         let gl = unsafe { glow::Context::from_loader_function(|name| address(egl, name)) };
-        let [clip_control, provoking_vertex] = ["glClipControl", "glProvokingVertex"].map(|name| address(egl, name));
-        if clip_control.is_null() || provoking_vertex.is_null() {
-            return Err(egl::Error::BadMatch);
-        }
         // SAFETY: the two functions have these signatures. They set Direct3D's range of depth, and
         // its choice of the vertex for flat varyings.
         unsafe {

@@ -25,7 +25,7 @@ pub(super) fn write(program: &Program) -> Source {
         }
     }
     let writer = Writer { program, attributes: &attributes };
-    let floats: usize = program.uniforms.iter().map(|uniform| usize::from(uniform.len)).sum();
+    let floats = program.uniform_words();
     let mut common = format!("#version 450 core\nuniform vec4 u[{}];\n", floats.div_ceil(4).max(1));
     common.extend((0..program.textures.len()).map(|n| format!("layout(binding = {n}) uniform sampler2D t{n};\n")));
     // The linker packs them into vectors.

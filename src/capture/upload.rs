@@ -45,14 +45,27 @@ fn once<K: Eq + Hash, V: Clone>(made: &mut FxHashMap<K, V>, key: K, make: impl F
     })
 }
 
+/// Fails if any call since the last check did.
+fn check(context: &Context) -> Result<()> {
+    let gl = context.current()?;
+    // SAFETY: the context is current.
+    match unsafe { gl.get_error() } {
+        glow::NO_ERROR => Ok(()),
+        glow::OUT_OF_MEMORY => Err(refused("it is out of memory")),
+        code => Err(refused(format!("error {code:#x}"))),
+    }
+}
+
 impl<'a> Upload<'a> {
     pub(super) fn new(context: &'a Context, frame: &Frame) -> Result<Self> {
-        let (bound, target, mut objects) = (Binder::new(frame)?.calls()?, frame.target, Objects::new(context)?);
+        let (bound, target) = (Binder::new(frame)?.calls()?, frame.target);
         // A driver cannot report a loop that never ends, but the renderer can.
         let mut stages = bound.iter().flat_map(|call| [&call.program.vertex, &call.program.fragment]);
         if stages.any(|stage| stage.nodes.iter().any(|node| node.kind == Kind::While)) {
             Renderer::new().render(frame)?;
         }
+        // Nothing from here on may wait on rayon, which could run work with another context on this thread.
+        let mut objects = Objects::new(context)?;
         let (mut programs, mut meshes, mut textures, mut samplers) = Default::default();
         let mut calls = Vec::with_capacity(bound.len());
         for call in bound {
@@ -84,6 +97,8 @@ impl<'a> Upload<'a> {
             Samples::One => resolved,
             Samples::Four => objects.framebuffer(target.size, Encoding::of(&target), 4)?,
         };
+        // Drawing from a buffer that the driver could not fill would read outside it.
+        check(context)?;
         Ok(Self { objects, target, viewport: frame.viewport_rect(), framebuffers: [drawn, resolved], calls })
     }
 
@@ -153,12 +168,8 @@ impl<'a> Upload<'a> {
                 );
             }
             gl.finish();
-            match gl.get_error() {
-                glow::NO_ERROR => Ok(()),
-                glow::OUT_OF_MEMORY => Err(refused("it is out of memory")),
-                code => Err(refused(format!("error {code:#x}"))),
-            }
         }
+        check(self.objects.context)
     }
 
     /// What was last drawn.
@@ -178,6 +189,6 @@ impl<'a> Upload<'a> {
             gl.disable(glow::FRAMEBUFFER_SRGB);
             gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, ty, PixelPackData::Slice(Some(bytes)));
         }
-        Ok(pixels)
+        check(self.objects.context).map(|()| pixels)
     }
 }

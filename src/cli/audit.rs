@@ -9,14 +9,14 @@ use serde_json::json;
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
-use crate::scene_args::seconds;
+use crate::values::{parsed, seconds};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A .shader file, a .mat file or a built-in kernel
     shader: PathBuf,
     /// The control, from where the dissolve should be whole to where it should be gone; or time=A..B
-    #[arg(long, value_name = "_Prop=WHOLE..GONE", value_parser = parse::<Sweep>)]
+    #[arg(long, value_name = "_Prop=WHOLE..GONE", value_parser = parsed::<Sweep>)]
     sweep: Sweep,
     /// The noise texture [default: those that decide when a pixel goes]
     #[arg(long, value_name = "_Tex")]
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "_Prop")]
     keep: Vec<String>,
     /// Leave out findings of this kind
-    #[arg(long, value_name = "KIND", value_parser = parse::<Kind>)]
+    #[arg(long, value_name = "KIND", value_parser = parsed::<Kind>)]
     allow: Vec<Kind>,
     /// Draw this primitive or model file [default: a unit quad, rippled in depth]
     #[arg(long)]
@@ -50,10 +50,6 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     drawing: Drawing,
-}
-
-fn parse<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|error: Error| error.message().to_owned())
 }
 
 pub fn run(args: Args) -> Result<Status> {

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use ablate::image::DynamicImage;
 use ablate::oracle::{Allowed, Cause, Mishap, Profile, Report, Verdict, check};
-use ablate::{Error, Pixels, Result, picture};
+use ablate::{Pixels, Result, picture};
 use serde_json::{Value, json};
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
 use crate::scene_args::SceneArgs;
+use crate::values::parsed;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,12 +33,8 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Rules {
     /// The GPUs to allow for: desktop, or mobile for 16-bit `half` and `fixed`
-    #[arg(long, value_name = "NAME", default_value = "desktop", value_parser = profile)]
+    #[arg(long, value_name = "NAME", default_value = "desktop", value_parser = parsed::<Profile>)]
     pub profile: Profile,
-}
-
-fn profile(name: &str) -> Result<Profile, String> {
-    name.parse().map_err(|error: Error| error.message().to_owned())
 }
 
 pub fn run(args: Args) -> Result<Status> {

@@ -2,6 +2,8 @@
 
 use ablate::{Error, Renderer, Result, Simd};
 
+use crate::values::parsed;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Speed (the bytes are the same)")]
 pub struct Drawing {
@@ -9,12 +11,8 @@ pub struct Drawing {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The back end: auto, scalar, portable, avx2 or avx512
-    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd)]
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = parsed::<Simd>)]
     simd: Simd,
-}
-
-fn simd(name: &str) -> Result<Simd, String> {
-    name.parse().map_err(|error: Error| error.message().to_owned())
 }
 
 impl Drawing {

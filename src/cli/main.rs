@@ -13,6 +13,7 @@ mod output;
 mod render;
 mod scene_args;
 mod test;
+mod values;
 
 use std::process::ExitCode;
 

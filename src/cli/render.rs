@@ -10,7 +10,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
-use crate::scene_args::{SCENE_HELP, SceneChanges, seconds};
+use crate::scene_args::{SCENE_HELP, SceneChanges};
+use crate::values::seconds;
 
 /// The rate of a range of times with no `--frames`. A GIF can play it exactly.
 const FRAMES_PER_SECOND: f32 = 25.0;

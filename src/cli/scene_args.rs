@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use ablate::scene::{Assets, Options, Scene, Setting};
-use ablate::{Error, Frame, Result};
+use ablate::{Frame, Result};
+
+use crate::values::{parsed, seconds};
 
 pub const SCENE_HELP: &str = "A scene file; or a .shader file, .mat file or built-in kernel to preview";
 
@@ -38,7 +40,7 @@ pub struct SceneChanges {
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
     /// Set a property of one material, or of all that have it
-    #[arg(long = "set", value_name = "[MATERIAL.]_Prop=VALUE", value_parser = setting)]
+    #[arg(long = "set", value_name = "[MATERIAL.]_Prop=VALUE", value_parser = parsed::<Setting>)]
     settings: Vec<Setting>,
     /// Turn a shader keyword on in every material
     #[arg(long = "keyword", short, value_name = "NAME")]
@@ -76,16 +78,8 @@ impl SceneChanges {
     }
 }
 
-pub fn seconds(text: &str) -> Result<f32, String> {
-    text.trim().parse().ok().filter(|time: &f32| time.is_finite()).ok_or_else(|| "write a number of seconds".into())
-}
-
 fn size(text: &str) -> Result<[u32; 2], String> {
     let sides =
         text.split_once(['x', 'X']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
     sides.ok_or_else(|| "write the width and height, such as 1920x1080".into())
-}
-
-fn setting(text: &str) -> Result<Setting, String> {
-    text.parse().map_err(|error: Error| error.message().to_owned())
 }

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
+use crate::values::parsed;
 
 pub const SCENES: &str = "scenes";
 pub const REFERENCES: &str = "reference_images";
@@ -33,7 +34,7 @@ pub struct Args {
     #[arg(long, short, value_name = "TEXT")]
     filter: Vec<String>,
     /// Run only the Ith of N parts, from 1
-    #[arg(long, value_name = "I/N", value_parser = shard)]
+    #[arg(long, value_name = "I/N", value_parser = parsed::<Shard>)]
     shard: Option<Shard>,
     /// Write index.html in this folder
     #[arg(long, value_name = "DIR")]
@@ -49,10 +50,6 @@ pub struct Args {
     include_dirs: Vec<PathBuf>,
     #[command(flatten)]
     drawing: Drawing,
-}
-
-fn shard(text: &str) -> Result<Shard, String> {
-    text.parse().map_err(|error: Error| error.message().to_owned())
 }
 
 pub fn run(args: Args) -> Result<Status> {

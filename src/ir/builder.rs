@@ -278,6 +278,7 @@ impl<A: Access> Builder<A> {
     #[track_caller]
     fn push(&self, (kind, args, ty): Key<A>) -> Value {
         let caller = std::panic::Location::caller();
+        // The compiler names a built-in kernel's file by way of `src/..`.
         let location = self.location.get().unwrap_or_else(|| Location {
             file: super::program::intern(&mut self.rust_files.borrow_mut(), caller.file().replace("src/../", "").into())
                 as u32,

@@ -11,7 +11,7 @@ pub(crate) const MAX_LOOP_ITERATIONS: u32 = 1 << 16;
 
 /// The error for a loop, at `location`, that passed [`MAX_LOOP_ITERATIONS`].
 pub(crate) fn endless_loop(program: &Program, location: Location) -> Error {
-    Error::new(format!("{}: this loop does not end", program.describe(location)))
+    Error::new(format!("{}:{}: this loop does not end", program.file(location).display(), location.line))
         .help(format!("a vertex or pixel may run {MAX_LOOP_ITERATIONS} loop iterations in all"))
 }
 

@@ -190,10 +190,9 @@ impl Program {
         self.uniform_offset(self.uniforms.len() as u16, 0)
     }
 
-    /// `FILE:LINE`.
-    pub fn describe(&self, location: Location) -> String {
-        let file = self.files.get(location.file as usize).map_or("?".into(), |file| file.to_string_lossy());
-        format!("{file}:{}", location.line)
+    /// The file that `location` is in.
+    pub fn file(&self, location: Location) -> PathBuf {
+        self.files.get(location.file as usize).cloned().unwrap_or_default()
     }
 }
 

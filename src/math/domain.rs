@@ -1,16 +1,21 @@
 //! The operations that a value domain must give meaning to.
 
 /// A way to compute with 32-bit words: as numbers, SIMD lanes, intervals or a recording.
+///
+/// A kernel only names it as a bound. It cannot be implemented outside this crate.
 pub trait Domain: Copy {
     /// The word with these bits. True is all ones, and false is zero.
+    #[doc(hidden)]
     fn constant(ty: Type, bits: u32) -> Self;
 
     /// Applies `op` to as many `args` as it takes.
+    #[doc(hidden)]
     #[track_caller]
     fn primitive(op: Primitive, args: &[Self]) -> Self;
 
     /// Applies `function` to as many `args` as it takes. By default it is built from primitives,
     /// which gives the same bits on every CPU.
+    #[doc(hidden)]
     #[track_caller]
     fn function(function: Function, args: &[Self]) -> Self {
         super::expand(function, args)

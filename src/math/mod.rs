@@ -20,7 +20,8 @@ mod scalar;
 mod value;
 mod vector;
 
-pub use domain::{Domain, Function, Primitive, Type};
+pub use domain::Domain;
+pub(crate) use domain::{Function, Primitive, Type};
 pub(crate) use functions::{expand, polynomial};
 pub use scalar::Scalar;
 pub use value::{Bool, Float, Int, Select};

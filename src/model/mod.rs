@@ -23,6 +23,7 @@ pub(crate) use deform::Directions;
 use deform::{BlendShape, Skin};
 pub use primitive::Primitive;
 
+use crate::limits::MAX_ASSET_BYTES;
 use crate::{Error, Mesh, Result, file};
 
 /// The longest chain of parents, in a model or in a scene.
@@ -96,11 +97,12 @@ impl Model {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let bytes = || file::read(path, "a model file", MAX_ASSET_BYTES);
         let model = match extension.as_str() {
             "obj" => return obj::open(path).map(|(mesh, materials)| Self::of_mesh(Arc::new(mesh), materials)),
-            "gltf" | "glb" => gltf::read(&file::read(path)?, path.parent().unwrap_or(Path::new(""))),
+            "gltf" | "glb" => gltf::read(&bytes()?, path.parent().unwrap_or(Path::new(""))),
             #[cfg(feature = "fbx")]
-            "fbx" => fbx::read(&file::read(path)?),
+            "fbx" => fbx::read(&bytes()?),
             #[cfg(not(feature = "fbx"))]
             "fbx" => Err(Error::new("this build has no FBX support: it lacks the feature `fbx`")),
             _ => Err(Error::new("a model's name must end in .obj, .gltf, .glb or .fbx")),

@@ -11,7 +11,7 @@ use crate::{Error, MAX_TRIANGLES, Mesh, Result, file};
 
 /// The mesh, and the material name of each submesh.
 pub(super) fn open(path: &Path) -> Result<(Mesh, Vec<String>)> {
-    let unreadable = |cause| Error::new(format!("cannot read {}: {cause}", path.display()));
+    let unreadable = |cause| file::unread(path, cause);
     let mut input = file::stream_text(path).map_err(unreadable)?;
     let (mut reader, mut bytes, mut lines_before) = (Reader::default(), Vec::new(), 0);
     while let text @ [_, ..] = next_block(&mut input, &mut bytes).map_err(unreadable)? {

@@ -8,7 +8,7 @@ use super::interval::Interval;
 use super::stage::{Plan, Registers};
 use super::vertex::Prepared;
 use crate::Result;
-use crate::ir::{Input, Kind, Location, Value};
+use crate::ir::{Input, Kind, Value};
 use crate::pipeline::Call;
 
 /// A value has blown up when its range is this share of its size, or of 1 if that is more.
@@ -51,12 +51,6 @@ pub(super) fn object_name(call: &Call) -> String {
         Some(name) => format!("{name} ({shader})"),
         None => format!("object {} ({shader})", call.object),
     }
-}
-
-/// The file that `location` is in. The compiler names a built-in kernel's by way of `src/..`.
-pub(super) fn source_file(call: &Call, location: Location) -> PathBuf {
-    let file = call.program.files.get(location.file as usize).cloned().unwrap_or_default();
-    file.strip_prefix("src/..").unwrap_or(&file).to_owned()
 }
 
 /// What happened at the one pixel of a tile.
@@ -198,6 +192,6 @@ impl<'a> Values<'a> {
 
     fn cause(&self, origin: Value) -> Cause {
         let location = self.plan.graph.node(origin).location;
-        Cause::Shader { file: source_file(self.call, location), line: location.line }
+        Cause::Shader { file: self.call.program.file(location), line: location.line }
     }
 }

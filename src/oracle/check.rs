@@ -12,7 +12,9 @@ use super::color::{Color, rgb};
 use super::report::Mark;
 use super::tile::Tile;
 use super::{BadPixel, Cause, Mishap, Profile, Report, Verdict};
+use crate::bits::Bits;
 use crate::pipeline::Binder;
+use crate::texture::Depth;
 use crate::{Error, Format, Frame, Pixels, Rect, Result};
 
 /// How many wrong pixels a report describes.
@@ -108,7 +110,7 @@ impl Image {
             let found = format!("{}x{}", image.width(), image.height());
             return Err(Error::new(format!("the image is {found}, but the scene is {width}x{height}")));
         }
-        let is_float = matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
+        let is_float = Depth::of(&image) == Depth::Float;
         let pixels = match is_float && frame.target.format != Format::Rgba8 {
             true => Pixels::Float(image.into_rgba32f()),
             false => Pixels::Rgba8(image.into_rgba8()),
@@ -168,7 +170,7 @@ fn judge(binned: &Binned, image: &Image, plausible: &AtomicU8, rect: Rect, tile:
         if excess > judged.worst.map_or(0.0, |worst| worst.0) {
             judged.worst = Some((excess, position));
         }
-        for set in super::lanes::each(sets.into()).map(|set| set as u8) {
+        for set in Bits(sets.into()).map(|set| set as u8) {
             // Leaving alpha out cannot fail a pixel that is right with it.
             if (excess > 0.0 || set != 1 << Mishap::Alpha as u8) && image.excess(position, set, &allowed) > 0.0 {
                 sets &= !(1 << set);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::binned::Binned;
-use super::cause::{object_name, source_file};
+use super::cause::object_name;
 use super::report::joined;
 use super::{Allowed, Cause, Profile};
 use crate::ir::{Input, Kind, Value};
@@ -156,7 +156,7 @@ fn record(event: &Event, encoding: Encoding) -> FragmentRecord {
     let (state, program) = (&event.call.state, event.call.program);
     let fate = |fate| match fate {
         reference::Fate::Culled => Fate::Culled,
-        reference::Fate::Discarded(at) => Fate::Discarded { file: source_file(event.call, at), line: at.line },
+        reference::Fate::Discarded(at) => Fate::Discarded { file: program.file(at), line: at.line },
         reference::Fate::FailedStencil => Fate::FailedStencil,
         reference::Fate::FailedDepth => Fate::FailedDepth,
         reference::Fate::Written if state.color_mask == ColorMask::NONE => Fate::Masked,

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::interval::{Apply, Interval, Op};
 use super::span::Span;
+use crate::bits::Bits;
 use crate::math::Type;
 
 /// How many vertices or fragments are shaded together. Fragments come in quads.
@@ -11,20 +12,6 @@ pub(super) const LANES: usize = 64;
 
 /// A bit for each lane.
 pub(super) type Mask = u64;
-
-/// The lanes in `mask`, in order.
-pub(super) fn each(mut mask: Mask) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}
-
-/// The first `count` lanes.
-pub(super) fn first(count: usize) -> Mask {
-    Mask::MAX.unbounded_shr((LANES - count) as u32)
-}
 
 /// An interval in each lane.
 #[derive(Clone)]
@@ -110,7 +97,7 @@ impl Lanes {
         (self.nan, self.int, self.special) = (0, 0, 0);
         let unsettled = (ty != Type::Int).then(|| op.on_spans(Batch { out: self, args, count })).flatten();
         let slow = args.iter().fold(unsettled.unwrap_or(Mask::MAX), |slow, arg| slow | arg.special);
-        for lane in each(slow & first(count)) {
+        for lane in Bits(slow & Bits::below(count).0) {
             self.set(lane, op.of(&args.iter().map(|arg| arg.get(lane)).collect::<ArrayVec<_, 3>>()));
         }
     }

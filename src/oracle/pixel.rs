@@ -5,11 +5,11 @@
 use glam::DVec2;
 
 use super::color::Color;
-use super::lanes::each;
 use super::outline::Coverage;
 use super::planes::Surface;
 use super::span::Span;
 use super::target::Storage;
+use crate::bits::Bits;
 use crate::math::{Int, Scalar};
 use crate::raster::merge::{StencilValues, writes_depth};
 use crate::{Face, RenderState};
@@ -83,7 +83,7 @@ impl<'a> Merger<'a> {
     fn depth_test(&self, state: &RenderState, [surface, stored]: [u32; 2], centre: DVec2, samples: u8) -> Coverage {
         let (surface, stored) = (&self.surfaces[surface as usize], &self.surfaces[stored as usize]);
         let mut passed = Coverage::default();
-        for n in each(samples.into()) {
+        for n in Bits(samples.into()) {
             let passes = surface.passes(state.ztest, stored, centre + self.offsets[n]);
             passed.surely |= u8::from(passes.surely()) << n;
             passed.possibly |= u8::from(passes.possibly()) << n;

@@ -4,10 +4,11 @@ use arrayvec::ArrayVec;
 
 use super::Profile;
 use super::interval::{Interval, Op};
-use super::lanes::{Lanes, Mask, each, first};
+use super::lanes::{Lanes, Mask};
 use super::span::Span;
 use super::texture::{Lookup, steps};
 use crate::Result;
+use crate::bits::Bits;
 use crate::ir::{Axis, Graph, Input, Kind, Lod, MAX_LOOP_ITERATIONS, Node, Value, endless_loop};
 use crate::math::{Domain, Function, Primitive};
 use crate::pipeline::Call;
@@ -187,7 +188,7 @@ impl Registers {
                         _ => None,
                     });
                     let channels: ArrayVec<_, 5> = [0].into_iter().chain(parts).collect();
-                    let lanes = if plan.differenced[index] { first(count) } else { live };
+                    let lanes = if plan.differenced[index] { Bits::below(count).0 } else { live };
                     job.lookups[usize::from(texture)].read(lod, &args, lanes, |lane, color| {
                         rest.iter_mut().zip(&channels).for_each(|(part, &n)| part.set_bounds(lane, color.channel(n)));
                     });
@@ -255,7 +256,7 @@ impl Loop {
         let nodes = &job.plan.graph.nodes;
         let condition = nodes[job.plan.varying[self.start]].args[0].index();
         let [surely, possibly] = [Span::surely, Span::possibly].map(|test| values[condition].mask(job.count, test));
-        for lane in each(possibly & !surely) {
+        for lane in Bits(possibly & !surely) {
             for (exit, &variable) in self.exits.iter_mut().zip(&self.variables) {
                 let value = values[variable].get(lane);
                 exit.set(lane, if self.left >> lane & 1 == 0 { value } else { value.hull(exit.get(lane)) });
@@ -264,7 +265,7 @@ impl Loop {
             self.left |= 1 << lane;
         }
         // A quad with nothing left to draw stops.
-        let quads = each(live).fold(0, |quads: Mask, lane| quads | 15 << (lane & !3));
+        let quads = Bits(live).fold(0, |quads: Mask, lane| quads | 15 << (lane & !3));
         let running = possibly & quads;
         self.doubtful_iterations += u32::from(running & !(self.left | unsure) == 0);
         if running != 0 && self.doubtful_iterations <= MAX_DOUBTFUL_ITERATIONS {
@@ -272,8 +273,8 @@ impl Loop {
         }
         for (exit, &variable) in self.exits.iter().zip(&self.variables) {
             let variables = &mut values[variable];
-            each(self.left).for_each(|lane| variables.set(lane, variables.get(lane).hull(exit.get(lane))));
-            each(running).for_each(|lane| variables.set(lane, Interval::anything(nodes[variable].ty)));
+            Bits(self.left).for_each(|lane| variables.set(lane, variables.get(lane).hull(exit.get(lane))));
+            Bits(running).for_each(|lane| variables.set(lane, Interval::anything(nodes[variable].ty)));
         }
         false
     }

@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use wide::{f32x4, i32x4};
 
 use super::color::{Color, rgb};
-use super::lanes::{Lanes, Mask, each};
+use super::lanes::{Lanes, Mask};
 use super::span::{Span, ULP};
 use super::{Profile, srgb};
+use crate::bits::Bits;
 use crate::ir::{Axis, Lod};
 use crate::pipeline::BoundTexture;
 use crate::texture::{Filter, Level, Texels, Wrap};
@@ -65,7 +66,7 @@ impl<'a> Lookup<'a> {
     #[inline]
     pub fn read(&self, lod: Lod, args: &[&Lanes], lanes: Mask, mut store: impl FnMut(usize, Color)) {
         let mut of_quad = (usize::MAX, Span::ALL);
-        for lane in each(lanes) {
+        for lane in Bits(lanes) {
             let arg = |n: usize| args[n].bounds(lane);
             let level = match lod {
                 _ if self.levels.len() == 1 => Span::point(0.0),

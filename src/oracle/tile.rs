@@ -6,13 +6,14 @@ use super::binned::{Binned, Item};
 use super::cause::{Trail, Visit};
 use super::color::Color;
 use super::interval::Interval;
-use super::lanes::{LANES, Lanes, Mask, each};
+use super::lanes::{LANES, Lanes, Mask};
 use super::outline::{Coverage, Outline, Placement};
 use super::pixel::{Fragment, Merger, Pixel};
 use super::planes::{Planes, Varying, Weights};
 use super::span::Span;
 use super::stage::{Job, Registers};
 use super::vertex::Prepared;
+use crate::bits::Bits;
 use crate::ir::{Input, Interpolation};
 use crate::raster::merge::{writes_depth, writes_stencil};
 use crate::{CompareFunction, Face, Rect, Result};
@@ -191,12 +192,12 @@ impl<'a> Tile<'a> {
         let discards = self
             .registers
             .run(&job, |input, out| interpolate(input, prepared, quads, &self.weights, &self.merger, out))?;
-        for lane in each(live & discards.surely) {
+        for lane in Bits(live & discards.surely) {
             let index = self.index(quads[lane / 4].pixel(lane));
             self.pixels[index].is_drawn = true;
         }
         let [r, g, b, a] = [0, 1, 2, 3].map(|n| self.registers.get(plan.graph.outputs[n]));
-        for lane in each(live & !discards.surely) {
+        for lane in Bits(live & !discards.surely) {
             let quad = &quads[lane / 4];
             let (mut coverage, may_be_discarded) = (quad.coverage[lane % 4], discards.possibly >> lane & 1 != 0);
             let is_on_edge = coverage.surely != coverage.possibly;

@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 use super::Profile;
 use super::color::Color;
 use super::interval::Interval;
-use super::lanes::{LANES, first};
+use super::lanes::LANES;
 use super::span::{Span, ULP};
 use super::stage::{Job, Plan, Registers};
 use super::texture::Lookup;
+use crate::bits::Bits;
 use crate::ir::Input;
 use crate::math::{Domain, Type};
 use crate::pipeline::{Builtin, Call};
@@ -96,7 +97,8 @@ impl Prepared<'_> {
     }
 
     fn run(&self, start: usize, count: usize, registers: &mut Registers) -> Result<()> {
-        let job = Job { plan: &self.plans[0], call: self.call, lookups: &self.lookups, count, live: first(count) };
+        let job =
+            Job { plan: &self.plans[0], call: self.call, lookups: &self.lookups, count, live: Bits::below(count).0 };
         let mesh = &self.call.draw.mesh;
         registers.run(&job, |input, out| match input {
             Input::Attribute(attribute, component) => {

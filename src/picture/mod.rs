@@ -11,16 +11,17 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 pub use film::{Film, MAX_FRAMES};
 
-use crate::limits::check_size;
+use crate::limits::{MAX_ASSET_BYTES, check_size};
 use crate::math::color::{encode_srgb, to_unorm8};
 use crate::math::{Float, Scalar};
+use crate::texture::Depth;
 use crate::{ColorSpace, Error, MAX_PIXELS, Pixels, Result, file};
 
 /// Reads a PNG, JPEG, TGA, TIFF, BMP, GIF, EXR or Radiance file, keeping its precision. The format
 /// is told by the content, or else by the extension.
 pub fn open(path: impl AsRef<Path>) -> Result<DynamicImage> {
     let path = path.as_ref();
-    let bytes = file::read(path)?;
+    let bytes = file::read(path, "an image file", MAX_ASSET_BYTES)?;
     let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(path)).ok();
     let format = format.filter(ImageFormat::reading_enabled).ok_or_else(|| {
         Error::in_file(path, "this is not an image in a supported format")
@@ -39,9 +40,9 @@ pub fn open(path: impl AsRef<Path>) -> Result<DynamicImage> {
 /// 8-bit images stay so, and deeper ones become floats.
 impl From<DynamicImage> for Pixels {
     fn from(image: DynamicImage) -> Self {
-        match image.color().bytes_per_pixel() / image.color().channel_count() {
-            1 => Self::Rgba8(image.into_rgba8()),
-            _ => Self::Float(image.into_rgba32f()),
+        match Depth::of(&image) {
+            Depth::Eight => Self::Rgba8(image.into_rgba8()),
+            Depth::Sixteen | Depth::Float => Self::Float(image.into_rgba32f()),
         }
     }
 }

@@ -16,6 +16,7 @@ use super::record::Header;
 use super::tile::{STAMP, STAMPS, TILE, Workspace};
 use super::triangle::{Edge, offset_from, pixel_centre};
 use super::unrolled;
+use crate::bits::Bits;
 use crate::ir::Location;
 use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine};
 
@@ -164,10 +165,10 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
                     self.test_listed(isa, &mut listed, &mut lengths)?;
                 }
                 for stamp in Bits(covered) {
-                    self.queue(&mut lengths, entry(row) + stamp, [u16::MAX; SAMPLES])?;
+                    self.queue(&mut lengths, entry(row) + stamp as u16, [u16::MAX; SAMPLES])?;
                 }
                 for stamp in Bits(in_box & touched & !covered) {
-                    self.work.workspace.listing.stamps[listed] = entry(row) + stamp;
+                    self.work.workspace.listing.stamps[listed] = entry(row) + stamp as u16;
                     listed += 1;
                 }
                 row += 4;
@@ -259,19 +260,5 @@ impl Work<'_> {
     fn flush(&mut self, lengths: Lengths) -> Result<(), Location> {
         let Workspace { planes, batch, scratch, .. } = self.workspace;
         self.routine.run(batch, lengths, self.bindings, planes, scratch)
-    }
-}
-
-/// The numbers of a word's set bits.
-struct Bits(u64);
-
-impl Iterator for Bits {
-    type Item = u16;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u16> {
-        let bit = std::num::NonZero::new(self.0)?.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(bit as u16)
     }
 }

@@ -116,11 +116,11 @@ impl Assets {
     }
 
     /// The primitive of this name, or else the file at `path`.
-    pub(super) fn model_named(&self, name: &str, path: &Path) -> Result<Arc<Model>> {
+    pub(super) fn model_named(&self, name: &str, path: impl FnOnce() -> PathBuf) -> Result<Arc<Model>> {
         let names = || Primitive::ALL.map(|(name, _)| name);
         match Primitive::named(name) {
             Some(primitive) => Ok(Arc::new(primitive.into())),
-            None if name.contains(['.', '/', '\\']) => self.model(path),
+            None if name.contains(['.', '/', '\\']) => self.model(&path()),
             None => Err(Error::new(format!("there is no mesh `{name}`"))
                 .suggest(name, names())
                 .help(format!("name a model file, or one of: {}", names().join(", ")))),

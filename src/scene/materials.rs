@@ -1,6 +1,7 @@
 //! A scene's `[materials]`: a shader's variant, and values for its properties.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::assets::ShaderSource;
@@ -20,10 +21,11 @@ pub(super) enum Code {
 
 impl Code {
     /// A built-in kernel by its name, or else a `.shader` file.
-    pub fn named(name: &str, path: &std::path::Path, assets: &Assets) -> Result<Self> {
+    pub fn named(name: &str, path: impl FnOnce() -> PathBuf, assets: &Assets) -> Result<Self> {
         if !name.contains(['.', '/', '\\']) {
             return kernels::named(name).map(Self::Kernel);
         }
+        let path = &path();
         if crate::file::has_extension(path, "mat") {
             return Err(Error::new("this is a material, not a shader").help(format!("write file = {name:?}")));
         }
@@ -87,7 +89,10 @@ impl<'a> Workshop<'a> {
         };
         let saved = table.optional("file", open)?;
         let (origin, code) = match (table.get("shader"), table.get("file").zip(saved.as_ref())) {
-            (Some(name), _) => (name, Code::named(name.str()?, &name.path()?, self.assets)),
+            (Some(value), _) => {
+                let name = value.str()?;
+                (value, Code::named(name, || value.resolve(name), self.assets))
+            }
             (None, Some((file, saved))) => {
                 (file, saved.shader().and_then(|path| self.assets.shader_source(&path)).map(Code::File))
             }

@@ -22,6 +22,7 @@ mod preview;
 mod property;
 mod random;
 mod read;
+mod source;
 mod textures;
 mod track;
 mod view;
@@ -40,7 +41,8 @@ use objects::{Models, Objects};
 pub use options::{Options, Setting};
 use particles::Emitter;
 use property::{KeyedMaterial, KeyedValue};
-use read::{Source, Value};
+use read::Value;
+use source::Source;
 use textures::Textures;
 use view::View;
 
@@ -87,7 +89,7 @@ impl Scene {
 
     /// Loads `text` as if it were the scene file at `path`, which need not exist.
     pub fn parse(path: impl AsRef<Path>, text: &str, options: &Options, assets: &Assets) -> Result<Self> {
-        Self::read(&Source::File { path: path.as_ref().to_owned(), text: text.to_owned() }, options, assets, &[])
+        Self::read(&Source::file(path.as_ref(), text.to_owned())?, options, assets, &[])
     }
 
     /// `choices` are those of a case.

@@ -109,7 +109,7 @@ impl<'a> Models<'a> {
         let mut uses: Vec<_> = first_uses.into_iter().collect();
         uses.sort_by_key(|&(_, (index, _))| index);
         let models = in_parallel(&uses, |&(name, (_, value))| {
-            Ok((name, assets.model_named(name, &value.path()?).map_err(|error| value.blame(error))?))
+            Ok((name, assets.model_named(name, || value.resolve(name)).map_err(|error| value.blame(error))?))
         });
         Ok(Self(models?.into_iter().collect()))
     }

@@ -7,7 +7,8 @@ use std::str::FromStr;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::read::{Source, Value};
+use super::read::Value;
+use super::source::Source;
 use crate::{Error, Result};
 
 /// What the command line can change in a scene.

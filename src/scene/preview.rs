@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::materials::Code;
-use super::read::Source;
+use super::source::Source;
 use super::{Assets, Options};
 use crate::model::Primitive;
 use crate::{Property, PropertyKind, PropertyValue, Result, file, kernels};
@@ -30,7 +30,7 @@ pub(super) fn scene(path: &Path, options: &Options, assets: &Assets) -> Result<(
 
     let mut stand_ins = Vec::new();
     if key == "shader" && options.stand_ins {
-        let code = Code::named(&name, path, assets)?;
+        let code = Code::named(&name, || path.into(), assets)?;
         let is_set = |property: &Property| options.settings.iter().any(|set| set.property() == property.name);
         let noise = noise_maps(code.properties()).into_iter().filter(|property| !is_set(property));
         stand_ins.extend(noise.map(|property| (property.name.clone(), quoted("clouds"))));
@@ -65,7 +65,7 @@ fn quoted(text: &str) -> String {
 /// A camera that holds all of the mesh, and a light on its near side.
 fn camera(mesh: &str, options: &Options, assets: &Assets) -> Result<String> {
     let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-    for (mesh, transform) in assets.model_named(mesh, Path::new(mesh))?.meshes() {
+    for (mesh, transform) in assets.model_named(mesh, || mesh.into())?.meshes() {
         let [least, most] = mesh.bounds();
         for corner in 0..8 {
             let sides = glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0);

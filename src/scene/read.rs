@@ -1,90 +1,14 @@
 //! Typed reading of TOML, in which every fault points at its place in the file.
 
-use std::ops::{Range, RangeInclusive};
-use std::path::{Path, PathBuf};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use glam::{Vec3, Vec4};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Error, Result, file};
-
-/// The most bytes of a scene file: about 200,000 objects.
-const MAX_BYTES: u64 = 32 << 20;
-/// The most tables in one. Each takes a kilobyte once it is parsed, however short it is.
-const MAX_TABLES: usize = 1_000_000;
-
-/// Where values come from.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Source {
-    File {
-        path: PathBuf,
-        text: String,
-    },
-    /// The scene of a preview, which its user never sees.
-    Preview(String),
-    /// `MATERIAL._Prop=VALUE`.
-    Setting(String),
-}
-
-impl Source {
-    pub fn open(path: &Path) -> Result<Self> {
-        if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
-            return Err(Error::in_file(path, format_args!("a scene file may have {} MiB", MAX_BYTES >> 20)));
-        }
-        let text = file::read_text(path)?;
-        if text.trim().is_empty() {
-            return Err(Error::in_file(path, "the scene file is empty"));
-        }
-        // A table starts at `{`, at a header, or at a dot in a key, which is what stands before a line's `=`.
-        let keys = text.lines().map(|line| line.split_once('=').map_or(line, |(key, _)| key));
-        let named = keys.filter(|key| !key.contains([',', '#'])).flat_map(|key| key.matches(['.', '[']));
-        if text.matches('{').chain(named).nth(MAX_TABLES).is_some() {
-            return Err(Error::in_file(path, format_args!("a scene file may have {MAX_TABLES} tables")));
-        }
-        Ok(Self::File { path: path.to_owned(), text })
-    }
-
-    pub fn text(&self) -> &str {
-        let (Self::File { text, .. } | Self::Preview(text) | Self::Setting(text)) = self;
-        text
-    }
-
-    pub fn parse(&self) -> Result<Spanned<DeValue<'_>>> {
-        let text = self.text();
-        let table = DeTable::parse(text).map_err(|cause| {
-            let span = cause.span().unwrap_or(0..0);
-            let mut error = Error::new(format!("this is not valid TOML: {}", cause.message()));
-            let start = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |newline| newline + 1);
-            let line = text[start..].lines().next().unwrap_or_default();
-            if line.contains('\\') {
-                error = error.help("write a path with / between folders, or put it in 'single quotes'");
-            } else if line.contains('\u{a0}') {
-                error = error.help("the line has a no-break space, as text copied from a web page often does");
-            }
-            self.point(error, span)
-        })?;
-        Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
-    }
-
-    fn point(&self, error: Error, span: Range<usize>) -> Error {
-        let label = if error.location().is_some() { "used here" } else { "" };
-        match self {
-            Self::File { path, text } => error.at(path, text, span, label),
-            Self::Preview(_) => error,
-            Self::Setting(text) => error.at(Path::new("--set"), text, 0..text.len(), label),
-        }
-    }
-
-    /// The file that `name` means. In a scene file a backslash parts folders on every system, as
-    /// scenes travel from Windows.
-    fn resolve(&self, name: &str) -> PathBuf {
-        match self {
-            Self::File { path, .. } => path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")),
-            _ => name.into(),
-        }
-    }
-}
+use super::source::Source;
+use crate::{Error, Result};
 
 /// A line of advice that lists the first few of `names`.
 pub(super) fn listing<S: AsRef<str>>(what: &str, names: impl IntoIterator<Item = S>) -> String {

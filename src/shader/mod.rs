@@ -102,7 +102,7 @@ impl ShaderFile {
 
     /// Parses `text` as if it were the file at `path`, which need not exist.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        source::check_size(path, text.len() as u64)?;
+        source::check_size(path, text)?;
         let document = shaderlab::parse(&Sources::new(&Arena::new(), path, text))?;
         let properties = document.properties.iter().map(|declaration| declaration.property.clone()).collect();
         Ok(Self { path: path.to_owned(), text: text.to_owned(), document, properties })

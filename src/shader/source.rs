@@ -62,17 +62,15 @@ pub struct Sources<'a> {
     steps: Cell<usize>,
 }
 
+const WHAT: &str = "a shader or an include";
+
 /// The text of a shader or an include.
 pub fn read(path: &Path) -> Result<String> {
-    check_size(path, path.metadata().map_or(0, |metadata| metadata.len()))?;
-    crate::file::read_text(path)
+    crate::file::read_text(path, WHAT, MAX_FILE_SIZE)
 }
 
-pub fn check_size(path: &Path, bytes: u64) -> Result<()> {
-    if bytes > MAX_FILE_SIZE {
-        return Err(Error::in_file(path, format!("a shader or an include may have {} MiB", MAX_FILE_SIZE >> 20)));
-    }
-    Ok(())
+pub fn check_size(path: &Path, text: &str) -> Result<()> {
+    crate::file::check_len(path, WHAT, text.len() as u64, MAX_FILE_SIZE)
 }
 
 impl<'a> Sources<'a> {

@@ -1,6 +1,5 @@
 //! The work that a routine is given, and the memory that it works on.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -131,41 +130,8 @@ impl Batch {
     }
 }
 
-/// A set of a batch's vectors, as bits.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(transparent)]
-pub(super) struct Live(pub u32);
-
-impl Live {
-    pub const NONE: Self = Self(0);
-
-    pub fn first(count: usize) -> Self {
-        Self(((1u64 << count) - 1) as u32)
-    }
-
-    /// Its vectors, as runs of neighbours.
-    pub fn runs(self) -> impl Iterator<Item = Range<usize>> {
-        let starts = Self(self.0 & !(self.0 << 1));
-        starts.zip(Self(self.0 & !(self.0 >> 1))).map(|(first, last)| first..last + 1)
-    }
-}
-
-impl Iterator for Live {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let first = std::num::NonZero::new(self.0)?.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(first as usize)
-    }
-}
-
-impl FromIterator<usize> for Live {
-    fn from_iter<I: IntoIterator<Item = usize>>(vectors: I) -> Self {
-        Self(vectors.into_iter().fold(0, |bits, vector| bits | 1 << vector))
-    }
-}
+/// A set of a batch's vectors.
+pub(super) type Live = crate::bits::Bits;
 
 /// What a routine reads.
 #[derive(Clone, Copy, Default)]

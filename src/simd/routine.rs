@@ -7,6 +7,7 @@ use super::evaluate::Evaluator;
 use super::plan::{Operand, Plan, Step};
 use super::portable::Wide;
 use super::{Batch, Bindings, Lengths, Packing, Port, Simd, Vector};
+use crate::bits::Bits;
 use crate::ir::{Graph, Location, MAX_LOOP_ITERATIONS};
 use crate::math::{Domain, Scalar};
 
@@ -84,7 +85,7 @@ impl Routine {
 /// those that it does not retire.
 #[inline(always)]
 pub(super) fn drive(plan: &Plan, vectors: usize, mut stage: impl FnMut(usize, Live) -> Live) -> Result<(), Location> {
-    follow(&plan.steps, Live::first(vectors), &mut None, &mut stage)
+    follow(&plan.steps, Live::below(vectors), &mut None, &mut stage)
 }
 
 fn follow(
@@ -111,7 +112,7 @@ fn follow(
                         }
                     }
                     follow(body, turn, iterations, stage)?;
-                    (looping, rounds) = (Live(looping.0 & !turn.0 | stage(*test, turn).0), rounds + 1);
+                    (looping, rounds) = (Bits(looping.0 & !turn.0 | stage(*test, turn).0), rounds + 1);
                 }
             }
         }

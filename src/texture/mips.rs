@@ -9,6 +9,24 @@ use image::DynamicImage;
 
 use crate::math::color::{linear_to_srgb, srgb_to_linear};
 
+/// How an image holds a channel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    Eight,
+    Sixteen,
+    Float,
+}
+
+impl Depth {
+    pub fn of(image: &DynamicImage) -> Self {
+        match image.color().bytes_per_pixel() / image.color().channel_count() {
+            1 => Self::Eight,
+            2 => Self::Sixteen,
+            _ => Self::Float,
+        }
+    }
+}
+
 /// RGBA texels, bottom row first.
 #[derive(Debug)]
 pub(crate) enum Texels {
@@ -60,16 +78,16 @@ impl Level {
     pub(super) fn new(mut image: DynamicImage) -> Self {
         let size = [image.width(), image.height()];
         image.apply_orientation(image::metadata::Orientation::FlipVertical);
-        let texels = match image.color().bytes_per_pixel() / image.color().channel_count() {
-            1 => Texels::Unorm8(texels(image.into_rgba8().into_raw())),
-            2 => match image.into_rgba16() {
+        let texels = match Depth::of(&image) {
+            Depth::Eight => Texels::Unorm8(texels(image.into_rgba8().into_raw())),
+            Depth::Sixteen => match image.into_rgba16() {
                 // An 8-bit image that was saved with 16 bits gives the same picture as before.
                 deep if deep.iter().all(|code| code % 257 == 0) => {
                     Texels::Unorm8(texels(deep.iter().map(|&code| code as u8).collect()))
                 }
                 deep => Texels::Unorm16(texels(deep.into_raw())),
             },
-            _ => Texels::Float(texels(image.into_rgba32f().into_raw())),
+            Depth::Float => Texels::Float(texels(image.into_rgba32f().into_raw())),
         };
         Self { size, texels }
     }

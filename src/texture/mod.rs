@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use image::{DynamicImage, Rgba, RgbaImage};
 
-pub(crate) use mips::{Level, Texels};
+pub(crate) use mips::{Depth, Level, Texels};
 pub(crate) use packed::{FETCH, Layout, Packed};
 pub(crate) use sampler::{Footprint, Memory, Steps, sample};
 

@@ -1,11 +1,13 @@
 //! A texture's import settings, from the `.meta` file beside its image.
 
+use std::ops::DerefMut;
 use std::path::Path;
 
-use image::{DynamicImage, Rgba};
+use image::{DynamicImage, Primitive};
 
 use super::yaml::{Node, Source};
-use crate::{Error, Filter, Result, Sampler, Texture, TextureSettings, Wrap, file};
+use crate::texture::Depth;
+use crate::{Error, Filter, Result, Sampler, Texture, TextureSettings, Wrap};
 
 /// Where a texture's alpha comes from: Unity's `TextureImporterAlphaSource`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,8 +59,7 @@ impl ImportSettings {
     pub fn of(image: &Path) -> Result<Option<Self>> {
         let metas = ["meta", "META"].map(|extension| image.with_added_extension(extension));
         let Some(path) = metas.into_iter().find(|meta| meta.exists()) else { return Ok(None) };
-        let text = file::read_text(&path)?;
-        let source = Source { path, document: 0..text.len(), text };
+        let source = Source::open(&path)?;
         let root = source.parse()?;
         // A `.meta` file with a GUID alone is valid: Unity fills in the defaults.
         root.get("TextureImporter")
@@ -75,27 +76,37 @@ impl ImportSettings {
         if keeps_alpha && self.swizzle == UNSWIZZLED {
             return Texture::new(image, self.texture);
         }
-        let depth = image.color().bytes_per_pixel() / image.color().channel_count();
-        let mut texels = image.into_rgba32f();
-        for Rgba(texel) in texels.pixels_mut() {
+        let image: DynamicImage = match Depth::of(&image) {
+            Depth::Eight => self.rearranged(image.into_rgba8(), |sum| ((sum + 1.0) / 3.0) as u8).into(),
+            Depth::Sixteen => self.rearranged(image.into_rgba16(), |sum| ((sum + 1.0) / 3.0) as u16).into(),
+            Depth::Float => self.rearranged(image.into_rgba32f(), |sum| sum / 3.0).into(),
+        };
+        Texture::new(image, self.texture)
+    }
+
+    /// In place, as a copy in floats could take gigabytes. `third` gives the channel nearest to a third of a sum.
+    fn rearranged<T: Primitive + Into<f32>, I: DerefMut<Target = [T]>>(
+        &self,
+        mut image: I,
+        third: impl Fn(f32) -> T,
+    ) -> I {
+        let one = T::DEFAULT_MAX_VALUE;
+        for texel in image.as_chunks_mut::<4>().0 {
             texel[3] = match self.alpha {
-                AlphaSource::None => 1.0,
+                AlphaSource::None => one,
                 AlphaSource::FromInput => texel[3],
-                AlphaSource::FromGrayScale => (texel[0] + texel[1] + texel[2]) / 3.0,
+                AlphaSource::FromGrayScale => third(texel[0].into() + texel[1].into() + texel[2].into()),
             };
-            *texel = self.swizzle.map(|swizzle| match swizzle {
-                Swizzle::Channel(channel) => texel[usize::from(channel)],
-                Swizzle::OneMinus(channel) => 1.0 - texel[usize::from(channel)],
-                Swizzle::Zero => 0.0,
-                Swizzle::One => 1.0,
-            });
+            if self.swizzle != UNSWIZZLED {
+                *texel = self.swizzle.map(|swizzle| match swizzle {
+                    Swizzle::Channel(channel) => texel[usize::from(channel)],
+                    Swizzle::OneMinus(channel) => one - texel[usize::from(channel)],
+                    Swizzle::Zero => T::DEFAULT_MIN_VALUE,
+                    Swizzle::One => one,
+                });
+            }
         }
-        let texels = DynamicImage::from(texels);
-        match depth {
-            1 => Texture::new(texels.into_rgba8(), self.texture),
-            2 => Texture::new(texels.into_rgba16(), self.texture),
-            _ => Texture::new(texels, self.texture),
-        }
+        image
     }
 }
 

@@ -174,18 +174,19 @@ struct Saved {
 
 impl Saved {
     fn open(path: &Path) -> Result<Self> {
-        let text = file::read_text(path)?;
+        let whole = Source::open(path)?;
+        let text = &whole.text;
         if text.contains('\0') {
             return Err(Error::in_file(path, "this material is saved in Unity's binary format").help(
                 "in Unity, set Edit > Project Settings > Editor > Asset Serialization > Mode to Force Text, \
                  which saves it again as text",
             ));
         }
-        let document = material_document(&text).ok_or_else(|| match text.starts_with("version https://git-lfs") {
+        let document = material_document(text).ok_or_else(|| match text.starts_with("version https://git-lfs") {
             true => Error::in_file(path, "this is a Git LFS pointer, not a material").help("run `git lfs pull`"),
             false => Error::in_file(path, "this file holds no Unity material: no line starts with `Material:`"),
         })?;
-        let source = Source { path: path.to_owned(), text, document };
+        let source = Source { document, ..whole };
         let material = source.require(&source.parse()?, "Material")?.clone();
         source.require(&material, "m_SavedProperties")?;
         Ok(Self { source, material })

@@ -3,7 +3,7 @@
 //! A stock loader will not do: old materials repeat the key `data`, and a GUID may look like a number.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::Marker;
 
-use crate::{Error, Result};
+use crate::{Error, Result, file};
 
-/// The longest document. That of a large sprite sheet has a few megabytes.
-const MAX_BYTES: usize = 16 << 20;
+/// The longest file. That of a large sprite sheet has a few megabytes.
+const MAX_BYTES: u64 = 16 << 20;
 /// How deep lists and maps may nest. Unity's files reach about 8.
 const MAX_DEPTH: usize = 64;
 /// How many values a document's aliases may stand for in all. Unity writes no aliases.
@@ -79,11 +79,14 @@ pub(super) struct Source {
 }
 
 impl Source {
+    /// A file, all of which is the document.
+    pub fn open(path: &Path) -> Result<Self> {
+        let text = file::read_text(path, "a material or a .meta file", MAX_BYTES)?;
+        Ok(Self { path: path.to_owned(), document: 0..text.len(), text })
+    }
+
     /// The document's root.
     pub fn parse(&self) -> Result<Node> {
-        if self.document.len() > MAX_BYTES {
-            return Err(Error::in_file(&self.path, format_args!("a YAML document may have {} MiB", MAX_BYTES >> 20)));
-        }
         let mut parser = Parser::new_from_str(&self.text[self.document.clone()]);
         let place = |marker: &Marker| (marker.line(), marker.col());
         // For each list or map that has not ended: its anchor, its position and its children.

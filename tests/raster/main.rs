@@ -5,7 +5,7 @@ mod common;
 
 mod dissolve_maths;
 mod equivalence;
-mod files;
+
 mod functions;
 mod hardware;
 mod kernel_api;

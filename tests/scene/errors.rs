@@ -109,8 +109,11 @@ fn a_bad_setting_is_named() {
 fn an_empty_file_and_an_absurd_one_are_refused() {
     let folder = Folder::new();
     assert_refused(Scene::load(folder.write("a.toml", "\n")), "empty");
-    assert_refused(Scene::load(folder.write("a.toml", "{".repeat(1_000_001))), "1000000 tables");
-    assert_refused(Scene::load(folder.write("a.toml", "a.b.c.d.e.f = 1\n".repeat(200_001))), "1000000 tables");
+    for many in ["{},".repeat(1_000_001), "{'#,'.b.c.d.e = 1},".repeat(200_001), "0,".repeat(5_000_000)] {
+        assert_refused(load(&format!("a = [{many}]")), "1000000 tables and 5000000 values");
+    }
+    #[cfg(unix)]
+    assert_refused(Scene::load("/dev/zero"), "32 MiB");
     std::fs::File::create(folder.path().join("a.toml")).unwrap().set_len(33 << 20).unwrap();
     assert_refused(Scene::load(folder.path().join("a.toml")), "32 MiB");
 }

@@ -113,3 +113,13 @@ fn patterns_run_through_their_colours() {
     let checker = reds("generate = 'checker'\ncells = 2");
     assert_eq!([0, 64, 64 * 128, 64 * 129].map(|texel| checker[texel]), [0.0, 1.0, 1.0, 0.0]);
 }
+
+#[test]
+fn a_path_is_found_as_on_windows() {
+    let folder = Folder::new();
+    folder.write("Art/Ünit.png", Pixels::Rgba8(RgbaImage::new(3, 2)).encode_png().unwrap());
+    let scene = |path: &str| folder.load(&format!("globals._Map = '{path}'"));
+    let frame = scene(r".\other\..\ART\ünit.PNG").unwrap().frame(0.0).unwrap();
+    assert!(matches!(&frame.globals["_Map"], PropertyValue::Texture(map, _) if map.size() == [3, 2]));
+    assert_refused(scene("art/Other.png"), "Other.png");
+}

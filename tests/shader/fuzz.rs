@@ -2,11 +2,9 @@
 //!
 //! `ABLATE_FUZZ_SECONDS=600 cargo test --test shader fuzz` keeps each test going for that long.
 
-use std::time::{Duration, Instant};
-
 use ablate::{Material, Renderer};
 
-use crate::common::path;
+use crate::common::{fuzz_rounds, path};
 use crate::stage::*;
 
 const SHADERLAB: &str = "Shader Properties SubShader Category Pass Tags Stencil Blend BlendOp Offset ColorMask Cull Ref \
@@ -61,10 +59,9 @@ impl Random {
 }
 
 fn fuzz(mut generate: impl FnMut(&mut Random) -> String) {
-    let seconds = std::env::var("ABLATE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let (end, renderer) = (Instant::now() + Duration::from_secs(seconds), Renderer::new().with_threads(1).unwrap());
-    let (mut random, mut tried, mut compiled) = (Random(seconds), 0, 0);
-    while tried < 300 || Instant::now() < end {
+    let renderer = Renderer::new().with_threads(1).unwrap();
+    let (mut random, mut tried, mut compiled) = (Random(0), 0, 0);
+    for _ in fuzz_rounds(300) {
         let text = generate(&mut random);
         let attempt = || match compile(&text) {
             Ok(shader) => (renderer.render(&frame(Material::new(&shader), [4, 2])), true).1,

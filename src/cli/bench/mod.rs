@@ -11,7 +11,8 @@ use serde::Serialize;
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
-use crate::scene_args::{SceneChanges, seconds};
+use crate::scene_args::SceneChanges;
+use crate::values::seconds;
 use baseline::Baseline;
 use timing::Timing;
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use base64::Engine;
 
 use super::json::{Buffer, Document, Header};
+use crate::limits::MAX_ASSET_BYTES;
 use crate::{Error, Result, file};
 
 /// The most numbers that a file's accessors may be read as, in all: what takes 1 GiB as floats.
@@ -181,8 +182,8 @@ impl<'a> Data<'a> {
         if uri.contains("://") {
             return Err(Error::new(format!("the buffer {uri} is not a local file")));
         }
-        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        file::read(&self.folder.join(name))
+        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        file::read(&file::resolve(self.folder, &name), "a buffer", MAX_ASSET_BYTES)
             .map_err(|error| Error::new(format!("a buffer is missing: {}", error.message())))
     }
 }

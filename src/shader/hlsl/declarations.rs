@@ -341,7 +341,7 @@ impl<'a> Parser<'a, '_> {
             return Err(self.redefined(name));
         }
         // Where a shader declares one of the engine's uniforms itself, a stand-in may know its value.
-        let is_engines = |known: &Variable| known.ty.size() == member.ty.size() && !self.is_property(name.text);
+        let is_engines = |known: &Variable| known.ty.size() == member.ty.size() && !self.context.is_property(name.text);
         if !member.modifiers.is_static && self.names.library.variables.get(name.text).is_some_and(is_engines) {
             return Ok(());
         }

@@ -39,6 +39,12 @@ pub struct Context<'a, 's> {
     pub span: Span,
 }
 
+impl Context<'_, '_> {
+    pub fn is_property(&self, name: &str) -> bool {
+        self.properties.iter().any(|property| property.name == name)
+    }
+}
+
 /// Checks `text`, and finds the function that each of `entries` names.
 pub fn parse<'a>(context: Context<'a, '_>, text: &Output<'a>, entries: [Token<'a>; 2]) -> Result<(Unit, [usize; 2])> {
     let mut parser = Parser {

@@ -172,10 +172,6 @@ impl<'a> Parser<'a, '_> {
         Ok(start)
     }
 
-    pub(super) fn is_property(&self, name: &str) -> bool {
-        self.context.properties.iter().any(|property| property.name == name)
-    }
-
     pub(super) fn variable(&mut self, name: Token<'a>) -> Result<Expr> {
         let Some(Variable { storage, ty, .. }) = self.names.variable(name.text) else {
             self.context.sources.spend_steps(self.context.keywords.len(), name.span)?;
@@ -210,7 +206,7 @@ impl<'a> Parser<'a, '_> {
         if [text.strip_suffix("_ST"), text.strip_suffix("_TexelSize")]
             .into_iter()
             .flatten()
-            .any(|stem| self.is_property(stem))
+            .any(|stem| self.context.is_property(stem))
         {
             return error.help(format!("declare it beside the texture: `float4 {text};`"));
         }

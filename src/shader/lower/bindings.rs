@@ -132,9 +132,9 @@ impl<'b> Lowering<'_, 'b> {
 
     fn slot(&self, texture: Word<'b>, sampler: Word<'b>, lod: Lod) -> Result<TextureSlot, String> {
         let (Global { name, .. }, sampler) = (self.object(texture)?, self.object(sampler)?);
-        let is_property = |name: &str| self.context.properties.iter().any(|property| property.name == name);
+
         let of_scene = SCENE_TEXTURES.iter().find(|(_, starts)| starts.iter().any(|start| name.starts_with(start)));
-        if let Some((feature, _)) = of_scene.filter(|_| !is_property(name)) {
+        if let Some((feature, _)) = of_scene.filter(|_| !self.context.is_property(name)) {
             return Err(format!("not supported: {feature} (`{name}`)"));
         }
         if self.stage == Stage::Vertex && matches!(lod, Lod::Implicit | Lod::Bias) {
@@ -143,7 +143,9 @@ impl<'b> Lowering<'_, 'b> {
         let owner = sampler.name.strip_prefix("sampler");
         let sampler = match (owner, inline_sampler(&sampler.name)) {
             _ if sampler.ty != Type::Object(Object::SamplerState) => SamplerSource::Texture(sampler.name.clone()),
-            (Some(owner), _) if owner == name || is_property(owner) => SamplerSource::Texture(owner.to_owned()),
+            (Some(owner), _) if owner == name || self.context.is_property(owner) => {
+                SamplerSource::Texture(owner.to_owned())
+            }
             (_, Some(inline)) => SamplerSource::Inline(inline),
             (Some(owner), None) if self.unit.globals.iter().any(|global| global.name == owner) => {
                 SamplerSource::Texture(owner.to_owned())

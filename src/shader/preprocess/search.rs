@@ -1,10 +1,10 @@
 //! Finding the file that an `#include` names.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::stand_ins::{self, StandIn};
 use crate::Result;
+use crate::file::{self, entries};
 use crate::shader::source::{self, File, Sources, Span};
 
 pub struct Search<'s> {
@@ -67,27 +67,8 @@ fn folder(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
-/// The names in `folder`, in no order.
-fn entries(folder: &Path) -> impl Iterator<Item = OsString> + use<> {
-    folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name())
-}
-
-/// The file `name` under `folder`, in any letter case, as Windows and macOS would find it.
 fn file_in(folder: &Path, name: &str) -> Option<PathBuf> {
-    let mut path = if name.starts_with('/') { PathBuf::from("/") } else { folder.to_owned() };
-    for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        // A file has one path, however it was reached, unless a link lies on the way.
-        if part == ".." && path.file_name().is_some() && !path.is_symlink() {
-            path.pop();
-        } else if path.join(part).exists() {
-            path.push(part);
-        } else {
-            let lower = part.to_lowercase();
-            let same = entries(&path).filter(|name| name.to_string_lossy().to_lowercase() == lower).min()?;
-            path.push(same);
-        }
-    }
-    path.is_file().then_some(path)
+    Some(file::resolve(folder, name)).filter(|path| path.is_file())
 }
 
 /// `Packages/NAME/FILE`, where the package's folder may have any name and lie around the shader.
@@ -96,7 +77,7 @@ fn in_package(shader: &Path, root: Option<&Path>, name: &str) -> Option<PathBuf>
     let installed =
         root.into_iter().flat_map(|root| ["Packages", "Library/PackageCache"].map(|folder| root.join(folder)));
     let is_package = |folder: &PathBuf| {
-        let manifest = crate::file::read_text(&folder.join("package.json")).unwrap_or_default();
+        let manifest = source::read(&folder.join("package.json")).unwrap_or_default();
         manifest.split_whitespace().collect::<String>().contains(&format!("\"name\":\"{package}\""))
     };
     let installed = installed.flat_map(|folder| entries(&folder).map(move |name| folder.join(name)));

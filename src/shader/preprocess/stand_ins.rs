@@ -120,7 +120,7 @@ impl StandIn {
         }
         let package = path.split('/').nth(1).unwrap_or_default().to_ascii_lowercase();
         match package.rsplit('.').next() {
-            Some("universal" | "lightweight") if wanted == "Common.hlsl" => Some((URP_FULLSCREEN, false)),
+            Some("universal" | "lightweight") if is_wanted(&"Common.hlsl") => Some((URP_FULLSCREEN, false)),
             Some("universal" | "lightweight") => find(URP).or(Some((URP_CORE, false))),
             Some("core" | "shadergraph") => find(URP).or(Some((URP_COMMON, false))),
             _ => None,

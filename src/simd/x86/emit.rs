@@ -41,19 +41,22 @@ const ITEM: [Register; 2] = [R9, R13];
 const RECORD: [Register; 2] = [RBX, R14];
 const CALLEE_SAVED: [Register; 4] = [RBX, R12, R13, R14];
 
-/// A word in the red zone below the stack pointer: the set of vectors that go on to the next stage.
+/// The bytes of stack that a stage takes for the words below. Windows has no red zone to keep them in.
+const LOCALS: i64 = 16;
+
+/// The set of vectors that go on to the next stage.
 fn kept() -> MemoryOperand {
-    at(RSP, 4usize.wrapping_neg())
+    at(RSP, 0)
 }
 
-/// Another: all ones once the memos hold a vector's results, and until then 0.
+/// All ones once the memos hold a vector's results, and until then 0.
 fn memos_hold() -> MemoryOperand {
-    at(RSP, 8usize.wrapping_neg())
+    at(RSP, 4)
 }
 
-/// Others: the index of each vector in hand.
+/// The index of each vector in hand.
 fn index_of(vector: usize) -> MemoryOperand {
-    at(RSP, (12 + 4 * vector).wrapping_neg())
+    at(RSP, 8 + 4 * vector)
 }
 
 const VECTOR: usize = size_of::<Vector>();
@@ -131,6 +134,7 @@ impl Emitter<'_> {
         let a = &mut self.assembler;
         CALLEE_SAVED.iter().for_each(|&register| put!(a, Push_r64, register));
 
+        put!(a, Sub_rm64_imm32, RSP, Arg::Number(OpKind::Immediate32to64, LOCALS));
         put!(a, Mov_r64_rm64, UNIFORMS, at(CONTEXT, offset_of!(Context, uniforms)));
         put!(a, Mov_r64_rm64, POOL, at(CONTEXT, offset_of!(Context, pool)));
         put!(a, Mov_rm32_r32, kept(), TO_DO);
@@ -150,6 +154,7 @@ impl Emitter<'_> {
         put!(a, Test_rm32_r32, TO_DO, TO_DO);
         put!(a, Jne_rel32_64, Arg::Number(OpKind::NearBranch64, top as i64));
         put!(a, Mov_r32_rm32, EAX, kept());
+        put!(a, Add_rm64_imm32, RSP, Arg::Number(OpKind::Immediate32to64, LOCALS));
         CALLEE_SAVED.iter().rev().for_each(|&register| put!(a, Pop_r64, register));
         put!(a, VEX_Vzeroupper);
         put!(a, Retnq);
