@@ -144,6 +144,7 @@ fn primitive(op: Primitive) -> &'static str {
         Add | IAdd => "$a + $b",
         Sub | ISub => "$a - $b",
         Mul | IMul => "$a * $b",
+        MulAdd => "fma($a, $b, $c)",
         Div => "$a / $b",
         Sqrt => "sqrt($a)",
         Floor => "floor($a)",
@@ -165,6 +166,9 @@ fn primitive(op: Primitive) -> &'static str {
         IMin => "min($a, $b)",
         IMax => "max($a, $b)",
         Dot16 => "($a << 16 >> 16) * ($b << 16 >> 16) + ($a >> 16) * ($b >> 16)",
+        MulHigh16 => {
+            "int(uint($a & 0xffff) * uint($b & 0xffff) >> 16 | (uint($a) >> 16) * (uint($b) >> 16) & 0xffff0000u)"
+        }
         And => "$a && $b",
         Or => "$a || $b",
         Not => "!$a",

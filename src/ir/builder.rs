@@ -65,7 +65,7 @@ impl<A: Access> Trace<'_, A> {
             | (Sub | IAdd | ISub | IOr | IXor | Shl | Shr | Sar | Or, Some(0))
             | (IMul, Some(1))
             | (IAnd | And, Some(u32::MAX)) => Some(first),
-            (IMul | IAnd | And, Some(0)) | (IOr | Or, Some(u32::MAX)) => Some(last),
+            (IMul | Dot16 | MulHigh16 | IAnd | And, Some(0)) | (IOr | Or, Some(u32::MAX)) => Some(last),
             (Div, Some(bits)) if bits & 0x7f_ffff == 0 && (1.0 / f32::from_bits(bits)).is_normal() => {
                 let inverse = Self::constant(Type::Float, (1.0 / f32::from_bits(bits)).to_bits());
                 Some(Self::primitive(Mul, &[first, inverse]))

@@ -1,7 +1,7 @@
 //! Colour encodings: sRGB, 8-bit fractions and 16-bit floats.
 
 use super::functions::polynomial;
-use super::{Domain, Float, Int};
+use super::{Domain, Float, Int, WHOLE};
 
 /// The sRGB curve (IEC 61966-2-1), for constants and tables. It continues above 1.
 pub(crate) fn srgb_to_linear(encoded: f64) -> f64 {
@@ -27,9 +27,11 @@ pub(crate) fn encode_srgb<D: Domain>(linear: Float<D>) -> Float<D> {
     linear.le(0.0031308).select(linear * 12.92, polynomial(linear.sqrt().sqrt(), &FIT))
 }
 
-/// The nearest 8-bit code to a fraction in 0..=1.
-pub(crate) fn to_unorm8<D: Domain>(fraction: Float<D>) -> Int<D> {
-    (fraction * 255.0).round_to_int()
+/// The nearest 8-bit codes to four fractions in 0..=1, the first in the lowest byte.
+pub(crate) fn pack_unorm8<D: Domain>(fractions: [Float<D>; 4]) -> Int<D> {
+    let [r, g, b, a] = [0, 1, 2, 3].map(|n| fractions[n].mul_add(255.0, WHOLE).bits() << (8 * n as i32));
+    // The shifts have dropped the other exponents.
+    (r & 255) | g | b | a
 }
 
 /// The fraction that an 8-bit code stands for, to within one rounding step; exact at both ends.

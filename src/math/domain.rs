@@ -35,7 +35,7 @@ pub enum Type {
 
 /// An operation with one exact result, which every CPU can give in an instruction or a few.
 ///
-/// Floats round to nearest even and are never fused; integers wrap.
+/// Floats round to nearest even, and two operations are never fused into one; integers wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
     /// `a + b`.
@@ -44,6 +44,8 @@ pub enum Primitive {
     Sub,
     /// `a * b`.
     Mul,
+    /// `a * b + c`, rounded once.
+    MulAdd,
     /// `a / b`.
     Div,
     /// The square root.
@@ -92,6 +94,8 @@ pub enum Primitive {
     IMax,
     /// The dot product of two pairs of signed 16-bit numbers.
     Dot16,
+    /// The high halves of the products of two pairs of unsigned 16-bit numbers.
+    MulHigh16,
     /// Signed `a < b`.
     ILt,
     /// Integer `a == b`.
@@ -119,12 +123,10 @@ impl Primitive {
     pub(crate) fn result(self) -> Option<Type> {
         use Primitive::*;
         match self {
-            Add | Sub | Mul | Div | Sqrt | Floor | Round | Lesser | Greater | Neg | Abs | IntToFloat | FromBits => {
-                Some(Type::Float)
-            }
-            IAdd | ISub | IMul | IAnd | IOr | IXor | Shl | Shr | Sar | IMin | IMax | Dot16 | RoundToInt | ToBits => {
-                Some(Type::Int)
-            }
+            Add | Sub | Mul | MulAdd | Div | Sqrt | Floor | Round | Lesser | Greater | Neg | Abs | IntToFloat
+            | FromBits => Some(Type::Float),
+            IAdd | ISub | IMul | IAnd | IOr | IXor | Shl | Shr | Sar | IMin | IMax | Dot16 | MulHigh16 | RoundToInt
+            | ToBits => Some(Type::Int),
             Lt | Le | Eq | Ne | ILt | IEq | And | Or | Not => Some(Type::Bool),
             Select => None,
         }
@@ -132,7 +134,10 @@ impl Primitive {
 
     pub(crate) fn commutes(self) -> bool {
         use Primitive::*;
-        matches!(self, Add | Mul | Eq | Ne | IAdd | IMul | IAnd | IOr | IXor | IMin | IMax | Dot16 | IEq | And | Or)
+        matches!(
+            self,
+            Add | Mul | Eq | Ne | IAdd | IMul | IAnd | IOr | IXor | IMin | IMax | Dot16 | MulHigh16 | IEq | And | Or
+        )
     }
 }
 
@@ -150,7 +155,7 @@ pub enum Function {
     Frac,
     /// Rounds toward zero.
     Trunc,
-    /// `a + (b - a) * c`.
+    /// `a + (b - a) * c`, with the product unrounded.
     Lerp,
     /// `1 / sqrt(a)`.
     Rsqrt,

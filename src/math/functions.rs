@@ -21,7 +21,7 @@ pub(crate) fn expand<D: Domain>(function: Function, args: &[D]) -> D {
         // For a tiny negative number, the difference would round up to 1.
         Function::Frac => Float::from(1f32.next_down()).lesser(a - a.floor()).0,
         Function::Trunc => with_sign_of(a.abs().floor(), a).0,
-        Function::Lerp => (a + (float(1) - a) * float(2)).0,
+        Function::Lerp => (float(1) - a).mul_add(float(2), a).0,
         Function::Rsqrt => (1.0 / a.sqrt()).0,
         Function::Exp2 => exp2(a).0,
         Function::Log2 => log2(a).0,
@@ -45,7 +45,7 @@ pub(crate) fn expand<D: Domain>(function: Function, args: &[D]) -> D {
 
 /// `c[0] + c[1] x + c[2] x² + ...`, by Horner's rule.
 pub(crate) fn polynomial<D: Domain>(x: Float<D>, coefficients: &[f32]) -> Float<D> {
-    coefficients.iter().rev().map(|&c| Float::from(c)).reduce(|sum, c| sum * x + c).unwrap_or(0.0.into())
+    coefficients.iter().rev().map(|&c| Float::from(c)).reduce(|sum, c| sum.mul_add(x, c)).unwrap_or(0.0.into())
 }
 
 fn with_sign_of<D: Domain>(magnitude: Float<D>, sign: Float<D>) -> Float<D> {
@@ -64,7 +64,7 @@ fn exp2<D: Domain>(x: Float<D>) -> Float<D> {
     let x = Float::from(-127.0).greater(x);
     let whole = x.round().lesser(127.0);
     let f = x - whole;
-    let finite = (polynomial(f, &FIT) * f + 1.0) * ((whole.round_to_int() + 127) << 23).asfloat();
+    let finite = polynomial(f, &FIT).mul_add(f, 1.0) * ((whole.round_to_int() + 127) << 23).asfloat();
     x.ge(128.0).select(f32::INFINITY.into(), finite)
 }
 
@@ -75,7 +75,7 @@ fn log2<D: Domain>(x: Float<D>) -> Float<D> {
     let exponent = (x.bits() - FRAC_1_SQRT_2.to_bits() as i32) >> 23;
     let mantissa = (x.bits() - (exponent << 23)).asfloat();
     let z = (mantissa - 1.0) / (mantissa + 1.0);
-    let finite = polynomial(z * z, &FIT) * z + exponent.to_float();
+    let finite = polynomial(z * z, &FIT).mul_add(z, exponent.to_float());
     let positive = x.lt(f32::INFINITY).select(finite, x);
     let rest = x.gt(-f32::MIN_POSITIVE).select(Float::from(f32::NEG_INFINITY), f32::NAN.into());
     x.lt(f32::MIN_POSITIVE).select(rest, positive)
@@ -84,12 +84,12 @@ fn log2<D: Domain>(x: Float<D>) -> Float<D> {
 /// ±sin(x - turns·π), negative when `ceil(turns)` is odd: the sine of `x` for whole `turns`, and
 /// its cosine for half ones.
 fn shifted_sine<D: Domain>(x: Float<D>, turns: Float<D>) -> Float<D> {
-    // π in parts short enough for their products to be exact (Cody and Waite's reduction).
-    const PI_PARTS: [f32; 4] = [3.140625, 0.00096702576, 6.277114e-7, 1.2154201e-10];
+    // π in parts, each what the ones before it leave over (Cody and Waite's reduction).
+    const PI_PARTS: [f32; 3] = [std::f32::consts::PI, -8.742278e-8, -3.430249e-15];
     // (sin r / r - 1) / r² in r², for |r| up to 1.01 π/2, nudged so that it gives exactly 1 at π/2.
     const FIT: [f32; 4] = [-0.16666655, 0.008332995, -0.00019805258, 2.596829e-6];
-    let r = confine(PI_PARTS.iter().fold(x, |rest, &part| rest - turns * part), -1.58, 1.58);
-    let sine = confine(polynomial(r * r, &FIT) * (r * r) * r + r, -1.0, 1.0);
+    let r = confine(PI_PARTS.iter().fold(x, |rest, &part| turns.mul_add(-part, rest)), -1.58, 1.58);
+    let sine = confine((polynomial(r * r, &FIT) * (r * r)).mul_add(r, r), -1.0, 1.0);
     (sine.bits() ^ ((turns + 0.25).round_to_int() << 31)).asfloat()
 }
 
@@ -99,7 +99,7 @@ fn atan<D: Domain>(x: Float<D>) -> Float<D> {
         [-0.3333317, 0.1999422, -0.14214832, 0.106812485, -0.07585273, 0.043606862, -0.016612925, 0.0029823054];
     let steep = x.abs().gt(1.0);
     let t = steep.select(1.0 / x.abs(), x.abs());
-    let angle = polynomial(t * t, &FIT) * (t * t) * t + t;
+    let angle = (polynomial(t * t, &FIT) * (t * t)).mul_add(t, t);
     with_sign_of(steep.select(FRAC_PI_2 - angle, angle), x)
 }
 

@@ -26,3 +26,6 @@ pub(crate) use functions::{expand, polynomial};
 pub use scalar::Scalar;
 pub use value::{Bool, Float, Int, Select};
 pub use vector::{Float2, Float3, Float4, Matrix, Vector};
+
+/// 2^23. Adding it rounds a smaller number to a whole one, which is then the low bits of the sum.
+pub(crate) const WHOLE: f32 = 8_388_608.0;

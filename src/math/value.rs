@@ -107,6 +107,7 @@ impl<D: Domain> Float<D> {
         pub equals(other) -> Bool = primitive(Primitive::Eq);
         /// `self != other`, which holds for NaN.
         pub differs(other) -> Bool = primitive(Primitive::Ne);
+        pub(crate) mul_add(factor, addend) -> Float = primitive(Primitive::MulAdd);
         pub(crate) lesser(other) -> Float = primitive(Primitive::Lesser);
         pub(crate) greater(other) -> Float = primitive(Primitive::Greater);
         pub(crate) round_to_int() -> Int = primitive(Primitive::RoundToInt);
@@ -265,6 +266,7 @@ impl<D: Domain> Int<D> {
         pub max(other) -> Int = primitive(Primitive::IMax);
         /// `>>` for a `uint`.
         pub unsigned_shr(count) -> Int = primitive(Primitive::Shr);
+        pub(crate) mul_high16(other) -> Int = primitive(Primitive::MulHigh16);
         pub(crate) dot16(other) -> Int = primitive(Primitive::Dot16);
         /// The nearest float.
         pub to_float() -> Float = primitive(Primitive::IntToFloat);

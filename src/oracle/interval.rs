@@ -45,6 +45,7 @@ impl Op {
             Self::Primitive(P::Add) => to.apply(|a, b, _| a + b),
             Self::Primitive(P::Sub) => to.apply(|a, b, _| a - b),
             Self::Primitive(P::Mul) => to.apply(|a, b, _| a * b),
+            Self::Primitive(P::MulAdd) => to.apply(|a, b, c| a * b + c),
             Self::Primitive(P::Div) => to.apply(|a, b, _| a / b),
             Self::Primitive(P::Sqrt) => to.apply(|a, _, _| a.sqrt()),
             Self::Primitive(P::Floor) => to.apply(|a, _, _| a.floor()),
@@ -113,7 +114,7 @@ impl Op {
             Self::RoundToHalf | Self::RoundFunctionToHalf => {
                 Interval::Float { span: a.span().or_half(), nan: a.may_be_nan() }
             }
-            Self::Function(F::Lerp) => Interval::ANYTHING,
+            Self::Primitive(P::MulAdd) | Self::Function(F::Lerp) => Interval::ANYTHING,
             Self::Function(F::Frac) => Interval::Float { span: Span::UNIT, nan: true },
             Self::Function(F::Sin | F::Cos) => Interval::Float { span: Span::point(0.0).widened(1.001), nan: true },
             _ if self.result() == Type::Int || matches!(a, Interval::Int { .. }) => self.on_integers(a, b),

@@ -8,6 +8,8 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use crate::math::WHOLE;
+
 /// The most that one unit in the last place can be, relative to the number.
 pub(super) const ULP: f32 = f32::EPSILON;
 
@@ -32,7 +34,6 @@ pub(super) fn greater(a: f32, b: f32) -> f32 {
 /// SSE2 has no rounding instruction, and `f32::round_ties_even` would be a call.
 #[inline(always)]
 fn round(x: f32) -> f32 {
-    const WHOLE: f32 = 8_388_608.0;
     if x.abs() < WHOLE { (x.abs() + WHOLE - WHOLE).copysign(x) } else { x }
 }
 

@@ -12,10 +12,10 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 pub use film::{Film, MAX_FRAMES};
 
 use crate::limits::{MAX_ASSET_BYTES, check_size};
-use crate::math::color::{encode_srgb, to_unorm8};
 use crate::math::{Float, Scalar};
+use crate::raster::merge::Encoding;
 use crate::texture::Depth;
-use crate::{ColorSpace, Error, MAX_PIXELS, Pixels, Result, file};
+use crate::{ColorSpace, Error, MAX_PIXELS, Pixels, Result, Target, file};
 
 /// Reads a PNG, JPEG, TGA, TIFF, BMP, GIF, EXR or Radiance file, keeping its precision. The format
 /// is told by the content, or else by the extension.
@@ -113,11 +113,10 @@ impl Pixels {
         match self {
             Self::Rgba8(image) => image.clone(),
             Self::Float(image) => {
+                let encoding = Encoding::of(&Target { color_space, ..Target::default() });
                 let mut shown = RgbaImage::new(image.width(), image.height());
-                for (n, (byte, &value)) in shown.iter_mut().zip(image.iter()).enumerate() {
-                    let value = Float::<Scalar>::from(value).saturate();
-                    let is_light = color_space == ColorSpace::Linear && n % 4 != 3;
-                    *byte = to_unorm8(if is_light { encode_srgb(value) } else { value }).get() as u8;
+                for (bytes, color) in shown.as_chunks_mut().0.iter_mut().zip(image.as_chunks().0) {
+                    *bytes = encoding.encode(encoding.clamp(color.map(Float::<Scalar>::from)))[0].get().to_le_bytes();
                 }
                 shown
             }

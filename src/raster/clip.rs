@@ -24,17 +24,17 @@ pub(crate) struct Viewport<D> {
 
 /// A vertex on the screen.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Corner {
+pub(crate) struct Corner<D> {
     /// In subpixels.
-    pub position: [i32; 2],
-    pub depth: f32,
-    pub inverse_w: f32,
+    pub position: [Int<D>; 2],
+    pub depth: Float<D>,
+    pub inverse_w: Float<D>,
 }
 
 /// A vertex of a clipped triangle.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clipped {
-    pub corner: Corner,
+    pub corner: Corner<Scalar>,
     /// How much of each vertex of the whole triangle it is.
     weights: [f64; 3],
 }
@@ -55,12 +55,12 @@ impl Clipped {
 pub(crate) type Polygon = ArrayVec<Clipped, 12>;
 
 impl<D: Domain> Viewport<D> {
-    /// The snapped position, the depth and 1/w of a vertex inside the clip volume.
-    pub fn project(&self, clip: [Float<D>; 4]) -> ([Int<D>; 2], Float<D>, Float<D>) {
+    /// Snaps a vertex that is inside the clip volume.
+    pub fn project(&self, clip: [Float<D>; 4]) -> Corner<D> {
         let inverse_w = 1.0 / clip[3];
         let position =
             [0, 1].map(|axis| (clip[axis] * inverse_w * self.half_size[axis]).round_to_int() + self.centre[axis]);
-        (position, clip[2] * inverse_w, inverse_w)
+        Corner { position, depth: clip[2] * inverse_w, inverse_w }
     }
 
     /// A bit for each plane that the vertex is outside of, and one for a w that cannot be divided by.
@@ -116,10 +116,10 @@ impl Viewport<Scalar> {
 
     fn place(&self, &[x, y, z, w, a, b, c]: &[f64; 7]) -> Option<Clipped> {
         let clip = [x, y, z, w].map(|value| value as f32);
-        let (position, depth, inverse_w) = self.project(clip.map(Float::from));
+        let corner = self.project(clip.map(Float::from));
         // Rounding may leave a cut vertex a little outside the guard band, but only nonsense far outside.
-        let sane = |axis: usize| position[axis].get().abs_diff(self.centre[axis].get()) < 1 << 22;
-        let corner = Corner { position: position.map(Int::get), depth: depth.get(), inverse_w: inverse_w.get() };
+        let sane = |axis: usize| corner.position[axis].get().abs_diff(self.centre[axis].get()) < 1 << 22;
+
         (clip[3] > 0.0 && sane(0) && sane(1)).then_some(Clipped { corner, weights: [a, b, c] })
     }
 }

@@ -18,7 +18,7 @@ use super::triangle::{Edge, offset_from, pixel_centre};
 use super::unrolled;
 use crate::bits::Bits;
 use crate::ir::Location;
-use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine};
+use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine, Tag};
 
 /// `std::array::from_fn`, for a constant.
 macro_rules! table {
@@ -41,6 +41,9 @@ const CORNERS: [[i32; 2]; PLANE] =
     table!(PLANE, |stamp| [(stamp % STAMPS * STAMP) as i32, (stamp / STAMPS * STAMP) as i32]);
 const OFFSETS: [[f32; 4]; PLANE] =
     table!(PLANE, |stamp| [CORNERS[stamp][0] as f32, CORNERS[stamp][1] as f32, 0.0, 0.0]);
+/// Both again, as pairs of 16-bit numbers.
+const PAIRED_POSITIONS: [i32; LANES] = table!(LANES, |lane| POSITIONS[0][lane] | POSITIONS[1][lane] << 16);
+const PAIRED_CORNERS: [i32; PLANE] = table!(PLANE, |stamp| CORNERS[stamp][0] | CORNERS[stamp][1] << 16);
 /// The first pixel of each stamp of a row.
 const COLUMNS: [i32; STAMPS] = table!(STAMPS, |stamp| (stamp * STAMP) as i32);
 /// For a box of each width in stamps, less one, its first stamps counted from its corner.
@@ -70,8 +73,10 @@ pub(super) struct Work<'a> {
 /// A quad joins the queue for its corner of the stamp. So a vector never holds one place twice, and
 /// each pixel's fragments stay in order.
 pub(super) struct Fill<'a, const SAMPLES: usize, const WHOLE: bool> {
-    pub work: Work<'a>,
-    pub samples: [[i32; 2]; SAMPLES],
+    work: Work<'a>,
+    samples: [[i32; 2]; SAMPLES],
+    /// Whether all the listed triangles' slopes fit 16 bits.
+    are_short: bool,
 }
 
 /// A triangle as one tile sees it.
@@ -79,24 +84,27 @@ pub(super) struct Fill<'a, const SAMPLES: usize, const WHOLE: bool> {
 struct Placed {
     /// Of the tile's first pixel from the anchor, in the first two lanes.
     offset: f32x4,
-    record: u32,
-    /// Each edge's change for a step of a pixel to the right, and for one down.
-    slopes: [[i32; 2]; 3],
+    /// With nothing but its record.
+    tag: Tag,
+    /// Each edge's change for a step of a pixel to the right, and for one down. Edges take three lanes of four.
+    slopes: [[i32; 4]; 2],
+    /// The same as pairs of 16-bit numbers, if they fit.
+    paired_slopes: [i32; 4],
     /// Each edge at each sample of the tile's first pixel.
-    starts: [[i32; 3]; 4],
+    starts: [[i32; 4]; 4],
 }
 
 impl Placed {
     /// Each edge's change from the tile's first pixel to the lanes' pixels.
     #[inline(always)]
     fn changes<I: Isa>(&self, isa: I, [x, y]: [I::Ints; 2]) -> [I::Ints; 3] {
-        unrolled!([0, 1, 2], |n| isa.splat(self.slopes[n][0]) * x + isa.splat(self.slopes[n][1]) * y)
+        unrolled!([0, 1, 2], |n| isa.splat(self.slopes[0][n]) * x + isa.splat(self.slopes[1][n]) * y)
     }
 }
 
 /// The lanes in which no edge is negative.
 #[inline(always)]
-fn inside<I: Isa>(isa: I, starts: &[i32; 3], changes: &[I::Ints; 3]) -> u16 {
+fn inside<I: Isa>(isa: I, starts: &[i32; 4], changes: &[I::Ints; 3]) -> u16 {
     let [a, b, c] = unrolled!([0, 1, 2], |n| isa.splat(starts[n]) + changes[n]);
     !isa.sign_bits(a | b | c)
 }
@@ -107,13 +115,13 @@ pub(super) struct Listing {
     /// Each is an index of `triangles` in the high byte, and a stamp in the low one. There is room
     /// for four more rows of stamps.
     stamps: [u16; LISTED + 4 * STAMPS],
-    /// What each of those covers, by sample.
-    coverages: [[u16; 4]; LISTED + 4 * STAMPS],
+    /// Those that cover any sample, and what they cover by sample.
+    covering: [(u16, [u16; 4]); LISTED + 4 * STAMPS],
 }
 
 impl Default for Listing {
     fn default() -> Self {
-        Self { triangles: Default::default(), stamps: [0; _], coverages: [[0; 4]; _] }
+        Self { triangles: Default::default(), stamps: [0; _], covering: [(0, [0; 4]); _] }
     }
 }
 
@@ -135,7 +143,8 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
                 self.test_listed(isa, &mut listed, &mut lengths)?;
             }
             let Header { positions, pixels } = Header::read(&words[record as usize..]);
-            self.place(slot, record, positions);
+            // Until the slots are used again, the list may hold any of their triangles.
+            self.are_short = self.place(slot, record, positions) & (self.are_short | (slot == 0));
             let [[left, top], [right, bottom]] =
                 unrolled!([0, 1], |end| unrolled!([0, 1], |axis| (i32::from(pixels[end][axis]) - tile[axis])
                     .clamp(0, TILE as i32 - 1)
@@ -164,8 +173,14 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
                 if covered != 0 || listed > LISTED {
                     self.test_listed(isa, &mut listed, &mut lengths)?;
                 }
+                let Placed { offset, tag, .. } = self.work.workspace.listing.triangles[slot];
                 for stamp in Bits(covered) {
-                    self.queue(&mut lengths, entry(row) + stamp as u16, [u16::MAX; SAMPLES])?;
+                    self.queue(
+                        &mut lengths,
+                        (offset, tag),
+                        (row as usize * STAMPS + stamp) % PLANE,
+                        [u16::MAX; SAMPLES],
+                    )?;
                 }
                 for stamp in Bits(in_box & touched & !covered) {
                     self.work.workspace.listing.stamps[listed] = entry(row) + stamp as u16;
@@ -179,19 +194,29 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
     }
 }
 
-impl<const SAMPLES: usize, const WHOLE: bool> Fill<'_, SAMPLES, WHOLE> {
+impl<'a, const SAMPLES: usize, const WHOLE: bool> Fill<'a, SAMPLES, WHOLE> {
+    pub fn new(work: Work<'a>, samples: [[i32; 2]; SAMPLES]) -> Self {
+        Self { work, samples, are_short: true }
+    }
+
+    /// Tells whether the triangle's slopes fit 16 bits.
     #[inline(always)]
-    fn place(&mut self, slot: usize, record: u32, positions: [[i32; 2]; 3]) {
+    fn place(&mut self, slot: usize, record: u32, positions: [[i32; 2]; 3]) -> bool {
         let (tile, edges) = (self.work.tile, Edge::of(positions));
         let placed = &mut self.work.workspace.listing.triangles[slot];
         let [x, y] = offset_from(positions[0], tile);
-        (placed.offset, placed.record) = (f32x4::from_array([x, y, 0.0, 0.0]), record);
-        placed.slopes = unrolled!([0, 1, 2], |n| [edges[n].a, edges[n].b]);
-        for (starts, [right, down]) in placed.starts.iter_mut().zip(self.samples) {
-            let point = [pixel_centre(tile[0]) + right, pixel_centre(tile[1]) + down];
-            *starts =
-                unrolled!([0, 1, 2], |n| (edges[n].at(point) >> SUBPIXELS.ilog2()).clamp(-1 << 30, 1 << 30) as i32);
+        (placed.offset, placed.tag) = (f32x4::from_array([x, y, 0.0, 0.0]), Tag { record, ..Tag::default() });
+        let mut reach = 0;
+        for (n, edge) in edges.iter().enumerate() {
+            (placed.slopes[0][n], placed.slopes[1][n], placed.paired_slopes[n]) =
+                (edge.a, edge.b, (edge.a & 0xffff) | edge.b << 16);
+            reach |= (edge.a + 0x8000) | (edge.b + 0x8000);
+            for (starts, [right, down]) in placed.starts.iter_mut().zip(self.samples) {
+                let point = [pixel_centre(tile[0]) + right, pixel_centre(tile[1]) + down];
+                starts[n] = (edge.at(point) >> SUBPIXELS.ilog2()).clamp(-1 << 30, 1 << 30) as i32;
+            }
         }
+        reach >> 16 == 0
     }
 
     /// Of four rows of stamps from `row` on, those that no edge is wholly outside of, and those that
@@ -199,10 +224,10 @@ impl<const SAMPLES: usize, const WHOLE: bool> Fill<'_, SAMPLES, WHOLE> {
     #[inline(always)]
     fn classify<I: Isa>(&self, isa: I, slot: usize, row: i32) -> [u64; 2] {
         let placed = &self.work.workspace.listing.triangles[slot];
-        let bounds = unrolled!([i32::max as fn(i32, i32) -> i32, i32::min], |extreme| unrolled!([0, 1, 2], |n| {
+        let bounds = unrolled!([i32::max as fn(i32, i32) -> i32, i32::min], |extreme| unrolled!([0, 1, 2, 3], |n| {
             let start =
                 placed.starts[..SAMPLES].iter().fold(placed.starts[0][n], |start, sample| extreme(start, sample[n]));
-            start + (extreme(placed.slopes[n][0], 0) + extreme(placed.slopes[n][1], 0)) * (SIDE - 1)
+            start + (extreme(placed.slopes[0][n], 0) + extreme(placed.slopes[1][n], 0)) * (SIDE - 1)
         }));
         let mut sets = [0; 2];
         for step in 0..4 {
@@ -216,40 +241,85 @@ impl<const SAMPLES: usize, const WHOLE: bool> Fill<'_, SAMPLES, WHOLE> {
     /// Queues what the listed stamps cover, and empties the list.
     #[inline(always)]
     fn test_listed<I: Isa>(&mut self, isa: I, listed: &mut usize, lengths: &mut Lengths) -> Result<(), Location> {
-        let count = std::mem::take(listed);
-        let Listing { triangles, stamps, coverages } = &mut self.work.workspace.listing;
-        for (&entry, coverage) in stamps[..count].iter().zip(coverages) {
-            let (placed, corner) =
-                (&triangles[usize::from(entry) / PLANE % TRIANGLES], &CORNERS[usize::from(entry) % PLANE]);
-            let pixels = unrolled!([0, 1], |axis| isa.splat(corner[axis]) + isa.ints(POSITIONS[axis]));
-            let (changes, mut allowed) = (placed.changes(isa, pixels), u16::MAX);
-            if let Some([first, last]) = &self.work.scissor {
-                let [x, y] = unrolled!([0, 1], |axis| (pixels[axis] + isa.splat(-first[axis]))
-                    | (pixels[axis] * isa.splat(-1) + isa.splat(last[axis])));
-                allowed = !isa.sign_bits(x | y);
-            }
-            for (coverage, starts) in coverage[..SAMPLES].iter_mut().zip(&placed.starts) {
-                *coverage = allowed & inside(isa, starts, &changes);
-            }
-        }
+        let count = match (std::mem::take(listed), self.work.scissor) {
+            (count, None) if self.are_short => self.test(
+                isa,
+                count,
+                #[inline(always)]
+                |placed, stamp| {
+                    let pixels = isa.splat(PAIRED_CORNERS[stamp]) + isa.ints(PAIRED_POSITIONS);
+                    (unrolled!([0, 1, 2], |n| isa.dot16(pixels, isa.splat(placed.paired_slopes[n]))), u16::MAX)
+                },
+            ),
+            (count, scissor) => self.test(
+                isa,
+                count,
+                #[inline(always)]
+                |placed, stamp| {
+                    let pixels = unrolled!([0, 1], |axis| isa.splat(CORNERS[stamp][axis]) + isa.ints(POSITIONS[axis]));
+                    let Some([first, last]) = scissor else { return (placed.changes(isa, pixels), u16::MAX) };
+                    let [x, y] = unrolled!([0, 1], |axis| (pixels[axis] + isa.splat(-first[axis]))
+                        | (pixels[axis] * isa.splat(-1) + isa.splat(last[axis])));
+                    (placed.changes(isa, pixels), !isa.sign_bits(x | y))
+                },
+            ),
+        };
         // In one loop, each stamp would wait for its bits to cross from the vector unit and back.
         for index in 0..count {
-            let Listing { stamps, coverages, .. } = &self.work.workspace.listing;
-            self.queue(lengths, stamps[index], std::array::from_fn(|sample| coverages[index][sample]))?;
+            let Listing { triangles, covering, .. } = &self.work.workspace.listing;
+            let (entry, coverage) = &covering[index];
+            let Placed { offset, tag, .. } = triangles[usize::from(*entry) / PLANE % TRIANGLES];
+            self.queue(
+                lengths,
+                (offset, tag),
+                usize::from(*entry) % PLANE,
+                std::array::from_fn(|sample| coverage[sample]),
+            )?;
         }
         Ok(())
     }
 
+    /// Tests the first `count` listed stamps, and tells how many cover anything. `of_stamp` gives the
+    /// edges' changes, and the lanes that may be drawn.
     #[inline(always)]
-    fn queue(&mut self, lengths: &mut Lengths, entry: u16, coverage: [u16; SAMPLES]) -> Result<(), Location> {
-        let Workspace { listing, batch, .. } = self.work.workspace;
-        let (placed, stamp) = (&listing.triangles[usize::from(entry) / PLANE % TRIANGLES], usize::from(entry) % PLANE);
-        let (tag, more) = tag(placed.offset + f32x4::from_array(OFFSETS[stamp]), coverage, stamp as u16, placed.record);
-        let lanes = coverage.iter().fold(0, |lanes, sample| lanes | sample);
+    fn test<I: Isa>(
+        &mut self,
+        isa: I,
+        count: usize,
+        of_stamp: impl Fn(&Placed, usize) -> ([I::Ints; 3], u16),
+    ) -> usize {
+        let Listing { triangles, stamps, covering } = &mut self.work.workspace.listing;
+        let mut kept = 0;
+        for &entry in &stamps[..count] {
+            let placed = &triangles[usize::from(entry) / PLANE % TRIANGLES];
+            let ((changes, allowed), (listed, coverage)) =
+                (of_stamp(placed, usize::from(entry) % PLANE), &mut covering[kept]);
+            let mut any = 0;
+            for (coverage, starts) in coverage[..SAMPLES].iter_mut().zip(&placed.starts) {
+                *coverage = allowed & inside(isa, starts, &changes);
+                any |= *coverage;
+            }
+            *listed = entry;
+            kept += usize::from(any != 0);
+        }
+        kept
+    }
+
+    /// Queues a stamp of the triangle with this [`Placed::offset`] and [`Placed::tag`].
+    #[inline(always)]
+    fn queue(
+        &mut self,
+        lengths: &mut Lengths,
+        (offset, triangle): (f32x4, Tag),
+        stamp: usize,
+        coverage: [u16; SAMPLES],
+    ) -> Result<(), Location> {
+        let batch = &mut self.work.workspace.batch;
+        let (tag, more) = tag(triangle, offset + f32x4::from_array(OFFSETS[stamp]), coverage, stamp as u16);
         if WHOLE {
-            batch.push_whole(lengths, lanes, tag, more);
+            batch.push_whole(lengths, 1, tag, more);
         } else {
-            batch.push_quads(lengths, lanes, tag, more);
+            batch.push_quads(lengths, coverage.iter().fold(0, |lanes, sample| lanes | sample), tag, more);
         }
         if lengths.is_full() { self.work.flush(std::mem::take(lengths)) } else { Ok(()) }
     }

@@ -18,17 +18,17 @@ pub(super) const fn lane_position(lane: usize) -> [usize; 2] {
     [(lane & 1) | (lane >> 1 & 2), (lane >> 1 & 1) | (lane >> 2 & 2)]
 }
 
-/// A stamp's tag: its first pixel's offset from the triangle's anchor, and its coverage. Those 16
+/// A stamp's tag: its triangle's record, its first pixel's offset from the triangle's anchor, and its coverage. Those 16
 /// bits for each sample are in the tag itself for one sample, and in further words for four.
 #[inline(always)]
 pub(super) fn tag<const SAMPLES: usize>(
+    triangle: Tag,
     offset: f32x4,
     coverage: [u16; SAMPLES],
     place: u16,
-    record: u32,
 ) -> (Tag, Option<[u32; 4]>) {
     let word = |sample: usize| u32::from(coverage[sample % SAMPLES]);
-    (Tag::new(offset, coverage[0], place, record), (SAMPLES > 1).then(|| [word(0), word(1), word(2), word(3)]))
+    (triangle.with(offset, coverage[0], place), (SAMPLES > 1).then(|| [word(0), word(1), word(2), word(3)]))
 }
 
 /// What a tile holds. Each sample has planes of its own: depth, stencil, then the words of its colour.
@@ -207,7 +207,7 @@ impl<'a> Fragments<'a> {
 
     fn covered(&self, sample: usize) -> Lanes<'a> {
         let bit = self.lowering.int(self.lowering.lanes(|lane| 1 << lane));
-        (self.tag(if sample == 0 { 2 } else { 4 + sample as u8 }) & bit).equals(bit)
+        !(self.tag(if sample == 0 { 2 } else { 4 + sample as u8 }) & bit).equals(0)
     }
 
     /// Of each pixel's centre from the triangle's anchor.

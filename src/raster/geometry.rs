@@ -7,14 +7,15 @@ use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 
+use super::bins::Bins;
 use super::cache::Cache;
 use super::clip::Viewport;
 use super::fragment::{self, Buffers, FragmentState};
 use super::lower::TextureKey;
 use super::record::Records;
-use super::setup::{Bins, Chunk, Setup};
+use super::setup::{self, Output, Setup};
 use super::vertex::{self, RUN, Selection, VertexRoutine, Vertices};
-use crate::ir::{Program, endless_loop};
+use crate::ir::{Interpolation, Program, endless_loop};
 use crate::math::Scalar;
 use crate::pipeline::{Binder, Call, DRAWS_A_THREAD, Pass};
 use crate::simd::{Bindings, Packing, Routine};
@@ -34,6 +35,7 @@ const CALL_COST: usize = 24;
 #[derive(Default)]
 pub(super) struct Routines {
     vertex: Cache<(u64, Vec<TextureKey>), VertexRoutine>,
+    setup: Cache<Vec<Interpolation>, Routine>,
     fragment: Cache<(u64, Vec<TextureKey>, FragmentState, Packing), Routine>,
     pub resolve: Cache<Buffers, Routine>,
 }
@@ -97,6 +99,7 @@ pub(super) struct Bound<'a> {
     pub textures: Vec<Arc<Packed>>,
     keys: Vec<TextureKey>,
     vertex: Arc<VertexRoutine>,
+    setup: Arc<Routine>,
 }
 
 impl<'a> Bound<'a> {
@@ -109,11 +112,13 @@ impl<'a> Bound<'a> {
             .routines
             .vertex
             .get((call.program.id, keys.clone()), || VertexRoutine::new(call.program, &keys, context.simd));
+        let varyings = &call.program.varyings;
         Self {
             program: call.program,
             textures: call.textures.iter().map(|texture| texture.packed().clone()).collect(),
             keys,
             vertex,
+            setup: context.routines.setup.get(varyings.clone(), || setup::compile(varyings, context.simd)),
         }
     }
 
@@ -193,6 +198,7 @@ impl Context<'_> {
 #[derive(Default)]
 struct Workspace {
     vertices: Vertices,
+    setup: setup::Workspace,
     bins: Bins,
 }
 
@@ -233,17 +239,20 @@ impl<'a> Geometry<'a> {
         })
     }
 
+    /// Adds a call's triangles, and tells how to fill them if any is left.
     fn set_up(
         &mut self,
         call: &Call,
         bound: &Bound,
         context: &Context,
-        Workspace { vertices, bins }: &mut Workspace,
+        Workspace { vertices, setup, bins }: &mut Workspace,
     ) -> Result<Option<Packing>> {
         let uniforms = self.lists.add_uniforms(&vertex::own_uniforms(&context.viewport), call, &bound.vertex.routine);
         let bindings =
             Bindings { uniforms: &self.lists.uniforms[uniforms.clone()], records: &[], textures: &bound.textures };
-        let mut setup = Setup::new(call, &context.viewport, context.buffers.samples, &mut self.lists.records, bins);
+        let words_before = self.lists.records.words().len();
+        let out = Output { records: &mut self.lists.records, bins, saving: 0.0 };
+        let mut setup = Setup::new(call, &bound.setup, &context.viewport, context.buffers.samples, setup, out);
         for chunk in call.triangles.chunks(CHUNK) {
             let indices = chunk.as_flattened();
             let (first, last) =
@@ -255,13 +264,13 @@ impl<'a> Geometry<'a> {
             vertices
                 .shade(&bound.vertex, bindings, &call.draw.mesh, &selection)
                 .map_err(|at| endless_loop(call.program, at))?;
-            let shaded = vertices.shaded(call.program.varyings.len());
+
             let (triangles, first) = if shared { (chunk, first) } else { (&CORNERS.as_chunks().0[..chunk.len()], 0) };
-            context.simd.run(Chunk { setup: &mut setup, shaded, triangles, first });
+            setup.add(vertices, triangles, first);
         }
         let packing = setup.packing();
         self.lists.uniforms.truncate(uniforms.start);
-        Ok(packing)
+        Ok((self.lists.records.words().len() > words_before).then_some(packing))
     }
 
     fn add_span(&mut self, call: &Call, bound: &Arc<Bound<'a>>, packing: Packing, context: &Context) {

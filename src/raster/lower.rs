@@ -6,7 +6,7 @@ use super::inputs::{derivative_lanes, read_texture};
 use crate::Simd;
 use crate::ir::{Axis, Builder, Graph, Input, Kind, Program, Trace, intern};
 use crate::math::{Bool, Domain, Float, Int, Type};
-use crate::simd::{LANES, Packing, Port, Routine, Vector};
+use crate::simd::{Buffer, LANES, Packing, Port, Routine, Vector};
 use crate::texture::{Layout, Memory, Sampler};
 
 pub(super) type Word<'a> = Trace<'a, Port>;
@@ -56,6 +56,12 @@ impl Lowering {
 
     pub fn store<'a>(&'a self, plane: usize, word: Word<'a>) {
         self.builder.access(Port::Store(plane as u16), &[word], word.ty());
+    }
+
+    /// The first four words of the element at `index`, among `count` that take `stride` bytes each.
+    pub fn fetch<'a>(&'a self, from: Buffer, stride: usize, count: u32, index: Int<Word<'a>>) -> [Int<Word<'a>>; 4] {
+        let address = self.builder.access(Port::Address(count - 1), &[index.0], Type::Int);
+        self.builder.access4(Port::Fetch { from, stride: stride as u8 }, &[address], Type::Int).map(Int)
     }
 
     /// Skips all that follows for vectors with no lane `alive`.
@@ -115,7 +121,8 @@ impl Lowering {
                         .map(|n| Float(self.swizzle(args[n], [1, 2, 1, 2])) - Float(self.swizzle(args[n], [0; 4])));
                     let memory = Texture { lowering: self, texture, layout: key.0 };
                     parts = read_texture(&memory, key, lod, |n| Float(args[n]), &|measure| {
-                        [0, 1].map(|lane| Float(self.swizzle(measure(steps).0, [lane; 4])))
+                        let own = measure(steps);
+                        [own, Float(self.swizzle(own.0, [1, 0, 3, 2]))]
                     });
                     unused
                 }
@@ -171,15 +178,7 @@ struct Texture<'a> {
 
 impl<'a> Memory<Word<'a>> for Texture<'a> {
     fn fetch(&self, index: Int<Word<'a>>) -> [Int<Word<'a>>; 4] {
-        let builder = &self.lowering.builder;
-        let address = builder.access(Port::Address(self.layout.cells() - 1), &[index.0], Type::Int);
-        builder
-            .access4(
-                Port::Fetch { texture: self.texture, stride: self.layout.cell.bytes() as u8 },
-                &[address],
-                Type::Int,
-            )
-            .map(Int)
+        self.lowering.fetch(Buffer::Texture(self.texture), self.layout.cell.bytes(), self.layout.cells(), index)
     }
 
     fn look_up(&self, table: [u32; 16], index: Int<Word<'a>>) -> Int<Word<'a>> {

@@ -1,6 +1,6 @@
 //! The output merger: the stencil and depth tests, blending, and how a target stores colour.
 
-use crate::math::color::{decode_srgb, encode_srgb, from_unorm8, round_to_half, to_unorm8};
+use crate::math::color::{decode_srgb, encode_srgb, from_unorm8, pack_unorm8, round_to_half};
 use crate::math::{Bool, Domain, Float, Int, Scalar};
 use crate::{
     Blend, BlendFactor, BlendOp, ColorMask, ColorSpace, CompareFunction, Format, RenderState, StencilFace, StencilOp,
@@ -91,26 +91,27 @@ pub(crate) fn writes_depth(state: &RenderState) -> bool {
 /// The blend equations for colour and for alpha. A factor of zero drops its term, even if that is NaN.
 pub(crate) fn blend<D: Domain>(equations: [Blend; 2], src: [Float<D>; 4], dst: [Float<D>; 4]) -> [Float<D>; 4] {
     std::array::from_fn(|channel| {
-        let term = |value: Float<D>, factor| match factor {
+        let factor = |factor| match factor {
             BlendFactor::Zero => None,
-            BlendFactor::One => Some(value),
-            BlendFactor::SrcAlphaSaturate if channel == 3 => Some(value),
-            BlendFactor::SrcAlphaSaturate => Some(value * src[3].min(1.0 - dst[3])),
-            BlendFactor::DstColor => Some(value * dst[channel]),
-            BlendFactor::SrcColor => Some(value * src[channel]),
-            BlendFactor::OneMinusDstColor => Some(value * (1.0 - dst[channel])),
-            BlendFactor::SrcAlpha => Some(value * src[3]),
-            BlendFactor::OneMinusSrcColor => Some(value * (1.0 - src[channel])),
-            BlendFactor::DstAlpha => Some(value * dst[3]),
-            BlendFactor::OneMinusDstAlpha => Some(value * (1.0 - dst[3])),
-            BlendFactor::OneMinusSrcAlpha => Some(value * (1.0 - src[3])),
+            BlendFactor::One => Some(1.0.into()),
+            BlendFactor::SrcAlphaSaturate if channel == 3 => Some(1.0.into()),
+            BlendFactor::SrcAlphaSaturate => Some(src[3].min(1.0 - dst[3])),
+            BlendFactor::DstColor => Some(dst[channel]),
+            BlendFactor::SrcColor => Some(src[channel]),
+            BlendFactor::OneMinusDstColor => Some(1.0 - dst[channel]),
+            BlendFactor::SrcAlpha => Some(src[3]),
+            BlendFactor::OneMinusSrcColor => Some(1.0 - src[channel]),
+            BlendFactor::DstAlpha => Some(dst[3]),
+            BlendFactor::OneMinusDstAlpha => Some(1.0 - dst[3]),
+            BlendFactor::OneMinusSrcAlpha => Some(1.0 - src[3]),
         };
         let equation = equations[channel / 3];
-        let terms = [term(src[channel], equation.src), term(dst[channel], equation.dst)];
-        let [s, d] = terms.map(|term| term.unwrap_or(0.0.into()));
-        match (equation.op, terms) {
-            (BlendOp::Add, [Some(only), None] | [None, Some(only)]) => only,
-            (BlendOp::Add, _) => s + d,
+        let factors = [factor(equation.src), factor(equation.dst)];
+        let [s, d] = [0, 1].map(|n| factors[n].map_or(0.0.into(), |factor| [src, dst][n][channel] * factor));
+        match (equation.op, factors) {
+            (BlendOp::Add, [_, None]) => s,
+            (BlendOp::Add, [None, _]) => d,
+            (BlendOp::Add, [_, Some(of_dst)]) => dst[channel].mul_add(of_dst, s),
             (BlendOp::Sub, _) => s - d,
             (BlendOp::RevSub, _) => d - s,
             (BlendOp::Min, _) => src[channel].min(dst[channel]),
@@ -156,18 +157,16 @@ impl Encoding {
         encoding.encode(encoding.clamp(target.color_space.decode(target.background).to_array().map(Float::from)))
     }
 
-    fn clamp<D: Domain>(self, color: [Float<D>; 4]) -> [Float<D>; 4] {
+    pub fn clamp<D: Domain>(self, color: [Float<D>; 4]) -> [Float<D>; 4] {
         if self.is_bytes() { color.map(Float::saturate) } else { color }
     }
 
     /// `color` must be clamped already.
-    fn encode<D: Domain>(self, color: [Float<D>; 4]) -> Stored<D> {
-        let byte = |channel: usize| match self {
-            Self::Srgb8 if channel < 3 => to_unorm8(encode_srgb(color[channel])) << (8 * channel as i32),
-            _ => to_unorm8(color[channel]) << (8 * channel as i32),
-        };
+    pub fn encode<D: Domain>(self, color: [Float<D>; 4]) -> Stored<D> {
+        let bytes = |fractions| [pack_unorm8(fractions), 0.into(), 0.into(), 0.into()];
         match self {
-            Self::Unorm8 | Self::Srgb8 => [(byte(0) | byte(1)) | (byte(2) | byte(3)), 0.into(), 0.into(), 0.into()],
+            Self::Unorm8 => bytes(color),
+            Self::Srgb8 => bytes([encode_srgb(color[0]), encode_srgb(color[1]), encode_srgb(color[2]), color[3]]),
             Self::Half => color.map(|channel| round_to_half(channel).asint()),
             Self::Float => color.map(Float::asint),
         }
@@ -178,7 +177,7 @@ impl Encoding {
             from_unorm8(if channel == 3 {
                 stored[0].unsigned_shr(24)
             } else {
-                (stored[0] >> (8 * channel as i32)) & 255
+                stored[0].unsigned_shr(8 * channel as i32) & 255
             })
         };
         std::array::from_fn(|channel| match self {

@@ -1,9 +1,10 @@
 //! The rasterizers: the tiled one behind [`Renderer`], and a plain one that it is tested against.
 //!
 //! Both take their arithmetic from `clip`, `triangle`, `inputs` and `merge`. The tiled one has
-//! `lower` turn that into routines (`vertex`, `fragment`), and runs a frame in two parallel halves:
-//! `geometry` and `setup` fill bins with `record`s, then `tile` and `coverage` draw them.
+//! `lower` turn that into routines (`vertex`, `setup`, `fragment`), and runs a frame in two parallel halves:
+//! `geometry` fills `bins` with `record`s, then `tile` and `coverage` draw them.
 
+mod bins;
 mod cache;
 pub(crate) mod clip;
 mod coverage;

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::triangle::Planes;
-use crate::Face;
+use super::triangle::{Planes, Triangle};
+use crate::math::{Bool, Domain, Float, Int};
 
 /// What the tile's own code reads. The words that fragment routines read follow it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -30,9 +30,18 @@ pub(super) const fn varying(index: usize) -> usize {
     HEADER + 6 + 3 * index
 }
 
-/// The words in a record with this many varyings.
-pub(super) const fn words(varyings: usize) -> usize {
-    varying(varyings).next_multiple_of(4)
+/// The words of a record. `pixels` are those of its [`Header`].
+pub(super) fn words<D: Domain>(
+    triangle: &Triangle<D>,
+    pixels: [[Int<D>; 2]; 2],
+    is_back: Bool<D>,
+    varyings: impl Iterator<Item = [Float<D>; 3]>,
+) -> impl Iterator<Item = D> {
+    let [first, last] = pixels.map(|[x, y]| x | (y << 16));
+    let first = is_back.select(first | BACK_FACE.1 as i32, first);
+    let header = triangle.positions.into_iter().flatten().chain([first, last]).map(|word| word.0);
+    let planes = [triangle.planes.depth, triangle.planes.inverse_w].into_iter().chain(varyings);
+    header.chain(planes.flatten().map(|word| word.0))
 }
 
 impl Header {
@@ -41,12 +50,6 @@ impl Header {
         let mut header: Self = *bytemuck::from_bytes(bytemuck::cast_slice(&record[..HEADER]));
         header.pixels[0][0] &= !BACK_FACE.1;
         header
-    }
-
-    #[inline(always)]
-    pub fn write(mut self, face: Face, record: &mut [u32]) {
-        self.pixels[0][0] |= if face == Face::Back { BACK_FACE.1 } else { 0 };
-        record[..HEADER].copy_from_slice(bytemuck::cast_slice(&[self]));
     }
 }
 
@@ -66,14 +69,14 @@ impl Records {
         &self.words[..self.len]
     }
 
-    /// Where a new record starts, and its words.
+    /// Where a new record starts, and its words. Records start on multiples of four, which are loaded together.
     #[inline(always)]
     pub fn append(&mut self, len: usize) -> (u32, &mut [u32]) {
         let start = self.len;
-        self.len += len;
+        self.len += len.next_multiple_of(4);
         if self.words.len() < self.len {
             self.words.resize(self.len.next_multiple_of(1024), 0);
         }
-        (start as u32, &mut self.words[start..self.len])
+        (start as u32, &mut self.words[start..start + len])
     }
 }

@@ -119,16 +119,21 @@ impl Canvas<'_> {
     fn fill(&mut self, call: &Call, index: usize, vertices: [&[f32]; 3], piece: [&Clipped; 3]) -> Result<()> {
         let (state, program, offsets) = (&call.state, call.program, self.offsets);
         let area = signed_area(piece.map(|vertex| vertex.corner.position));
-        if area == 0 {
+        if area.get() == 0.0 {
             return Ok(());
         }
-        let face = face(area, call.mirrored);
+        let face = face(area.get() > 0.0, call.mirrored);
         let culled = is_culled(face, state.cull);
-        let triangle = Triangle::new(piece.map(|vertex| vertex.corner), area, state);
-        let (edges, planes) = (Edge::of(triangle.positions), triangle.planes.map(Float::<Scalar>::from));
+        let triangle = Triangle::new(
+            piece.map(|vertex| vertex.corner),
+            area.gt(0.0),
+            [state.offset_factor.into(), state.offset_units.into()],
+        );
+        let positions = triangle.positions.map(|position| position.map(Int::get));
+        let (edges, planes) = (Edge::of(positions), triangle.planes);
         let bounds = call.bounds.intersect(self.region);
         let [columns, rows] = [0, 1].map(|axis| {
-            let pixels = triangle.positions.map(|position| position[axis].div_euclid(SUBPIXELS));
+            let pixels = positions.map(|position| position[axis].div_euclid(SUBPIXELS));
             let first = pixels.into_iter().fold(i32::MAX, i32::min).max(bounds.origin[axis] as i32);
             first..pixels.into_iter().fold(i32::MIN, i32::max).min(bounds.end()[axis] as i32 - 1) + 1
         });
@@ -141,7 +146,9 @@ impl Canvas<'_> {
             let values = vertices.map(|outputs| outputs[4 + n]);
             match program.varyings[n] {
                 Interpolation::Flat => values[0],
-                _ => planes.varying(at, triangle.varying(|corner| piece[corner].mix(values)).map(Float::from)).get(),
+                _ => planes
+                    .varying(at, triangle.varying(triangle.order.of(piece.map(|vertex| vertex.mix(values).into()))))
+                    .get(),
             }
         };
         let quads = |range: &std::ops::Range<i32>| (range.start & !1..range.end).step_by(2);
@@ -152,7 +159,7 @@ impl Canvas<'_> {
             if covered == [false; 4] {
                 continue;
             }
-            let at = pixels.map(|pixel| offset_from(triangle.positions[0], pixel).map(Float::from));
+            let at = pixels.map(|pixel| offset_from(positions[0], pixel).map(Float::from));
             let input = |input, lane: usize| match input {
                 Input::Varying(n) => Float::from(varying(n.into(), at[lane])).0,
                 Input::Position(axis @ 0..2) => Float::from(pixels[lane][usize::from(axis)] as f32 + 0.5).0,

@@ -1,258 +1,263 @@
-//! Turns shaded vertices into triangle records, and sorts those into tiles.
+//! Turns shaded vertices into triangle records: in lanes, and one at a time for those that are clipped.
 
+use super::bins::Bins;
 use super::clip::{Corner, SUBPIXELS, Viewport, fan};
+use super::lower::Lowering;
 use super::record::{self, Header, Records};
-use super::tile::TILE;
-use super::triangle::{Edge, Triangle, face, is_culled, pixel_centre, signed_area};
-use super::unrolled;
-use super::vertex::Shaded;
-use crate::Samples;
+use super::triangle::{Triangle, face, is_culled, signed_area};
+use super::vertex::{Rows, Vertices};
 use crate::ir::Interpolation;
-use crate::math::Scalar;
+use crate::math::{Bool, Domain, Float, Int, Scalar};
 use crate::pipeline::Call;
-use crate::simd::{Isa, LANES, Native, Packing};
+use crate::simd::{Batch, Bindings, LANES, PLANE_STRIDE, Packing, Port, Routine, Scratch, Vector};
+use crate::{Samples, Simd};
 
-/// For each tile, the records of the triangles that may touch it, in order.
+/// How many triangles are set up at once. Their planes stay in the first-level cache.
+const GROUP: usize = 16 * LANES;
+
+// The planes of a group.
+const INDICES: usize = 0;
+const FATE: usize = 3;
+const SAVING: usize = 4;
+const RECORD: usize = 5;
+
+// The fates of a triangle, beside 0 for one that is dropped.
+const DRAWN: i32 = 1;
+const CLIPPED: i32 = 2;
+
+/// What setup depends on, beside the triangle.
+#[derive(Clone, Copy)]
+struct Rules<D> {
+    /// How far a sample can be from its pixel's centre, in subpixels.
+    reach: Int<D>,
+    /// The first and the last pixel that may change.
+    bounds: [[Int<D>; 2]; 2],
+    /// Whether clockwise triangles are drawn, and whether the others are.
+    draws: [Bool<D>; 2],
+    mirrored: Bool<D>,
+    offset: [Float<D>; 2],
+}
+
+/// [`Rules`] as uniforms.
+type Words<D> = [Int<D>; 10];
+
+fn rule_words(call: &Call, samples: Samples) -> Words<Scalar> {
+    let reach = samples.offsets().as_flattened().iter().copied().fold(0, i32::max);
+    let ([left, top], [right, bottom]) =
+        (call.bounds.origin.map(|first| first as i32), call.bounds.end().map(|end| end as i32 - 1));
+    let [clockwise, others] = [true, false].map(|way| i32::from(!is_culled(face(way, call.mirrored), call.state.cull)));
+    let [factor, units] = [call.state.offset_factor, call.state.offset_units].map(|number| number.to_bits() as i32);
+    [reach, left, top, right, bottom, clockwise, others, call.mirrored.into(), factor, units].map(Int::from)
+}
+
+/// A triangle's place on the screen.
+struct Placed<D> {
+    corners: [Corner<D>; 3],
+    area: Float<D>,
+    /// The first and the last pixel whose samples it may cover.
+    pixels: [[Int<D>; 2]; 2],
+    /// Whether there are any, and it is not culled.
+    is_drawn: Bool<D>,
+}
+
+impl<D: Domain> Rules<D> {
+    fn new([reach, left, top, right, bottom, clockwise, others, mirrored, factor, units]: Words<D>) -> Self {
+        Self {
+            reach,
+            bounds: [[left, top], [right, bottom]],
+            draws: [clockwise.equals(1), others.equals(1)],
+            mirrored: mirrored.equals(1),
+            offset: [factor.asfloat(), units.asfloat()],
+        }
+    }
+
+    fn place(&self, corners: [Corner<D>; 3]) -> Placed<D> {
+        let area = signed_area(corners.map(|corner| corner.position));
+        let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
+            let [a, b, c] = corners.map(|corner| corner.position[axis]);
+            let first = (a.min(b).min(c) + (SUBPIXELS / 2 - 1 - self.reach)) >> SUBPIXELS.ilog2() as i32;
+            let last = (a.max(b).max(c) + (self.reach - SUBPIXELS / 2)) >> SUBPIXELS.ilog2() as i32;
+            (first.max(self.bounds[0][axis]), last.min(self.bounds[1][axis]))
+        });
+        let faces_us = (area.gt(0.0) & self.draws[0]) | (area.lt(0.0) & self.draws[1]);
+        let is_drawn = faces_us & Int::from(-1).lt((right - left) | (bottom - top));
+        Placed { corners, area, pixels: [[left, top], [right, bottom]], is_drawn }
+    }
+
+    /// The words of a record. `ordered` gives a varying's values at the triangle's corners, in its order, and
+    /// `flat` the value of one that is flat.
+    fn record(
+        &self,
+        placed: &Placed<D>,
+        varyings: &[Interpolation],
+        ordered: impl Fn(&Triangle<D>, usize) -> [Float<D>; 3],
+        flat: impl Fn(usize) -> Float<D>,
+    ) -> Vec<D> {
+        let is_clockwise = placed.area.gt(0.0);
+        let triangle = Triangle::new(placed.corners, is_clockwise, self.offset);
+        let varyings = varyings.iter().enumerate().map(|(index, interpolation)| match interpolation {
+            Interpolation::Flat => [flat(index); 3],
+            _ => triangle.varying(ordered(&triangle, index)),
+        });
+        record::words(&triangle, placed.pixels, is_clockwise.select(self.mirrored, !self.mirrored), varyings).collect()
+    }
+}
+
+impl<D: Domain> Placed<D> {
+    /// About how many lanes' work it saves to fill it as separate quads, and not as whole stamps.
+    fn saving(&self) -> Float<D> {
+        /// What a vector of separate quads costs, in whole stamps.
+        const QUADS_COST: f32 = 1.4;
+        let [width, height] = [0, 1].map(|axis| (self.pixels[1][axis] - self.pixels[0][axis] + 1).to_float());
+        let area = (self.area.abs() / (2 * SUBPIXELS * SUBPIXELS) as f32).lesser(width * height);
+        // The blocks of a side that it touches take about area + (side - 1) (width + height) + (side - 1)² lanes.
+        area.mul_add(1.0 - QUADS_COST, (width + height).mul_add(3.0 - QUADS_COST, 9.0 - QUADS_COST))
+    }
+}
+
+/// The routine that sets up triangles with these varyings. Its records are the vertices' [`Rows`].
+pub(super) fn compile(varyings: &[Interpolation], simd: Simd) -> Routine {
+    let lowering = Lowering::new(Packing::Whole, size_of::<Words<Scalar>>() / 4);
+    let rules = Rules::new(std::array::from_fn(|word| lowering.int(Port::Uniform(word as u32))));
+    let rows = Rows::new(&lowering, varyings.len());
+    let indices = [0, 1, 2].map(|corner| lowering.int(Port::Load((INDICES + corner) as u16)));
+
+    let corners = indices.map(|vertex| rows.corner(vertex));
+    let (placed, [is_outside, is_unseen]) = (rules.place(corners), Rows::clipping(corners));
+    let is_drawn = placed.is_drawn & !is_outside;
+    let fate = is_drawn.select(Int::from(DRAWN), (is_outside & !is_unseen).select(CLIPPED.into(), 0.into()));
+    lowering.store(FATE, fate.0);
+    lowering.retire_unless(is_drawn);
+
+    let ordered = |triangle: &Triangle<_>, index| triangle.order.of(indices).map(|vertex| rows.varying(index, vertex));
+    let record = rules.record(&placed, varyings, ordered, |index| rows.varying(index, indices[0]));
+    lowering.store(SAVING, placed.saving().0);
+    (RECORD..).zip(record).for_each(|(plane, word)| lowering.store(plane, word));
+    lowering.finish(0, simd)
+}
+
+/// Memory that setup works in.
 #[derive(Default)]
-pub(super) struct Bins {
-    columns: usize,
-    lists: Vec<Vec<u32>>,
-    /// The tiles whose lists are not empty.
-    touched: Vec<u32>,
+pub(super) struct Workspace {
+    uniforms: Vec<u32>,
+    planes: Vec<Vector>,
+    batch: Batch,
+    scratch: Scratch,
 }
-
-impl Bins {
-    /// Empties the bins, and makes one for each tile of an image.
-    pub fn reset(&mut self, [columns, rows]: [usize; 2]) {
-        self.drain(|_, _| {});
-        self.columns = columns;
-        self.lists.resize_with(self.lists.len().max(columns * rows), Vec::new);
-    }
-
-    /// Empties the bins, showing `take` each tile's index and list.
-    pub fn drain(&mut self, mut take: impl FnMut(u32, &[u32])) {
-        for tile in self.touched.drain(..) {
-            take(tile, &self.lists[tile as usize]);
-            self.lists[tile as usize].clear();
-        }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, [column, row]: [i32; 2], record: u32) {
-        let tile = row as usize * self.columns + column as usize;
-        if self.lists[tile].is_empty() {
-            self.touched.push(tile as u32);
-        }
-        self.lists[tile].push(record);
-    }
-}
-
-/// The first and the last pixel of a box.
-type Pixels = [[i32; 2]; 2];
 
 /// Sets up the triangles of one call.
 pub(super) struct Setup<'a> {
-    call: &'a Call<'a>,
+    varyings: &'a [Interpolation],
+    routine: &'a Routine,
     viewport: &'a Viewport<Scalar>,
-    /// How far a sample can be from its pixel's centre, in subpixels.
-    reach: i32,
-    /// The first and the last pixel that may change.
-    bounds: Pixels,
-    /// Whether clockwise triangles are drawn, and whether the others are.
-    draws: [bool; 2],
-    records: &'a mut Records,
-    bins: &'a mut Bins,
-    /// Sums over the triangles kept: their number, their boxes' sides, and their areas, in pixels.
-    count: i64,
-    sides: i64,
-    area: i64,
+    rules: Rules<Scalar>,
+    workspace: &'a mut Workspace,
+    out: Output<'a>,
+}
+
+/// Where records go.
+pub(super) struct Output<'a> {
+    pub records: &'a mut Records,
+    pub bins: &'a mut Bins,
+    /// The sum of [`Placed::saving`].
+    pub saving: f32,
+}
+
+impl Output<'_> {
+    #[inline(always)]
+    fn add(&mut self, words: impl ExactSizeIterator<Item = u32>, header: &Header, reach: i32, saving: f32) {
+        let (start, record) = self.records.append(words.len());
+        record.iter_mut().zip(words).for_each(|(out, word)| *out = word);
+        self.bins.add(header, reach, start);
+        self.saving += saving;
+    }
 }
 
 impl<'a> Setup<'a> {
+    /// `routine` is from [`compile`].
     pub fn new(
         call: &'a Call,
+        routine: &'a Routine,
         viewport: &'a Viewport<Scalar>,
         samples: Samples,
-        records: &'a mut Records,
-        bins: &'a mut Bins,
+        workspace: &'a mut Workspace,
+        out: Output<'a>,
     ) -> Self {
-        let reach = samples.offsets().as_flattened().iter().copied().fold(0, i32::max);
-        let bounds = [call.bounds.origin.map(|first| first as i32), call.bounds.end().map(|end| end as i32 - 1)];
-        let draws = [1, -1].map(|area| !is_culled(face(area, call.mirrored), call.state.cull));
-        Self { call, viewport, reach, bounds, draws, records, bins, count: 0, sides: 0, area: 0 }
+        let (words, varyings) = (rule_words(call, samples), &call.program.varyings);
+        workspace.uniforms.clear();
+        workspace.uniforms.extend(words.map(|word| word.0.0));
+        routine.extend_uniforms(&mut workspace.uniforms, 0);
+        let size = (RECORD + record::varying(varyings.len())) * PLANE_STRIDE;
+        workspace.planes.resize(workspace.planes.len().max(size), Vector::default());
+        Self { varyings, routine, viewport, rules: Rules::new(words), workspace, out }
     }
 
-    /// The cheaper way to fill the triangles so far, if any is to be filled.
-    pub fn packing(&self) -> Option<Packing> {
-        /// What a vector of separate quads costs, in whole stamps.
-        const QUADS_COST: f32 = 1.4;
-        // About how many lanes the blocks of this side take that the triangles touch.
-        let lanes = |side: i64| (self.area + (side - 1) * self.sides + (side - 1) * (side - 1) * self.count) as f32;
-        (self.count > 0).then(|| if lanes(2) * QUADS_COST < lanes(4) { Packing::Quads } else { Packing::Whole })
+    /// The cheaper way to fill the triangles so far.
+    pub fn packing(&self) -> Packing {
+        if self.out.saving > 0.0 { Packing::Quads } else { Packing::Whole }
     }
 
-    /// Whether a triangle of this [`signed_area`] is neither culled nor degenerate.
-    #[inline(always)]
-    fn faces_us(&self, area: i64) -> bool {
-        ((area > 0) & self.draws[0]) | ((area < 0) & self.draws[1])
-    }
-
-    /// The pixels whose samples a triangle may cover, and whether there are any.
-    #[inline(always)]
-    fn pixels(&self, positions: [[i32; 2]; 3]) -> (Pixels, bool) {
-        let [(left, right), (top, bottom)] = unrolled!([0, 1], |axis| {
-            let [a, b, c] = unrolled!([0, 1, 2], |n| positions[n][axis]);
-            let first = (a.min(b).min(c) + (SUBPIXELS / 2 - 1 - self.reach)) >> SUBPIXELS.ilog2();
-            let last = (a.max(b).max(c) + (self.reach - SUBPIXELS / 2)) >> SUBPIXELS.ilog2();
-            (first.max(self.bounds[0][axis]), last.min(self.bounds[1][axis]))
-        });
-        ([[left, top], [right, bottom]], (right - left) | (bottom - top) >= 0)
-    }
-
-    #[inline(never)]
-    fn clip(&mut self, shaded: Shaded, vertices: [u32; 3]) {
-        for piece in fan(&self.viewport.clip(vertices.map(|vertex| shaded.clip_position(vertex)))) {
-            let positions = piece.map(|vertex| vertex.corner.position);
-            let (area, (pixels, any)) = (signed_area(positions), self.pixels(positions));
-            if self.faces_us(area) && any {
-                let varying =
-                    |index, corner: usize| piece[corner].mix(vertices.map(|vertex| shaded.varying(index, vertex)));
-                self.add(area, pixels, piece.map(|vertex| vertex.corner), varying, |index| {
-                    shaded.varying(index, vertices[0])
-                });
-            }
-        }
-    }
-
-    /// `varying` gives a varying's value at a corner, and `flat` its value if it is flat.
-    #[inline(always)]
-    fn add(
-        &mut self,
-        area: i64,
-        pixels: Pixels,
-        corners: [Corner; 3],
-        varying: impl Fn(usize, usize) -> f32,
-        flat: impl Fn(usize) -> f32,
-    ) {
-        let [[left, top], [right, bottom]] = pixels;
-        let Call { state, program, mirrored, .. } = self.call;
-        let triangle = Triangle::new(corners, area, state);
-        let (start, words) = self.records.append(record::words(program.varyings.len()));
-        let (fixed, varyings) = words.split_at_mut(record::varying(0));
-        Header { positions: triangle.positions, pixels: [[left as u16, top as u16], [right as u16, bottom as u16]] }
-            .write(face(area, *mirrored), fixed);
-        for n in 0..3 {
-            fixed[record::PLANES.depth[n]] = triangle.planes.depth[n].to_bits();
-            fixed[record::PLANES.inverse_w[n]] = triangle.planes.inverse_w[n].to_bits();
-        }
-        for (index, (words, interpolation)) in
-            varyings.as_chunks_mut::<3>().0.iter_mut().zip(&program.varyings).enumerate()
-        {
-            *words = bytemuck::cast(match interpolation {
-                Interpolation::Flat => [flat(index); 3],
-                _ => triangle.varying(|corner| varying(index, corner)),
-            });
-        }
-
-        let (width, height) = (i64::from(right - left + 1), i64::from(bottom - top + 1));
-        self.count += 1;
-        self.sides += width + height;
-        self.area += (area.abs() >> (2 * SUBPIXELS.ilog2() + 1)).min(width * height);
-
-        let [first, last] = unrolled!([0, 1], |end| unrolled!([0, 1], |axis| pixels[end][axis] >> TILE.ilog2()));
-        if first == last {
-            self.bins.add(first, start);
-        } else {
-            self.bin_large(triangle.positions, first, last, start);
-        }
-    }
-
-    /// Adds a triangle to those tiles of its box that are not wholly outside an edge.
-    #[inline(never)]
-    fn bin_large(&mut self, positions: [[i32; 2]; 3], first: [i32; 2], last: [i32; 2], record: u32) {
-        let edges = Edge::of(positions);
-        let furthest = |tile: i32, slope: i32| match slope > 0 {
-            true => pixel_centre((tile + 1) * TILE as i32 - 1) + self.reach,
-            false => pixel_centre(tile * TILE as i32) - self.reach,
-        };
-        for row in first[1]..=last[1] {
-            for column in first[0]..=last[0] {
-                if edges.iter().all(|edge| edge.at([furthest(column, edge.a), furthest(row, edge.b)]) >= 0) {
-                    self.bins.add([column, row], record);
-                }
-            }
-        }
-    }
-}
-
-/// Triangles whose vertices are all in one run.
-pub(super) struct Chunk<'a, 'b> {
-    pub setup: &'a mut Setup<'b>,
-    pub shaded: Shaded<'a>,
-    pub triangles: &'a [[u32; 3]],
-    /// The index that the run's first vertex has in `triangles`.
-    pub first: u32,
-}
-
-impl Native for Chunk<'_, '_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self, isa: I) {
-        const GROUP: usize = 64;
-        let Self { setup, shaded, triangles, first } = self;
-        // Which triangles survive a test is hard to predict, so each test lists them with no branch on it.
-        let (mut survivors, mut boxes) = ([Survivor::default(); GROUP], [(0, Pixels::default()); GROUP]);
+    /// Adds `triangles`, in which the first of the `vertices` has the index `first`.
+    pub fn add(&mut self, vertices: &Vertices, triangles: &[[u32; 3]], first: u32) {
+        let (len, reach) = (record::varying(self.varyings.len()), self.rules.reach.get());
         for group in triangles.chunks(GROUP) {
-            let mut facing = 0;
-            for indices in group {
-                let vertices = unrolled!([0, 1, 2], |n| indices[n] - first);
-                let [a, b, c] = unrolled!([0, 1, 2], |n| shaded.outcode(vertices[n]));
-                let survivor = &mut survivors[facing % GROUP];
-                (survivor.vertices, survivor.area) = (vertices, 0);
-                if a | b | c == 0 {
-                    survivor.area = signed_area(unrolled!([0, 1, 2], |n| shaded.position(vertices[n])));
-                    facing += usize::from(setup.faces_us(survivor.area));
+            let Workspace { uniforms, planes, batch, scratch } = self.workspace;
+            if let [a, b, c, ..] = &mut planes_of_words(planes)[INDICES..] {
+                for (n, indices) in (0..GROUP).zip(group) {
+                    (a[n], b[n], c[n]) = (indices[0] - first, indices[1] - first, indices[2] - first);
+                }
+            }
+            let bindings = Bindings { uniforms, records: vertices.rows(), textures: &[] };
+            // Only a loop can fail, and this routine has none.
+            _ = self.routine.run_over(group.len().div_ceil(LANES), batch, bindings, planes, scratch);
+
+            // Which triangles are left is hard to predict, so they are listed with no branch on it.
+            let (planes, mut left, mut count) = (&*planes_of_words(planes), [0; GROUP], 0);
+            for (n, &fate) in planes[FATE][..group.len()].iter().enumerate() {
+                left[count % GROUP] = n as u8;
+                count += usize::from(fate != 0);
+            }
+            let record = &planes[RECORD..][..len];
+            for n in left[..count].iter().map(|&n| usize::from(n)) {
+                if planes[FATE][n] == DRAWN as u32 {
+                    let header = Header::read(&std::array::from_fn::<_, 8, _>(|word| record[word][n]));
+                    self.out.add(
+                        record.iter().map(|plane| plane[n]),
+                        &header,
+                        reach,
+                        f32::from_bits(planes[SAVING][n]),
+                    );
                 } else {
-                    facing += usize::from(a & b & c == 0);
+                    let corners = group[n].map(|index| index - first);
+                    clip(&self.rules, self.varyings, self.viewport, vertices, corners, &mut self.out);
                 }
-            }
-            let mut visible = 0;
-            for (index, Survivor { vertices, area }) in survivors[..facing].iter().enumerate() {
-                if *area == 0 {
-                    boxes[visible % GROUP].0 = index;
-                    visible += 1;
-                    continue;
-                }
-                let (pixels, any) = setup.pixels(unrolled!([0, 1, 2], |n| shaded.position(vertices[n])));
-                boxes[visible % GROUP] = (index, pixels);
-                visible += usize::from(any);
-            }
-            for &(index, pixels) in &boxes[..visible] {
-                let Survivor { vertices, area } = &survivors[index % GROUP];
-                if *area == 0 {
-                    setup.clip(shaded, *vertices);
-                    continue;
-                }
-                // A large frame's records are written to memory that is not in cache.
-                let end = setup.records.words().as_ptr_range().end;
-                unrolled!([16, 17], |line| isa.prefetch(end.wrapping_add(line * LANES)));
-                let corners = unrolled!([0, 1, 2], |n| shaded.corner(vertices[n]));
-                setup.add(
-                    *area,
-                    pixels,
-                    corners,
-                    |index, corner| shaded.varying(index, vertices[corner]),
-                    |index| shaded.varying(index, vertices[0]),
-                );
             }
         }
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Survivor {
-    vertices: [u32; 3],
-    /// As from [`signed_area`], or 0 for a triangle that must be clipped first.
-    area: i64,
+fn planes_of_words(planes: &mut [Vector]) -> &mut [[u32; PLANE_STRIDE * LANES]] {
+    bytemuck::cast_slice_mut::<_, u32>(planes).as_chunks_mut().0
+}
+
+#[inline(never)]
+fn clip(
+    rules: &Rules<Scalar>,
+    varyings: &[Interpolation],
+    viewport: &Viewport<Scalar>,
+    vertices: &Vertices,
+    corners: [u32; 3],
+    out: &mut Output,
+) {
+    let values = |index| corners.map(|vertex| vertices.varying(index, vertex));
+    for piece in fan(&viewport.clip(corners.map(|vertex| vertices.clip_position(vertex)))) {
+        let placed = rules.place(piece.map(|vertex| vertex.corner));
+        if placed.is_drawn.get() {
+            let ordered =
+                |triangle: &Triangle<_>, index| triangle.order.of(piece.map(|vertex| vertex.mix(values(index)).into()));
+            let words = rules.record(&placed, varyings, ordered, |index| values(index)[0].into());
+            let words: &[u32] = bytemuck::cast_slice(&words);
+            out.add(words.iter().copied(), &Header::read(words), rules.reach.get(), placed.saving().get());
+        }
+    }
 }

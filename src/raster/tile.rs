@@ -174,10 +174,10 @@ impl<'a> Tiles<'a> {
             };
             let samples = self.buffers.samples.offsets();
             match (samples.first_chunk(), shading.routine.packing()) {
-                (None, Packing::Whole) => self.simd.run(Fill::<1, true> { work, samples: [[0; 2]] }),
-                (None, Packing::Quads) => self.simd.run(Fill::<1, false> { work, samples: [[0; 2]] }),
-                (Some(&samples), Packing::Whole) => self.simd.run(Fill::<4, true> { work, samples }),
-                (Some(&samples), Packing::Quads) => self.simd.run(Fill::<4, false> { work, samples }),
+                (None, Packing::Whole) => self.simd.run(Fill::<1, true>::new(work, [[0; 2]])),
+                (None, Packing::Quads) => self.simd.run(Fill::<1, false>::new(work, [[0; 2]])),
+                (Some(&samples), Packing::Whole) => self.simd.run(Fill::<4, true>::new(work, samples)),
+                (Some(&samples), Packing::Quads) => self.simd.run(Fill::<4, false>::new(work, samples)),
             }
             .map_err(|at| endless_loop(shading.bound.program, at))?;
         }

@@ -2,22 +2,27 @@
 
 use super::clip::{Corner, SUBPIXELS};
 use super::unrolled;
-use crate::math::{Domain, Float};
-use crate::{CullMode, Face, RenderState};
+use crate::math::{Bool, Domain, Float, Int, Select};
+use crate::{CullMode, Face};
 
 /// Twice the area in square subpixels; positive if the vertices run clockwise on the screen.
-#[inline(always)]
-pub(crate) fn signed_area([a, b, c]: [[i32; 2]; 3]) -> i64 {
-    i64::from(b[0] - a[0]) * i64::from(c[1] - a[1]) - i64::from(c[0] - a[0]) * i64::from(b[1] - a[1])
+///
+/// The sides are exact as floats, and Kahan's determinant is good to two rounding steps, so the sign is exact.
+pub(crate) fn signed_area<D: Domain>([a, b, c]: [[Int<D>; 2]; 3]) -> Float<D> {
+    let [ab, ac] = [b, c].map(|to| side(a, to));
+    let rounded = -ac[0] * ab[1];
+    ab[0].mul_add(ac[1], rounded) - ac[0].mul_add(ab[1], rounded)
 }
 
-/// Which side of a triangle with this [`signed_area`] is seen.
-#[inline(always)]
-pub(crate) fn face(area: i64, mirrored: bool) -> Face {
-    if (area > 0) != mirrored { Face::Front } else { Face::Back }
+fn side<D: Domain>(from: [Int<D>; 2], to: [Int<D>; 2]) -> [Float<D>; 2] {
+    [0, 1].map(|axis| (to[axis] - from[axis]).to_float())
 }
 
-#[inline(always)]
+/// Which side of a triangle is seen.
+pub(crate) fn face(is_clockwise: bool, mirrored: bool) -> Face {
+    if is_clockwise != mirrored { Face::Front } else { Face::Back }
+}
+
 pub(crate) fn is_culled(face: Face, cull: CullMode) -> bool {
     matches!((face, cull), (Face::Front, CullMode::Front) | (Face::Back, CullMode::Back))
 }
@@ -57,14 +62,31 @@ pub(crate) fn pixel_centre(pixel: i32) -> i32 {
 }
 
 /// A triangle that is ready to be filled.
-pub(crate) struct Triangle {
-    /// Which of the given corners is at each of `positions`.
-    order: [usize; 3],
+pub(crate) struct Triangle<D> {
+    pub order: Order<D>,
     /// Clockwise, from the anchor that [`Planes`] measure from.
-    pub positions: [[i32; 2]; 3],
-    pub planes: Planes<f32>,
+    pub positions: [[Int<D>; 2]; 3],
+    pub planes: Planes<Float<D>>,
     /// The slopes of the second and the third vertex's barycentric weights, over w.
-    weights: [[f32; 2]; 2],
+    weights: [[Float<D>; 2]; 2],
+}
+
+/// How a triangle's corners are put in order.
+#[derive(Clone, Copy)]
+pub(crate) struct Order<D> {
+    /// Whether the second is farther than the first, and whether the third is the farthest.
+    farther: [Bool<D>; 2],
+    is_clockwise: Bool<D>,
+}
+
+impl<D: Domain> Order<D> {
+    /// What belongs to the corners as they were given, clockwise from the anchor.
+    pub fn of<T: Select<D> + Copy>(self, given: [T; 3]) -> [T; 3] {
+        let [second, third] = self.farther;
+        let [a, b, c] =
+            [0, 1, 2].map(|n| third.select(given[(n + 2) % 3], second.select(given[(n + 1) % 3], given[n])));
+        [a, self.is_clockwise.select(b, c), self.is_clockwise.select(c, b)]
+    }
 }
 
 /// Linear functions of a pixel's offset from the anchor, as the value there and the slopes in x and y.
@@ -74,47 +96,47 @@ pub(crate) struct Planes<T> {
     pub inverse_w: [T; 3],
 }
 
-impl Triangle {
-    /// `area` is the corners' [`signed_area`], and not 0.
-    #[inline(always)]
-    pub fn new(corners: [Corner; 3], area: i64, state: &RenderState) -> Self {
+impl<D: Domain> Triangle<D> {
+    /// The corners must have an area. `offset` is the factor and the units of `Offset`.
+    pub fn new(corners: [Corner<D>; 3], is_clockwise: Bool<D>, offset: [Float<D>; 2]) -> Self {
         // With the farthest vertex as the anchor, 1/w is a sum of positive terms, and stays precise
         // on a floor that runs from the near plane to the horizon.
-        let nearer = |a: usize, b: usize| corners[a].inverse_w > corners[b].inverse_w;
-        let anchor = usize::from(nearer(0, 1));
-        let anchor = if nearer(anchor, 2) { 2 } else { anchor };
-        static ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]];
-        let order = ORDERS[2 * anchor + usize::from(area < 0)];
-        let [a, b, c] = unrolled!([0, 1, 2], |n| corners[order[n]]);
+        let given = corners.map(|corner| corner.inverse_w);
+        let order = Order { farther: [given[1].lt(given[0]), given[2].lt(given[0].lesser(given[1]))], is_clockwise };
+        let (depths, inverse_w) = (order.of(corners.map(|corner| corner.depth)), order.of(given));
+        let [x, y] = [0, 1].map(|axis| order.of(corners.map(|corner| corner.position[axis])));
+        let positions = [0, 1, 2].map(|n| [x[n], y[n]]);
 
-        let scale = SUBPIXELS as f32 / area.abs() as f32;
-        let [ab, ac] =
-            unrolled!([b, c], |to| unrolled!([0, 1], |axis| (to.position[axis] - a.position[axis]) as f32 * scale));
-        let (of_b, of_c) = ([ac[1], -ac[0]], [-ab[1], ab[0]]);
-        let plane =
-            |[a, b, c]: [f32; 3]| [a, (b - a) * of_b[0] + (c - a) * of_c[0], (b - a) * of_b[1] + (c - a) * of_c[1]];
-        let mut depth = plane([a.depth, b.depth, c.depth]);
-        if state.offset_factor != 0.0 || state.offset_units != 0.0 {
-            depth[0] -= depth_offset(state, depth[1].abs().max(depth[2].abs()), a.depth.max(b.depth).max(c.depth));
-        }
-        let planes = Planes { depth, inverse_w: plane([a.inverse_w, b.inverse_w, c.inverse_w]) };
-        let weights = [[of_b[0] * b.inverse_w, of_b[1] * b.inverse_w], [of_c[0] * c.inverse_w, of_c[1] * c.inverse_w]];
-        Self { order, positions: [a.position, b.position, c.position], planes, weights }
+        let scale = SUBPIXELS as f32 / signed_area(positions);
+        let [ab, ac] = [1, 2].map(|to| side(positions[0], positions[to]).map(|length| length * scale));
+        let slopes = [[ac[1], -ac[0]], [-ab[1], ab[0]]];
+        let mut depth = plane(depths, slopes);
+        depth[0] = depth[0] - depth_offset(offset, depth, depths);
+        let weights = [0, 1].map(|n| slopes[n].map(|slope| slope * inverse_w[n + 1]));
+        Self { order, positions, planes: Planes { depth, inverse_w: plane(inverse_w, slopes) }, weights }
     }
 
-    /// What [`Planes::varying`] needs of a varying with this `value` at each of the given corners: its
-    /// value at the anchor, and the slopes of its change since, over w.
-    #[inline(always)]
-    pub fn varying(&self, value: impl Fn(usize) -> f32) -> [f32; 3] {
-        let ([a, b, c], [of_b, of_c]) = (unrolled!([0, 1, 2], |n| value(self.order[n])), self.weights);
-        [a, (b - a) * of_b[0] + (c - a) * of_c[0], (b - a) * of_b[1] + (c - a) * of_c[1]]
+    /// What [`Planes::varying`] needs of a varying with these values, which are in [`Order`]: its value
+    /// at the anchor, and the slopes of its change since, over w.
+    pub fn varying(&self, values: [Float<D>; 3]) -> [Float<D>; 3] {
+        plane(values, self.weights)
     }
 }
 
+/// The plane through three values, given the slopes of the last two's weights.
+fn plane<D: Domain>([a, b, c]: [Float<D>; 3], [of_b, of_c]: [[Float<D>; 2]; 2]) -> [Float<D>; 3] {
+    let [dx, dy] = [0, 1].map(|axis| (b - a).mul_add(of_b[axis], (c - a) * of_c[axis]));
+    [a, dx, dy]
+}
+
 /// How far `Offset` moves a triangle away from the camera (Direct3D 11, 15.10, for float depth).
-pub(crate) fn depth_offset(state: &RenderState, slope: f32, largest_depth: f32) -> f32 {
-    let step = f32::from_bits(largest_depth.to_bits() & 0x7f80_0000) * f32::EPSILON;
-    state.offset_units * step + state.offset_factor * slope
+fn depth_offset<D: Domain>(
+    [factor, units]: [Float<D>; 2],
+    [_, dx, dy]: [Float<D>; 3],
+    [a, b, c]: [Float<D>; 3],
+) -> Float<D> {
+    let step = (a.greater(b).greater(c).bits() & 0x7f80_0000).asfloat() * f32::EPSILON;
+    units.mul_add(step, factor * dx.abs().greater(dy.abs()))
 }
 
 /// The offset in pixels, which is exact, of a pixel's centre from a triangle's anchor.
@@ -129,20 +151,20 @@ impl<D: Domain> Planes<Float<D>> {
     /// The depth at `sample`, an offset in subpixels from the centre at `offset`.
     pub fn depth(&self, [x, y]: [Float<D>; 2], sample: [i32; 2]) -> Float<D> {
         let [start, dx, dy] = self.depth;
-        let centre = start + (dx * x + dy * y);
+        let centre = dx.mul_add(x, dy.mul_add(y, start));
         let [right, down] = sample.map(|subpixels| subpixels as f32 / SUBPIXELS as f32);
-        if sample == [0, 0] { centre } else { centre + (dx * right + dy * down) }.saturate()
+        if sample == [0, 0] { centre } else { dx.mul_add(right, dy.mul_add(down, centre)) }.saturate()
     }
 
     /// Clip w at the centre at `offset`.
     pub fn w(&self, [x, y]: [Float<D>; 2]) -> Float<D> {
         let [start, dx, dy] = self.inverse_w;
-        1.0 / (start + (dx * x + dy * y))
+        1.0 / dx.mul_add(x, dy.mul_add(y, start))
     }
 
     /// A varying there, with perspective. One that is equal at all vertices stays exact.
     pub fn varying(&self, offset @ [x, y]: [Float<D>; 2], [start, dx, dy]: [Float<D>; 3]) -> Float<D> {
-        start + (dx * x + dy * y) * self.w(offset)
+        dx.mul_add(x, dy * y).mul_add(self.w(offset), start)
     }
 }
 

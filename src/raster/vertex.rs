@@ -1,23 +1,21 @@
 //! The vertex stage, on a run of vertices at a time.
 
+use wide::i32x4;
+
 use super::clip::{Corner, Viewport};
-use super::lower::{Lowering, TextureKey};
-use super::unrolled;
+use super::lower::{Lowering, TextureKey, Word};
 use crate::ir::{Input, Location, Program};
-use crate::math::{Float, Int, Scalar};
-use crate::simd::{Batch, Bindings, LANES, Lengths, PLANE, PLANE_STRIDE, Packing, Port, Routine, Scratch, Tag, Vector};
+use crate::math::{Bool, Float, Int, Scalar};
+use crate::simd::{Batch, Bindings, Buffer, LANES, PLANE, PLANE_STRIDE, Packing, Port, Routine, Scratch, Vector};
 use crate::{Mesh, Simd};
 
 /// The most vertices in a run.
 pub(super) const RUN: usize = PLANE * LANES;
 
 // The planes of a run. After the varyings come the inputs.
-const OUTCODE: usize = 0;
-const POSITION: usize = 1;
-const DEPTH: usize = 3;
-const INVERSE_W: usize = 4;
-const CLIP: usize = 5;
-const VARYINGS: usize = 9;
+const CLIP: usize = 0;
+const CORNER: usize = 4;
+const VARYINGS: usize = 8;
 
 /// The uniforms that precede the program's.
 pub(super) fn own_uniforms(
@@ -52,9 +50,11 @@ impl VertexRoutine {
         let viewport =
             Viewport { centre: pair(0), half_size: pair(2).map(Int::asfloat), guard: pair(4).map(Int::asfloat) };
         let clip = [0, 1, 2, 3].map(|n| Float(outputs[n]));
-        let ([x, y], depth, inverse_w) = viewport.project(clip);
-        let placed = [viewport.outcode(clip).0, x.0, y.0, depth.0, inverse_w.0];
-        placed.iter().chain(&outputs).enumerate().for_each(|(plane, &word)| lowering.store(plane, word));
+        let (Corner { position: [x, y], depth, inverse_w }, outcode) = (viewport.project(clip), viewport.outcode(clip));
+        // A vertex outside the clip volume has no depth. In its place are its outcode and a sign bit.
+        let corner = [x.0, y.0, outcode.equals(0).select(depth.bits(), outcode | i32::MIN).0, inverse_w.0];
+        let planes = outputs[..4].iter().chain(&corner).chain(&outputs[4..]);
+        planes.enumerate().for_each(|(plane, &word)| lowering.store(plane, word));
         Self { routine: lowering.finish(program.uniform_words(), simd), inputs, first_input }
     }
 }
@@ -69,6 +69,8 @@ pub(super) enum Selection<'a> {
 #[derive(Default)]
 pub(super) struct Vertices {
     planes: Vec<Vector>,
+    /// The corners and the varyings again, as [`Rows`] reads them.
+    rows: Vec<i32x4>,
     batch: Batch,
     scratch: Scratch,
 }
@@ -81,7 +83,8 @@ impl Vertices {
         mesh: &Mesh,
         selection: &Selection,
     ) -> Result<(), Location> {
-        let size = (stage.first_input + stage.inputs.len()) * PLANE_STRIDE;
+        // The last group of varyings may run on past the inputs.
+        let size = (stage.first_input + stage.inputs.len().max(3)) * PLANE_STRIDE;
         self.planes.resize(self.planes.len().max(size), Vector::default());
         let count = match selection {
             Selection::Range(range) => range.len(),
@@ -109,69 +112,73 @@ impl Vertices {
             // Spare lanes repeat a real vertex, as a loop might not end for another.
             spare.fill(used[0]);
         }
-        let mut lengths = Lengths::default();
-        for vector in 0..vectors {
-            self.batch.push_whole(&mut lengths, 1, Tag { place: vector as u16, ..Tag::default() }, None);
-            if lengths.is_full() || vector + 1 == vectors {
-                stage.routine.run(
-                    &mut self.batch,
-                    std::mem::take(&mut lengths),
-                    bindings,
-                    &mut self.planes,
-                    &mut self.scratch,
-                )?;
+        stage.routine.run_over(vectors, &mut self.batch, bindings, &mut self.planes, &mut self.scratch)?;
+
+        let groups = groups(stage.first_input - VARYINGS);
+        self.rows.resize(self.rows.len().max(RUN * groups), i32x4::ZERO);
+        for (group, planes) in self.planes[CORNER * PLANE_STRIDE..].chunks(4 * PLANE_STRIDE).take(groups).enumerate() {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|n| bytemuck::cast_slice(&planes[n * PLANE_STRIDE..][..vectors]));
+            for (rows, (((&a, &b), &c), &d)) in
+                self.rows.chunks_exact_mut(4 * groups).zip(a.iter().zip(b).zip(c).zip(d))
+            {
+                [rows[group], rows[groups + group], rows[2 * groups + group], rows[3 * groups + group]] =
+                    i32x4::transpose([a, b, c, d]);
             }
         }
         Ok(())
     }
 
-    /// The results, for a program with this many varyings.
-    pub fn shaded(&self, varyings: usize) -> Shaded<'_> {
-        let planes = bytemuck::cast_slice::<_, u32>(&self.planes).as_chunks().0;
-        let (fixed, rest) = planes.split_first_chunk().unwrap_or_else(|| unreachable!("`shade` makes the planes"));
-        Shaded { fixed, varyings: &rest[..varyings] }
+    pub fn rows(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.rows)
+    }
+
+    fn float(&self, plane: usize, vertex: u32) -> f32 {
+        f32::from_bits(bytemuck::cast_slice(&self.planes[plane * PLANE_STRIDE..])[vertex as usize])
+    }
+
+    pub fn clip_position(&self, vertex: u32) -> [f32; 4] {
+        [0, 1, 2, 3].map(|n| self.float(CLIP + n, vertex))
+    }
+
+    pub fn varying(&self, index: usize, vertex: u32) -> f32 {
+        self.float(VARYINGS + index, vertex)
     }
 }
 
-type Plane = [u32; PLANE_STRIDE * LANES];
-
-/// The results of a run, by a vertex's place in it.
-#[derive(Clone, Copy)]
-pub(super) struct Shaded<'a> {
-    fixed: &'a [Plane; VARYINGS],
-    varyings: &'a [Plane],
+/// How many groups of four words a vertex's row has: its corner, then its varyings.
+fn groups(varyings: usize) -> usize {
+    1 + varyings.div_ceil(4)
 }
 
-impl Shaded<'_> {
-    #[inline(always)]
-    fn word(self, plane: usize, vertex: u32) -> u32 {
-        self.fixed[plane][vertex as usize % RUN]
+/// Reads [`Vertices::rows`] in a routine whose records they are.
+pub(super) struct Rows<'a> {
+    lowering: &'a Lowering,
+    groups: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(lowering: &'a Lowering, varyings: usize) -> Self {
+        Self { lowering, groups: groups(varyings) }
     }
 
-    /// As from [`Viewport::outcode`].
-    #[inline(always)]
-    pub fn outcode(self, vertex: u32) -> u32 {
-        self.word(OUTCODE, vertex)
+    fn group(&self, group: usize, vertex: Int<Word<'a>>) -> [Int<Word<'a>>; 4] {
+        let index = vertex * self.groups as i32 + group as i32;
+        self.lowering.fetch(Buffer::Records, size_of::<i32x4>(), (RUN * self.groups) as u32, index)
     }
 
-    /// Meaningful if the outcode is 0, as is [`Self::corner`].
-    #[inline(always)]
-    pub fn position(self, vertex: u32) -> [i32; 2] {
-        unrolled!([0, 1], |axis| self.word(POSITION + axis, vertex) as i32)
+    /// Meaningful for a vertex inside the clip volume.
+    pub fn corner(&self, vertex: Int<Word<'a>>) -> Corner<Word<'a>> {
+        let [x, y, depth, inverse_w] = self.group(0, vertex);
+        Corner { position: [x, y], depth: depth.asfloat(), inverse_w: inverse_w.asfloat() }
     }
 
-    #[inline(always)]
-    pub fn corner(self, vertex: u32) -> Corner {
-        let [depth, inverse_w] = unrolled!([DEPTH, INVERSE_W], |plane| f32::from_bits(self.word(plane, vertex)));
-        Corner { position: self.position(vertex), depth, inverse_w }
+    pub fn varying(&self, index: usize, vertex: Int<Word<'a>>) -> Float<Word<'a>> {
+        self.group(1 + index / 4, vertex)[index % 4].asfloat()
     }
 
-    pub fn clip_position(self, vertex: u32) -> [f32; 4] {
-        [0, 1, 2, 3].map(|n| f32::from_bits(self.word(CLIP + n, vertex)))
-    }
-
-    #[inline(always)]
-    pub fn varying(self, index: usize, vertex: u32) -> f32 {
-        f32::from_bits(self.varyings[index][vertex as usize % RUN])
+    /// Whether any of a triangle's corners may be outside the clip volume, and whether all are outside one plane.
+    pub fn clipping(corners: [Corner<Word<'a>>; 3]) -> [Bool<Word<'a>>; 2] {
+        let [a, b, c] = corners.map(|corner| corner.depth.bits());
+        [(a | b | c).lt(0), Int::from(0).lt((a & b & c) ^ i32::MIN)]
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
-use wide::{f32x4, u64x2};
+use bytemuck::{Pod, Zeroable, cast};
+use wide::{f32x4, u32x4};
 
+use super::Buffer;
 use crate::texture::Packed;
 
 pub(crate) const LANES: usize = 16;
@@ -45,12 +46,12 @@ pub(crate) struct Tag {
 }
 
 impl Tag {
-    /// A tag whose own words are the first two lanes of `words`, of which the others must
-    /// be 0. It is made in a register, so that queueing it takes one store.
+    /// This tag, whose first three words must be 0, with the first two lanes of `words`, whose others must be 0.
+    /// It is made in a register, so that queueing it takes one store.
     #[inline(always)]
-    pub fn new(words: f32x4, bits: u16, place: u16, record: u32) -> Self {
-        let rest = u64::from(bits) | u64::from(place) << 16 | u64::from(record) << 32;
-        bytemuck::cast(bytemuck::cast::<_, u64x2>(words) | u64x2::from_array([0, rest]))
+    pub fn with(self, words: f32x4, bits: u16, place: u16) -> Self {
+        let third = u32x4::from_array([0, 0, u32::from(bits) | u32::from(place) << 16, 0]);
+        cast(cast::<_, u32x4>(self) | cast::<_, u32x4>(words) | third)
     }
 }
 
@@ -65,7 +66,7 @@ pub(super) struct Item {
 impl Item {
     /// Words `4 * group..` of each quad's tag.
     pub fn words(&self, group: u8) -> [[u32; 4]; 4] {
-        if group == 0 { bytemuck::cast(self.tags) } else { self.more }
+        if group == 0 { cast(self.tags) } else { self.more }
     }
 }
 
@@ -86,6 +87,16 @@ impl Lengths {
     }
 }
 
+/// For the lanes of two quads, a byte for each that is 1 if it has any.
+static QUADS: [u16; 256] = {
+    let (mut table, mut lanes) = ([0; 256], 0);
+    while lanes < 256 {
+        table[lanes] = u16::from_le_bytes([(lanes & 15 != 0) as u8, (lanes >> 4 != 0) as u8]);
+        lanes += 1;
+    }
+    table
+};
+
 /// Up to [`BATCH`] vectors of work, as a queue for each of the four quads.
 #[derive(Default)]
 pub(crate) struct Batch([Item; BATCH]);
@@ -104,9 +115,8 @@ impl Batch {
         for quad in 0..4 {
             self.write(*lengths, quad, tag, more);
         }
-        // Spreads the four nibbles to bytes, in which adding 15 carries unless the nibble is 0.
-        let pairs = (u32::from(lanes) | u32::from(lanes) << 8) & 0x00ff_00ff;
-        lengths.0 += ((((pairs | pairs << 4) & 0x0f0f_0f0f) + 0x0f0f_0f0f) >> 4) & 0x0101_0101;
+        let [upper, lower] = lanes.to_le_bytes();
+        lengths.0 += u32::from(QUADS[usize::from(upper)]) | u32::from(QUADS[usize::from(lower)]) << 16;
     }
 
     #[inline(always)]
@@ -140,4 +150,13 @@ pub(crate) struct Bindings<'a> {
     pub uniforms: &'a [u32],
     pub records: &'a [u32],
     pub textures: &'a [Arc<Packed>],
+}
+
+impl Bindings<'_> {
+    pub(super) fn bytes(&self, buffer: Buffer) -> &[u8] {
+        match buffer {
+            Buffer::Texture(index) => &self.textures[usize::from(index)].bytes,
+            Buffer::Records => bytemuck::cast_slice(self.records),
+        }
+    }
 }

@@ -163,11 +163,11 @@ impl<D: Domain + Pod> Evaluator<D> {
                     }
                 }
             }
-            Op::Port(Port::Fetch { texture, stride }) => {
-                let texture = &bindings.textures[usize::from(texture)].bytes;
+            Op::Port(Port::Fetch { from, stride }) => {
+                let bytes = bindings.bytes(from);
                 for vector in live {
                     let cell = |lane: usize| {
-                        &texture[usize::from(stride) * columns[args[0]][vector].0[lane] as usize..][..FETCH]
+                        &bytes[usize::from(stride) * columns[args[0]][vector].0[lane] as usize..][..FETCH]
                     };
                     let quads: [[i32x4; 4]; 4] = filled(|quad| {
                         i32x4::transpose(filled(|lane| bytemuck::pod_read_unaligned(cell(4 * quad + lane))))
@@ -184,6 +184,8 @@ impl<D: Domain + Pod> Evaluator<D> {
                     .filter(|&vector| columns[args[0]][vector].0.iter().fold(0, |any, lane| any | lane) != 0)
                     .collect();
             }
+            #[cfg(target_arch = "x86_64")]
+            Op::Port(Port::Fused(_)) => unreachable!("these are for generated code"),
             Op::Port(Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_)) => {
                 unreachable!("these are operands")
             }
@@ -224,11 +226,13 @@ fn compute<D: Domain + Pod>(
                 (Primitive::$binary, Some((0, shared))) => apply!($binary, b in b; shared, b),
                 (Primitive::$binary, Some((_, shared))) => apply!($binary, a in a; a, shared),)*
                 (Primitive::Select, _) => apply!(Select, a in a, b in b, c in c; a, b, c),
+                (Primitive::MulAdd, _) => apply!(MulAdd, a in a, b in b, c in c; a, b, c),
             }
         };
     }
     specialise! {
         Sqrt Floor Round Neg Abs Not IntToFloat RoundToInt ToBits FromBits;
-        Add Sub Mul Div Lesser Greater Lt Le Eq Ne IAdd ISub IMul IAnd IOr IXor Shl Shr Sar IMin IMax Dot16 ILt IEq And Or
+        Add Sub Mul Div Lesser Greater Lt Le Eq Ne IAdd ISub IMul IAnd IOr IXor Shl Shr Sar IMin IMax Dot16
+        MulHigh16 ILt IEq And Or
     }
 }

@@ -12,7 +12,7 @@ pub enum Simd {
     Scalar,
     /// The SIMD that the build targets, such as SSE2 or NEON.
     Portable,
-    /// Generated code for x86-64 with AVX2.
+    /// Generated code for x86-64 with AVX2 and FMA.
     Avx2,
     /// Generated code for x86-64 with AVX-512 (F, BW, DQ and VL).
     Avx512,
@@ -38,6 +38,7 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => {
                 is_x86_feature_detected!("avx2")
+                    && is_x86_feature_detected!("fma")
                     && is_x86_feature_detected!("bmi1")
                     && is_x86_feature_detected!("bmi2")
                     && is_x86_feature_detected!("popcnt")

@@ -37,7 +37,7 @@ pub(super) fn gather(stage: &mut Vec<Instruction>) -> Vec<Memo> {
             }
             _ => matches!(arg, Operand::Const(_) | Operand::Uniform(_)),
         };
-        let follows = matches!(instruction.op, Op::Primitive(_)) && instruction.args.iter().all(&mut adds);
+        let follows = instruction.op.is_arithmetic() && instruction.args.iter().all(&mut adds);
         all.sort_unstable();
         all.dedup();
         let is_floor = instruction.op == Op::Primitive(Primitive::Floor);

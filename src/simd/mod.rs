@@ -20,5 +20,5 @@ mod x86;
 pub(crate) use batch::{Batch, Bindings, LANES, Lengths, PLANE, PLANE_STRIDE, Packing, Tag, Vector};
 pub use level::Simd;
 pub(crate) use native::{Isa, Native, fill_rows};
-pub(crate) use port::Port;
+pub(crate) use port::{Buffer, Port};
 pub(crate) use routine::{Routine, Scratch};

@@ -4,7 +4,7 @@
 
 use std::ops::{Add, BitOr, Mul};
 
-use wide::i32x16;
+use wide::{i16x32, i32x16};
 
 use super::{LANES, Simd};
 
@@ -19,6 +19,9 @@ pub(crate) trait Isa: Copy {
     fn splat(self, value: i32) -> Self::Ints {
         self.ints([value; LANES])
     }
+
+    /// The dot products of pairs of signed 16-bit numbers.
+    fn dot16(self, a: Self::Ints, b: Self::Ints) -> Self::Ints;
 
     /// The sign bit of each lane, the first one's lowest.
     fn sign_bits(self, ints: Self::Ints) -> u16;
@@ -107,6 +110,11 @@ impl Isa for Baseline {
     }
 
     #[inline(always)]
+    fn dot16(self, a: i32x16, b: i32x16) -> i32x16 {
+        bytemuck::cast::<_, i16x32>(a).dot(bytemuck::cast(b))
+    }
+
+    #[inline(always)]
     fn sign_bits(self, ints: i32x16) -> u16 {
         ints.to_bitmask() as u16
     }
@@ -176,6 +184,12 @@ mod x86 {
         }
 
         #[inline(always)]
+        fn dot16(self, Avx2Ints(a): Avx2Ints, Avx2Ints(b): Avx2Ints) -> Avx2Ints {
+            // SAFETY: `self` proves AVX2.
+            Avx2Ints(unsafe { [_mm256_madd_epi16(a[0], b[0]), _mm256_madd_epi16(a[1], b[1])] })
+        }
+
+        #[inline(always)]
         fn sign_bits(self, ints: Avx2Ints) -> u16 {
             let [low, high]: [__m256; 2] = bytemuck::cast(ints.0);
             // SAFETY: `self` proves AVX2.
@@ -189,6 +203,12 @@ mod x86 {
         #[inline(always)]
         fn ints(self, lanes: [i32; LANES]) -> Avx512Ints {
             Avx512Ints(bytemuck::cast(lanes))
+        }
+
+        #[inline(always)]
+        fn dot16(self, a: Avx512Ints, b: Avx512Ints) -> Avx512Ints {
+            // SAFETY: `self` proves AVX-512 BW.
+            Avx512Ints(unsafe { _mm512_madd_epi16(a.0, b.0) })
         }
 
         #[inline(always)]

@@ -38,6 +38,17 @@ pub(super) enum Op {
     Assign(Value),
 }
 
+impl Op {
+    /// Whether each lane's result depends on that lane's arguments alone.
+    pub fn is_arithmetic(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Port(Port::Fused(_)) => true,
+            _ => matches!(self, Self::Primitive(_)),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Instruction {
     pub op: Op,

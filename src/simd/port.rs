@@ -10,7 +10,7 @@ pub(crate) enum Port {
     Uniform(u32),
     /// One of the routine's tables, a word to a lane.
     Lanes(u32),
-    /// The word of one of the routine's tables that the argument, in 0..16, picks.
+    /// The word of one of the routine's tables that the argument's low four bits pick.
     LookUp(u32),
     /// Each lane takes the argument's value in this lane of its own quad.
     Swizzle([u8; 4]),
@@ -24,15 +24,25 @@ pub(crate) enum Port {
     Records(u32),
     /// The argument, or this limit if that is less as an unsigned number.
     Address(u32),
-    /// Four parts: the words of a texture from `stride` bytes times the argument on, which is an `Address`.
-    Fetch { texture: u16, stride: u8 },
+    /// Four parts: the words from `stride` bytes times the argument on, which is an `Address`.
+    Fetch { from: Buffer, stride: u8 },
     /// The words at each quad's place in this plane.
     Load(u16),
     /// Writes the argument there. Where no `Retire` or loop comes between a `Load` and a `Store`,
     /// each vector sees what the ones before it stored.
     Store(u16),
+    /// Several operations as one instruction. Only the code generator makes these, for itself.
+    #[cfg(target_arch = "x86_64")]
+    Fused(super::x86::Fused),
     /// Ends the work on a vector in none of whose lanes the argument holds. Not for use in loops.
     Retire,
+}
+
+/// What lanes can fetch from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Buffer {
+    Texture(u16),
+    Records,
 }
 
 impl Access for Port {

@@ -4,9 +4,9 @@
 //! rounding and conversions are not among them.
 
 use bytemuck::{Pod, Zeroable, cast};
-use wide::{f32x4, i16x8, i32x4, u32x4};
+use wide::{f32x4, i16x8, i32x4, u16x8, u32x4};
 
-use crate::math::{Domain, Primitive, Scalar, Type};
+use crate::math::{Domain, Primitive, Scalar, Type, WHOLE};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -28,8 +28,8 @@ impl Domain for Wide {
         let sign = u32x4::splat(1 << 31);
         let select = |mask: u32x4, then: u32x4, otherwise: u32x4| (mask & then) | (!mask & otherwise);
         let magnitude: f32x4 = cast(a & !sign);
-        // Adding 2^23 pushes out the fraction; larger numbers have none.
-        let whole = f32x4::splat(8_388_608.0);
+        // Larger numbers have no fraction.
+        let whole = f32x4::splat(WHOLE);
         let round =
             || select(cast(magnitude.simd_lt(whole)), cast::<_, u32x4>(magnitude + whole - whole) | (a & sign), a);
         let count = b.to_array()[0] & 31;
@@ -38,6 +38,7 @@ impl Domain for Wide {
             Add => cast(x + y),
             Sub => cast(x - y),
             Mul => cast(x * y),
+            MulAdd => cast(mul_add(x, y, cast(word(2)))),
             Div => cast(x / y),
             Sqrt => cast(x.sqrt()),
             Floor => {
@@ -69,6 +70,7 @@ impl Domain for Wide {
             IMin => cast(i.min(j)),
             IMax => cast(i.max(j)),
             Dot16 => cast(cast::<_, i16x8>(a).dot(cast(b))),
+            MulHigh16 => cast(u16x8::mul_keep_high(cast(a), cast(b))),
             ILt => cast(i.simd_lt(j)),
             IEq => a.simd_eq(b),
             Not => !a,
@@ -80,4 +82,22 @@ impl Domain for Wide {
             ToBits | FromBits => a,
         })
     }
+}
+
+/// `a * b + c`, rounded once. Where the build has no such instruction, a product of floats is exact
+/// as a double. Rounding the sum twice then goes wrong only if the double lies half way between two
+/// floats, and the test for that does not hold for denormals.
+#[inline(always)]
+fn mul_add(a: f32x4, b: f32x4, c: f32x4) -> f32x4 {
+    let [a, b, c] = [a.to_array(), b.to_array(), c.to_array()];
+    let each = |fused: fn(f32, f32, f32) -> f32| f32x4::from_array(std::array::from_fn(|n| fused(a[n], b[n], c[n])));
+    if cfg!(any(target_feature = "fma", target_arch = "aarch64")) {
+        return each(f32::mul_add);
+    }
+    let sums: [f64; 4] = std::array::from_fn(|n| f64::from(a[n]) * f64::from(b[n]) + f64::from(c[n]));
+    let rounded = f32x4::from_array(sums.map(|sum| sum as f32));
+    let dropped: u32x4 = u32x4::from_array(sums.map(|sum| sum.to_bits() as u32)) << 3;
+    let is_tiny = |lanes: f32x4| lanes.abs().simd_le(f32x4::splat(f32::MIN_POSITIVE));
+    let is_denormal: u32x4 = cast(is_tiny(rounded) & rounded.simd_ne(f32x4::ZERO));
+    if (dropped.simd_eq(u32x4::splat(1 << 31)) | is_denormal).any() { each(libm::fmaf) } else { rounded }
 }

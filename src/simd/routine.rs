@@ -6,7 +6,7 @@ use super::batch::{BATCH, Item, Live};
 use super::evaluate::Evaluator;
 use super::plan::{Operand, Plan, Step};
 use super::portable::Wide;
-use super::{Batch, Bindings, Lengths, Packing, Port, Simd, Vector};
+use super::{Batch, Bindings, Lengths, Packing, Port, Simd, Tag, Vector};
 use crate::bits::Bits;
 use crate::ir::{Graph, Location, MAX_LOOP_ITERATIONS};
 use crate::math::{Domain, Scalar};
@@ -40,12 +40,17 @@ pub(crate) struct Routine {
 impl Routine {
     /// Compiles a graph that reads `tables` and the first `uniforms` words.
     pub fn new(graph: &Graph<Port>, tables: Vec<Vector>, uniforms: usize, packing: Packing, simd: Simd) -> Self {
+        // Where the system forbids generated code, the evaluator gives the same bytes.
+        #[cfg(target_arch = "x86_64")]
+        if let Some(extensions) = super::x86::Extensions::of(simd) {
+            let plan = Plan::new(&super::x86::fuse(graph, extensions), tables.clone(), uniforms, packing);
+            if let Some(code) = super::x86::Code::new(&plan, extensions) {
+                return Self { plan, backend: Box::new(code) };
+            }
+        }
         let plan = Plan::new(graph, tables, uniforms, packing);
         let backend: Box<dyn Backend> = match simd {
             Simd::Scalar => Box::new(Evaluator::<Scalar>::new(&plan)),
-            // Where the system forbids generated code, the evaluator gives the same bytes.
-            #[cfg(target_arch = "x86_64")]
-            _ if let Some(code) = super::x86::Code::new(&plan, simd) => Box::new(code),
             _ => Box::new(Evaluator::<Wide>::new(&plan)),
         };
         Self { plan, backend }
@@ -65,6 +70,25 @@ impl Routine {
             };
             words.push(Scalar::primitive(*op, &args.iter().map(word).collect::<ArrayVec<_, 3>>()).0);
         }
+    }
+
+    /// Runs the first `vectors` of the planes, each in its own place.
+    pub fn run_over(
+        &self,
+        vectors: usize,
+        batch: &mut Batch,
+        bindings: Bindings,
+        planes: &mut [Vector],
+        scratch: &mut Scratch,
+    ) -> Result<(), Location> {
+        let mut lengths = Lengths::default();
+        for vector in 0..vectors {
+            batch.push_whole(&mut lengths, 1, Tag { place: vector as u16, ..Tag::default() }, None);
+            if lengths.is_full() || vector + 1 == vectors {
+                self.run(batch, std::mem::take(&mut lengths), bindings, planes, scratch)?;
+            }
+        }
+        Ok(())
     }
 
     /// Runs the `lengths` of `batch`, or gives the location of a loop that does not end.

@@ -63,7 +63,7 @@ fn operations() -> Vec<(Op, Vec<Type>)> {
             &[F::Min, F::Max],
             &[Float, Float],
         ),
-        (&[], &[F::Lerp], &[Float, Float, Float]),
+        (&[P::MulAdd], &[F::Lerp], &[Float, Float, Float]),
         (&[P::IntToFloat, P::FromBits], &[F::UintToFloat], &[Int]),
         (
             &[
@@ -79,6 +79,7 @@ fn operations() -> Vec<(Op, Vec<Type>)> {
                 P::IMin,
                 P::IMax,
                 P::Dot16,
+                P::MulHigh16,
                 P::ILt,
                 P::IEq,
             ],

@@ -4,6 +4,7 @@
 //! ahead to overlap one vector's chain with the next. So the loop takes two vectors in step
 //! where the registers allow. More than two gained nothing.
 
+mod fused;
 mod memo;
 mod select;
 
@@ -32,7 +33,7 @@ use crate::simd::{LANES, Port, Tag, Vector};
 const CONTEXT: Register = RDI;
 /// The vectors that are still to be run.
 const TO_DO: Register = ESI;
-/// The plan's tables and the constants.
+/// The first table.
 const POOL: Register = R11;
 const UNIFORMS: Register = R10;
 /// For each vector in hand: its slots, its item, and its first quad's record.
@@ -64,7 +65,9 @@ const VECTOR: usize = size_of::<Vector>();
 pub(super) struct Assembled {
     pub text: Vec<u8>,
     pub entries: Vec<usize>,
+    /// The constants, then the tables.
     pub pool: Vec<Vector>,
+    pub first_table: usize,
     /// In vectors.
     pub scratch: usize,
 }
@@ -77,7 +80,8 @@ pub(super) fn assemble(plan: &Plan, slots: &Slots, avx512: bool) -> Option<Assem
         avx512,
         strand: Strand::default(),
         registers: Registers::new(&[]),
-        pool: bytemuck::cast_slice(&plan.tables).to_vec(),
+        tables: plan.tables.clone(),
+        words: Vec::new(),
         constants: FxHashMap::default(),
         spilled: FxHashMap::default(),
         free_spills: Vec::new(),
@@ -85,10 +89,14 @@ pub(super) fn assemble(plan: &Plan, slots: &Slots, avx512: bool) -> Option<Assem
         lasting: FxHashSet::default(),
     };
     let entries = (0..plan.stages.len()).map(|stage| emitter.stage(stage)).collect();
-    let (pool, scratch) = (bytemuck::pod_collect_to_vec(&emitter.pool), BATCH * slots.count + emitter.spills);
+    emitter.words.resize(emitter.words.len().next_multiple_of(LANES), 0);
+    emitter.words.reverse();
+    let constants: Vec<Vector> = bytemuck::pod_collect_to_vec(&emitter.words);
+    let (first_table, scratch) = (constants.len(), BATCH * slots.count + emitter.spills);
+    let pool = [constants, emitter.tables].concat();
     // Displacements have 31 bits.
     i32::try_from(scratch * VECTOR).ok()?;
-    Some(Assembled { text: emitter.assembler.finish()?, entries, pool, scratch })
+    Some(Assembled { text: emitter.assembler.finish()?, entries, pool, first_table, scratch })
 }
 
 /// What a register is for. With AVX2, a mask is a vector like any other.
@@ -110,8 +118,10 @@ struct Emitter<'a> {
     /// That of the current instruction.
     strand: Strand,
     registers: Registers,
-    pool: Vec<u32>,
-    /// Each constant's offset in the pool.
+    tables: Vec<Vector>,
+    /// The constants, which run backward from the first table.
+    words: Vec<u32>,
+    /// Each one's offset from there.
     constants: FxHashMap<u32, usize>,
     spilled: FxHashMap<Held, usize>,
     free_spills: Vec<usize>,
@@ -310,8 +320,8 @@ impl Emitter<'_> {
                 // AVX2 cannot broadcast an instruction's operand.
                 let copies = if self.avx512 { 1 } else { LANES / 2 };
                 let offset = *self.constants.entry(bits).or_insert_with(|| {
-                    self.pool.extend(std::iter::repeat_n(bits, copies));
-                    4 * (self.pool.len() - copies)
+                    self.words.extend(std::iter::repeat_n(bits, copies));
+                    (4 * self.words.len()).wrapping_neg()
                 });
                 MemoryOperand { is_broadcast: self.avx512, ..at(POOL, offset) }
             }

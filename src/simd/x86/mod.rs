@@ -7,17 +7,36 @@
 
 mod assembler;
 mod emit;
+mod fuse;
 mod registers;
 
 use memmap2::{Mmap, MmapMut};
+
+pub(super) use fuse::{Fused, fuse};
 
 use super::batch::{BATCH, Item, Live};
 use super::plan::{Op, Operand, Plan};
 use super::routine::{Backend, Run, drive};
 use super::slots::{Housed, Slots};
-use super::{PLANE_STRIDE, Packing, Port, Simd, Vector};
+use super::{Buffer, PLANE_STRIDE, Packing, Port, Simd, Vector};
 use crate::ir::Location;
 use crate::texture::FETCH;
+
+/// What the code may use beside AVX2 and FMA. Having a value proves that this CPU has it all.
+#[derive(Clone, Copy)]
+pub(super) struct Extensions {
+    avx512: bool,
+    vnni: bool,
+}
+
+impl Extensions {
+    /// `None` if `simd` is not one of these back ends, or this CPU lacks it.
+    pub fn of(simd: Simd) -> Option<Self> {
+        let avx512 = simd == Simd::Avx512;
+        let vnni = avx512 && is_x86_feature_detected!("avx512vnni");
+        ((avx512 || simd == Simd::Avx2) && simd.is_available()).then_some(Self { avx512, vnni })
+    }
+}
 
 /// A stage's first argument.
 #[repr(C)]
@@ -27,7 +46,7 @@ struct Context {
     records: *const u32,
     /// The start of each texture's bytes.
     textures: *const *const u8,
-    /// The plan's tables, then its constants.
+    /// The first table. The constants lie before it.
     pool: *const Vector,
     planes: *mut Vector,
     /// Each vector's slots, then room for spilled registers.
@@ -45,6 +64,7 @@ pub(super) struct Code {
     /// Where in `text` each stage starts.
     entries: Vec<usize>,
     pool: Vec<Vector>,
+    first_table: usize,
     needs: Needs,
 }
 
@@ -54,6 +74,8 @@ struct Needs {
     uniforms: usize,
     /// From the start of a record.
     record: usize,
+    /// In bytes, as are those of the textures.
+    records: usize,
     textures: Vec<usize>,
     planes: usize,
     scratch: usize,
@@ -79,13 +101,15 @@ impl Needs {
                     reach(&mut needs.planes, (usize::from(plane) + 1) * PLANE_STRIDE)
                 }
                 (Op::Port(Port::Address(limit)), _) => limits[instruction.results[0]?.index()] = Some(limit),
-                (Op::Port(Port::Fetch { texture, stride }), address) => {
-                    let Some(Operand::Value(address)) = address else { return None };
-                    needs.textures.resize(needs.textures.len().max(usize::from(texture) + 1), 0);
-                    reach(
-                        &mut needs.textures[usize::from(texture)],
-                        usize::from(stride) * limits[address.index()]? as usize + FETCH,
-                    );
+                (Op::Port(Port::Fetch { from, stride }), address) => {
+                    let end = usize::from(stride) * limits[address?.value()?.index()]? as usize + FETCH;
+                    match from {
+                        Buffer::Records => reach(&mut needs.records, end),
+                        Buffer::Texture(index) => {
+                            needs.textures.resize(needs.textures.len().max(usize::from(index) + 1), 0);
+                            reach(&mut needs.textures[usize::from(index)], end);
+                        }
+                    }
                 }
                 _ => {}
             }
@@ -103,6 +127,7 @@ impl Needs {
         items.len() <= BATCH
             && bindings.uniforms.len() >= self.uniforms
             && (self.record == 0 || bindings.records.len() >= last_record as usize + self.record)
+            && size_of_val(bindings.records) >= self.records
             && bindings.textures.len() >= self.textures.len()
             && bindings.textures.iter().zip(&self.textures).all(|(texture, &need)| texture.bytes.len() >= need)
             && planes.len() >= self.planes
@@ -111,18 +136,16 @@ impl Needs {
 }
 
 impl Code {
-    /// `None` if `simd` is not one of these back ends, this CPU lacks it, or the system refuses.
-    pub fn new(plan: &Plan, simd: Simd) -> Option<Self> {
-        if !matches!(simd, Simd::Avx2 | Simd::Avx512) || !simd.is_available() {
-            return None;
-        }
-        let assembled = emit::assemble(plan, &Slots::new(plan, Housed::BetweenStages), simd == Simd::Avx512)?;
+    /// `None` if the system refuses.
+    pub fn new(plan: &Plan, extensions: Extensions) -> Option<Self> {
+        let assembled = emit::assemble(plan, &Slots::new(plan, Housed::BetweenStages), extensions.avx512)?;
         let mut text = MmapMut::map_anon(assembled.text.len().max(1)).ok()?;
         text[..assembled.text.len()].copy_from_slice(&assembled.text);
         Some(Self {
             text: text.make_exec().ok()?,
             entries: assembled.entries,
             pool: assembled.pool,
+            first_table: assembled.first_table,
             needs: Needs::of(plan, assembled.scratch)?,
         })
     }
@@ -144,13 +167,13 @@ impl Backend for Code {
             uniforms: run.bindings.uniforms.as_ptr(),
             records: run.bindings.records.as_ptr(),
             textures: textures.as_ptr(),
-            pool: self.pool.as_ptr(),
+            pool: self.pool.as_ptr().wrapping_add(self.first_table),
             planes: run.planes.as_mut_ptr(),
             scratch: run.scratch.as_mut_ptr(),
         };
         drive(plan, run.items.len(), |stage, live| {
             // SAFETY: `emit` put a function of this signature there, `text` is executable and outlives
-            // the call, and `new` checked that this CPU has the instructions.
+            // the call, and `Extensions` showed that this CPU has the instructions.
             let function =
                 unsafe { std::mem::transmute::<*const u8, Stage>(self.text[self.entries[stage]..].as_ptr()) };
             // SAFETY: `live` is not empty and holds indices of `items`. The assertion above covers all

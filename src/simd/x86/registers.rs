@@ -60,10 +60,19 @@ impl Registers {
             .inspect(|register| self.pinned |= 1 << register)
     }
 
+    /// A register that holds `operand`.
+    pub fn holder(&self, operand: Held) -> Option<usize> {
+        self.holds.iter().position(|holds| holds.is_some_and(|(held, _)| held == operand))
+    }
+
+    /// How many more times `operand` is read, by the current instruction too.
+    pub fn reads_left(&self, operand: Held) -> usize {
+        self.uses.get(&operand).map_or(0, Vec::len)
+    }
+
     /// Whether `operand` will be read again after now, and a register could keep it without another giving way.
     pub fn is_worth_keeping(&self, operand: Held, class: Range<usize>) -> bool {
-        self.uses.get(&operand).is_some_and(|uses| uses.len() > 1)
-            && class.filter(|&register| self.next_read(register) == NEVER).count() > 3
+        self.reads_left(operand) > 1 && class.filter(|&register| self.next_read(register) == NEVER).count() > 3
     }
 
     /// A pinned register that is to hold `operand`, or nothing for a temporary, and what it held that is still needed.

@@ -11,16 +11,18 @@ use crate::math::Primitive;
 use crate::simd::plan::{Instruction, Op, Operand};
 use crate::simd::x86::Context;
 use crate::simd::x86::assembler::{Arg, at, indexed, put};
-use crate::simd::{PLANE_STRIDE, Packing, Port, Tag};
+use crate::simd::x86::fuse::predicate;
+use crate::simd::{Buffer, PLANE_STRIDE, Packing, Port, Tag};
 
 /// An instruction for AVX2, and its twin for AVX-512.
-type Pair = [Code; 2];
+pub(super) type Pair = [Code; 2];
 
 const AND: Pair = [VEX_Vpand_ymm_ymm_ymmm256, EVEX_Vpandd_zmm_k1z_zmm_zmmm512b32];
 const XOR: Pair = [VEX_Vpxor_ymm_ymm_ymmm256, EVEX_Vpxord_zmm_k1z_zmm_zmmm512b32];
 const OR: Pair = [VEX_Vpor_ymm_ymm_ymmm256, EVEX_Vpord_zmm_k1z_zmm_zmmm512b32];
+pub(super) const MIN: Pair = [VEX_Vpminsd_ymm_ymm_ymmm256, EVEX_Vpminsd_zmm_k1z_zmm_zmmm512b32];
 const ROUND: Pair = [VEX_Vroundps_ymm_ymmm256_imm8, EVEX_Vrndscaleps_zmm_k1z_zmmm512b32_imm8_sae];
-const COMPARE: Pair = [VEX_Vcmpps_ymm_ymm_ymmm256_imm8, EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae];
+pub(super) const COMPARE: Pair = [VEX_Vcmpps_ymm_ymm_ymmm256_imm8, EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae];
 const SHUFFLE: Pair = [VEX_Vshufps_ymm_ymm_ymmm256_imm8, EVEX_Vshufps_zmm_k1z_zmm_zmmm512b32_imm8];
 const PERMUTE: Pair = [VEX_Vpermps_ymm_ymm_ymmm256, EVEX_Vpermps_zmm_k1z_zmm_zmmm512b32];
 /// Each shift by a constant, and by a count in each lane.
@@ -79,24 +81,17 @@ impl Emitter<'_> {
             IAdd => binary([VEX_Vpaddd_ymm_ymm_ymmm256, EVEX_Vpaddd_zmm_k1z_zmm_zmmm512b32]),
             ISub => binary([VEX_Vpsubd_ymm_ymm_ymmm256, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32]),
             IMul => binary([VEX_Vpmulld_ymm_ymm_ymmm256, EVEX_Vpmulld_zmm_k1z_zmm_zmmm512b32]),
-            IMin => binary([VEX_Vpminsd_ymm_ymm_ymmm256, EVEX_Vpminsd_zmm_k1z_zmm_zmmm512b32]),
+            IMin => binary(MIN),
             IMax => binary([VEX_Vpmaxsd_ymm_ymm_ymmm256, EVEX_Vpmaxsd_zmm_k1z_zmm_zmmm512b32]),
             IEq => binary([VEX_Vpcmpeqd_ymm_ymm_ymmm256, EVEX_Vpcmpeqd_kr_k1_zmm_zmmm512b32]),
             IAnd => binary(AND),
             IOr => binary(OR),
             IXor => binary(XOR),
-            Dot16 => {
-                // This one cannot broadcast from memory.
-                if self.avx512 && !matches!(operands[1], Operand::Value(_)) {
-                    self.register(operands[1], Class::Words);
-                }
-                self.binary(i, [VEX_Vpmaddwd_ymm_ymm_ymmm256, EVEX_Vpmaddwd_zmm_k1z_zmm_zmmm512], operands, None);
-            }
+            Dot16 => self.on_halves(i, [VEX_Vpmaddwd_ymm_ymm_ymmm256, EVEX_Vpmaddwd_zmm_k1z_zmm_zmmm512], operands),
+            MulHigh16 => self.on_halves(i, [VEX_Vpmulhuw_ymm_ymm_ymmm256, EVEX_Vpmulhuw_zmm_k1z_zmm_zmmm512], operands),
+            MulAdd => self.mul_add(i),
             ILt => self.binary(i, [VEX_Vpcmpgtd_ymm_ymm_ymmm256, EVEX_Vpcmpgtd_kr_k1_zmm_zmmm512b32], [b, a], None),
-            Eq => self.binary(i, COMPARE, operands, Some(0)),
-            Lt => self.binary(i, COMPARE, operands, Some(1)),
-            Le => self.binary(i, COMPARE, operands, Some(2)),
-            Ne => self.binary(i, COMPARE, operands, Some(4)),
+            Eq | Lt | Le | Ne => self.binary(i, COMPARE, operands, predicate(op)),
             Neg => self.binary(i, XOR, [a, Operand::Const(1 << 31)], None),
             Abs => self.binary(i, AND, [a, Operand::Const(!(1 << 31))], None),
             ToBits | FromBits => self.binary(i, OR, [a, a], None),
@@ -141,7 +136,7 @@ impl Emitter<'_> {
     }
 
     /// The register for an instruction's result, which may be that of an operand.
-    fn result(&mut self, i: &Instruction) -> Register {
+    pub(super) fn result(&mut self, i: &Instruction) -> Register {
         self.release(i);
         self.allocate(i.results[0].map(Operand::Value), i.results[0].map_or(Class::Words, |value| self.class_of(value)))
     }
@@ -152,10 +147,18 @@ impl Emitter<'_> {
         self.assembler.put(self.pick(pair), &args[..2 + usize::from(byte.is_some())]);
     }
 
-    fn binary(&mut self, i: &Instruction, pair: Pair, [a, b]: [Operand; 2], byte: Option<u8>) {
+    pub(super) fn binary(&mut self, i: &Instruction, pair: Pair, [a, b]: [Operand; 2], byte: Option<u8>) {
         let (a, b) = (self.register(a, Class::Words), self.source(b));
         let args = [self.result(i).into(), a.into(), b, byte.unwrap_or(0).into()];
         self.assembler.put(self.pick(pair), &args[..3 + usize::from(byte.is_some())]);
+    }
+
+    /// An instruction on 16-bit numbers, which cannot broadcast from memory.
+    fn on_halves(&mut self, i: &Instruction, pair: Pair, operands: [Operand; 2]) {
+        if self.avx512 && operands[1].value().is_none() {
+            self.register(operands[1], Class::Words);
+        }
+        self.binary(i, pair, operands, None);
     }
 
     fn shift(&mut self, i: &Instruction, [by_constant, by_lanes]: [Pair; 2]) {
@@ -184,6 +187,7 @@ impl Emitter<'_> {
                     None,
                 );
             }
+            Port::Fused(fused) => self.fused(fused, i),
             Port::LookUp(table) => self.look_up(i, table as usize),
             Port::Tags(group) => {
                 let result = self.result(i);
@@ -239,7 +243,7 @@ impl Emitter<'_> {
                     }
                 }
             }
-            Port::Fetch { texture, stride } => self.fetch(i, texture.into(), stride.into()),
+            Port::Fetch { from, stride } => self.fetch(i, from, stride.into()),
             Port::Retire => {
                 let mask = self.register(i.args[0], Class::Mask);
                 self.release(i);
@@ -297,11 +301,16 @@ impl Emitter<'_> {
 
     /// Loads each lane's 16 bytes and transposes them. The CPUs' own gathers are slower, several
     /// times so on AMD's and on Intel's with current microcode.
-    fn fetch(&mut self, i: &Instruction, texture: usize, stride: u32) {
+    fn fetch(&mut self, i: &Instruction, from: Buffer, stride: u32) {
         let addresses = self.memory(i.args[0]);
         self.release(i);
-        put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, textures)));
-        put!(self.assembler, Mov_r64_rm64, RDX, at(RDX, 8 * texture));
+        match from {
+            Buffer::Records => put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, records))),
+            Buffer::Texture(index) => {
+                put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, textures)));
+                put!(self.assembler, Mov_r64_rm64, RDX, at(RDX, 8 * usize::from(index)));
+            }
+        }
         let rows = [(); 4].map(|()| self.allocate(None, Class::Words));
         // Loads are what limits this, so addresses are read two at a time.
         for (n, quad) in (0u8..).zip(self.quads()) {
