@@ -35,7 +35,7 @@ pub enum Type {
 
 /// An operation with one exact result, which every CPU can give in an instruction or a few.
 ///
-/// Floats round to nearest even, and two operations are never fused into one; integers wrap.
+/// Floats round to nearest even, and only `MulAdd` rounds once for two operations; integers wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
     /// `a + b`.

@@ -18,7 +18,7 @@ use super::triangle::{Edge, offset_from, pixel_centre};
 use super::unrolled;
 use crate::bits::Bits;
 use crate::ir::Location;
-use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine, Tag};
+use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine, Tag, prefetch};
 
 /// `std::array::from_fn`, for a constant.
 macro_rules! table {
@@ -136,7 +136,7 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
         let (mut lengths, mut listed) = (Lengths::default(), 0);
         for (index, &record) in records.iter().enumerate() {
             if let Some(&later) = records.get(index + AHEAD) {
-                unrolled!([0, LANES], |word| isa.prefetch(words.as_ptr().wrapping_add(later as usize + word)));
+                unrolled!([0, LANES], |word| prefetch(words.as_ptr().wrapping_add(later as usize + word)));
             }
             let slot = index % TRIANGLES;
             if slot == 0 || listed > LISTED {
@@ -160,10 +160,9 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
 
             // Sets of stamps are bits, for four rows of the tile at a time.
             let columns = ((2u64 << right) - (1 << left)) * 0x0001_0001_0001_0001;
-            let mut row = top;
-            while row <= bottom {
+            let sets = self.classify(isa, slot, top, bottom);
+            for (row, [touched, covered]) in (top..bottom + 1).step_by(4).zip(sets) {
                 let in_box = columns & (u64::MAX >> (STAMPS as i32 * (3 - (bottom - row).min(3))));
-                let [touched, covered] = self.classify(isa, slot, row);
                 // A few covered stamps are tested like the rest, which keeps the list long.
                 let covered = if (in_box & covered).count_ones() >= 8 && self.work.scissor.is_none() {
                     in_box & covered
@@ -186,7 +185,6 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
                     self.work.workspace.listing.stamps[listed] = entry(row) + stamp as u16;
                     listed += 1;
                 }
-                row += 4;
             }
         }
         self.test_listed(isa, &mut listed, &mut lengths)?;
@@ -219,23 +217,27 @@ impl<'a, const SAMPLES: usize, const WHOLE: bool> Fill<'a, SAMPLES, WHOLE> {
         reach >> 16 == 0
     }
 
-    /// Of four rows of stamps from `row` on, those that no edge is wholly outside of, and those that
-    /// all edges are wholly inside. Rows below the tile give anything.
+    /// For each four rows of stamps from `top` to `bottom`, those that no edge is wholly outside of, and those that
+    /// all edges are wholly inside. Rows below give anything.
     #[inline(always)]
-    fn classify<I: Isa>(&self, isa: I, slot: usize, row: i32) -> [u64; 2] {
+    fn classify<I: Isa>(&self, isa: I, slot: usize, top: i32, bottom: i32) -> [[u64; 2]; STAMPS / 4] {
         let placed = &self.work.workspace.listing.triangles[slot];
         let bounds = unrolled!([i32::max as fn(i32, i32) -> i32, i32::min], |extreme| unrolled!([0, 1, 2, 3], |n| {
             let start =
                 placed.starts[..SAMPLES].iter().fold(placed.starts[0][n], |start, sample| extreme(start, sample[n]));
             start + (extreme(placed.slopes[0][n], 0) + extreme(placed.slopes[1][n], 0)) * (SIDE - 1)
         }));
-        let mut sets = [0; 2];
-        for step in 0..4 {
-            let changes = placed.changes(isa, [isa.ints(COLUMNS), isa.splat((row + step) * SIDE)]);
-            sets = unrolled!([0, 1], |set| sets[set]
-                | u64::from(inside(isa, &bounds[set], &changes)) << (STAMPS as i32 * step));
+        let mut changes = placed.changes(isa, [isa.ints(COLUMNS), isa.splat(top * SIDE)]);
+        let down = unrolled!([0, 1, 2], |n| isa.splat(placed.slopes[1][n] * SIDE));
+        let mut all = [[0; 2]; STAMPS / 4];
+        for sets in &mut all[..=(bottom - top) as usize % STAMPS / 4] {
+            for step in 0..4 {
+                *sets = unrolled!([0, 1], |set| sets[set]
+                    | u64::from(inside(isa, &bounds[set], &changes)) << (STAMPS * step));
+                changes = unrolled!([0, 1, 2], |n| changes[n] + down[n]);
+            }
         }
-        sets
+        all
     }
 
     /// Queues what the listed stamps cover, and empties the list.
@@ -315,7 +317,7 @@ impl<'a, const SAMPLES: usize, const WHOLE: bool> Fill<'a, SAMPLES, WHOLE> {
         coverage: [u16; SAMPLES],
     ) -> Result<(), Location> {
         let batch = &mut self.work.workspace.batch;
-        let (tag, more) = tag(triangle, offset + f32x4::from_array(OFFSETS[stamp]), coverage, stamp as u16);
+        let (tag, more) = tag(triangle, offset + f32x4::from_array(OFFSETS[stamp]), coverage, stamp as u8);
         if WHOLE {
             batch.push_whole(lengths, 1, tag, more);
         } else {

@@ -25,7 +25,7 @@ pub(super) fn tag<const SAMPLES: usize>(
     triangle: Tag,
     offset: f32x4,
     coverage: [u16; SAMPLES],
-    place: u16,
+    place: u8,
 ) -> (Tag, Option<[u32; 4]>) {
     let word = |sample: usize| u32::from(coverage[sample % SAMPLES]);
     (triangle.with(offset, coverage[0], place), (SAMPLES > 1).then(|| [word(0), word(1), word(2), word(3)]))

@@ -77,6 +77,8 @@ impl Records {
         if self.words.len() < self.len {
             self.words.resize(self.len.next_multiple_of(1024), 0);
         }
+        // A large frame's records are not in cache.
+        [256, 272].iter().for_each(|ahead| crate::simd::prefetch(self.words.as_ptr().wrapping_add(start + ahead)));
         (start as u32, &mut self.words[start..start + len])
     }
 }

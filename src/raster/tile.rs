@@ -15,7 +15,7 @@ use super::unrolled;
 use crate::ir::endless_loop;
 use crate::simd::{
     Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, PLANE_STRIDE, Packing, Routine, Scratch, Tag, Vector,
-    fill_rows,
+    fill_rows, prefetch_ends,
 };
 use crate::{Readback, Rect, Result, Samples, Simd, Target};
 
@@ -133,6 +133,7 @@ impl<'a> Tiles<'a> {
             fill_rows(color, |_, _| piece);
             return Ok(());
         }
+        prefetch_ends(color);
         self.simd.run(Clear { tiles: self, planes: &mut workspace.planes });
         bins.iter().try_for_each(|bin| self.draw_bin(bin, index.map(|index| (index * TILE) as i32), workspace))?;
         if let Some(routine) = &self.resolve {

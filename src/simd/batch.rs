@@ -11,7 +11,7 @@ use crate::texture::Packed;
 pub(crate) const LANES: usize = 16;
 /// The most vectors in a batch. More spread the cost of starting a stage; fewer keep the values
 /// that pass between stages in the first-level cache.
-pub(super) const BATCH: usize = 32;
+pub(super) const BATCH: usize = 64;
 /// The vectors in a plane: a tile's pixels, or a run of vertices.
 pub(crate) const PLANE: usize = 256;
 /// The vectors from one plane to the next. One spare keeps planes out of each other's cache sets.
@@ -49,9 +49,17 @@ impl Tag {
     /// This tag, whose first three words must be 0, with the first two lanes of `words`, whose others must be 0.
     /// It is made in a register, so that queueing it takes one store.
     #[inline(always)]
-    pub fn with(self, words: f32x4, bits: u16, place: u16) -> Self {
-        let third = u32x4::from_array([0, 0, u32::from(bits) | u32::from(place) << 16, 0]);
-        cast(cast::<_, u32x4>(self) | cast::<_, u32x4>(words) | third)
+    pub fn with(self, words: f32x4, bits: u16, place: u8) -> Self {
+        static PLACES: [[u32; 4]; PLANE] = {
+            let (mut table, mut place) = ([[0; 4]; PLANE], 0);
+            while place < PLANE {
+                table[place][2] = (place as u32) << 16;
+                place += 1;
+            }
+            table
+        };
+        let bits = u32x4::from_array([0, 0, u32::from(bits), 0]);
+        cast(cast::<_, u32x4>(self) | bits | cast::<_, u32x4>(words) | u32x4::from_array(PLACES[usize::from(place)]))
     }
 }
 
@@ -98,8 +106,13 @@ static QUADS: [u16; 256] = {
 };
 
 /// Up to [`BATCH`] vectors of work, as a queue for each of the four quads.
-#[derive(Default)]
 pub(crate) struct Batch([Item; BATCH]);
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self([Item::default(); BATCH])
+    }
+}
 
 impl Batch {
     /// Appends a whole vector, if `lanes` has any bit set. The queues must have room.

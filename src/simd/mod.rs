@@ -19,6 +19,6 @@ mod x86;
 
 pub(crate) use batch::{Batch, Bindings, LANES, Lengths, PLANE, PLANE_STRIDE, Packing, Tag, Vector};
 pub use level::Simd;
-pub(crate) use native::{Isa, Native, fill_rows};
+pub(crate) use native::{Isa, Native, fill_rows, prefetch, prefetch_ends};
 pub(crate) use port::{Buffer, Port};
 pub(crate) use routine::{Routine, Scratch};

@@ -100,7 +100,9 @@ impl Routine {
         planes: &mut [Vector],
         Scratch(scratch): &mut Scratch,
     ) -> Result<(), Location> {
-        scratch.resize(scratch.len().max(self.backend.scratch()), Vector::default());
+        if scratch.len() < self.backend.scratch() {
+            scratch.resize(self.backend.scratch(), Vector::default());
+        }
         self.backend.run(&self.plan, Run { items: batch.items(lengths, self.plan.packing), bindings, planes, scratch })
     }
 }
@@ -128,7 +130,7 @@ fn follow(
                 while looping != Live::NONE {
                     // A long loop goes on one vector at a time, which finds sooner that it never ends.
                     let turn = if rounds < MAX_LOOP_ITERATIONS / 16 { looping } else { looping.take(1).collect() };
-                    let counts = iterations.get_or_insert_default();
+                    let counts = iterations.get_or_insert([0; BATCH]);
                     for vector in turn {
                         counts[vector] += 1;
                         if counts[vector] > MAX_LOOP_ITERATIONS {

@@ -82,7 +82,12 @@ pub(crate) fn sample<D: Domain>(
         (Channel::Constant(bits), _) => f32::from_bits(bits).into(),
         (Channel::Stored(n), None) => sums[usize::from(n)],
         (Channel::Stored(n), Some(Codes::Bytes)) => sums[usize::from(n)] * (1.0 / (255 * WEIGHT_SUM) as f32),
-        (Channel::Stored(n), Some(Codes::Fine)) => sums[usize::from(n)] * (1.0 / (65535 * WEIGHT_SUM) as f32),
+        (Channel::Stored(n), Some(Codes::Fine)) => {
+            // With the reciprocal in two parts, a constant texture reads as exactly its `code / 65535`.
+            const RECIPROCAL: f64 = 1.0 / (65535 * WEIGHT_SUM) as f64;
+            let (sum, high) = (sums[usize::from(n)], RECIPROCAL as f32);
+            sum.mul_add(high, sum * (RECIPROCAL - f64::from(high)) as f32)
+        }
     })
 }
 

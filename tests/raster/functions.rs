@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::common::seeded;
-use crate::stage::{covered, draw, material};
+use crate::stage::{covered, draw, floats, material};
 use crate::strategies::wild;
 
 fn float(value: f32) -> Float<Scalar> {
@@ -113,6 +113,8 @@ struct Everything(usize);
 
 impl Everything {
     const GROUPS: usize = 11;
+    /// Which of the results it is.
+    const LERP: usize = 15;
 
     fn results<D: Domain>([a, b, c, d]: [Float<D>; 4]) -> [Float<D>; 4 * Self::GROUPS] {
         let (i, j) = (a.asint(), b.asint());
@@ -193,15 +195,90 @@ impl Kernel for Everything {
     }
 }
 
+/// Draws `kernel` with every back end, a pixel for each four of `operands`, which fill rows of 32.
+fn apply(kernel: &impl Kernel, operands: &[f32]) -> Vec<[f32; 4]> {
+    let sampler = Sampler { filter: Filter::Point, ..Sampler::default() };
+    let size = [32, operands.len() as u32 / 128];
+    let image = Rgba32FImage::from_raw(size[0], size[1], operands.to_vec()).unwrap();
+    let texture = Texture::new(image, TextureSettings { sampler, mipmaps: false, srgb: false }).unwrap();
+    floats(draw(&covered(size, material(kernel).with("_Operands", std::sync::Arc::new(texture)).unwrap())))
+}
+
 proptest! {
     #![proptest_config(seeded(2))]
 
     #[test]
     fn every_operation_has_the_same_bits_in_every_back_end(operands in vec(wild(), 4 * 32 * 32).no_shrink()) {
-        let settings = TextureSettings { sampler: Sampler { filter: Filter::Point, ..Sampler::default() }, mipmaps: false, srgb: false };
-        let texture = std::sync::Arc::new(Texture::new(Rgba32FImage::from_raw(32, 32, operands).unwrap(), settings).unwrap());
         for group in 0..Everything::GROUPS {
-            draw(&covered([32, 32], material(&Everything(group)).with("_Operands", texture.clone()).unwrap()));
+            apply(&Everything(group), &operands);
         }
+    }
+}
+
+/// Each exact result lies so near half way between two floats that rounding it to a double first gives the wrong one.
+#[test]
+fn lerp_rounds_its_product_and_sum_once() {
+    let through_double = |[a, b, t]: [f32; 3]| (f64::from(b - a) * f64::from(t) + f64::from(a)) as f32;
+    let once = |[a, b, t]: [f32; 3]| (b - a).mul_add(t, a);
+    let near_ties = (1..1 << 23).map(|n| 1.0 + n as f32 * f32::EPSILON).map(|a| [a, 0.0, 0.5 * f32::EPSILON / a]);
+    let hard: Vec<_> = near_ties.filter(|&case| through_double(case) != once(case)).take(32).collect();
+    assert_eq!(hard.len(), 32);
+    let operands: Vec<_> = hard.iter().flat_map(|&[a, b, t]| [a, b, t, 0.0]).collect();
+    for (&case, results) in hard.iter().zip(apply(&Everything(Everything::LERP / 4), &operands)) {
+        assert_eq!(results[Everything::LERP % 4], once(case));
+    }
+}
+
+/// A chain of the operations that generated code fuses. Each step is an operation, and how far back its operands are.
+struct Tangle(Vec<(u8, [usize; 2])>);
+
+impl Kernel for Tangle {
+    fn name(&self) -> &str {
+        "tangle"
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        vec![Property::texture("_Operands", "white"), Property::float("_Uniform", 0.3)]
+    }
+
+    fn fragment<D: Domain>(&self, f: &Fragment<D>) -> Float4<D> {
+        const MASKS: [u32; 6] = [0xff, 0xff00, 0x00ff_00ff, 0xffff_0000, 0xff00_00ff, 0x7f0];
+        let texel = f.sample("_Operands", f.uv()).0;
+        let mut words: Vec<_> = [f.float("_Uniform"), 1.0.into()].into_iter().chain(texel).map(Float::asint).collect();
+        let mut truths = vec![f.float("_Uniform").gt(0.0), texel[0].lt(texel[1])];
+        for &(op, [near, far]) in &self.0 {
+            let [i, j] = [near, far].map(|back| words[words.len() - 1 - back]);
+            let [p, q] = [near, far].map(|back| truths[truths.len() - 1 - back % 2]);
+            let ([x, y], bytes) = ([i, j].map(Int::asfloat), 8 * (far as i32 % 4));
+            match op {
+                0 => words.push(i << bytes),
+                1 => words.push(i.unsigned_shr(bytes)),
+                2 => words.push(i & MASKS[far] as i32),
+                3 => words.push(i & j),
+                4 => words.push(i | j),
+                5 => words.push(i ^ j),
+                6 => words.push(x.saturate().asint()),
+                7 => words.push(p.select(i + 1, j)),
+                8 => truths.push([x.lt(y), x.le(y), x.equals(y), x.differs(y)][(near + far) % 4]),
+                9 => truths.push(!(i & j).equals(0)),
+                10 => truths.push(!p),
+                _ => truths.push(p & q),
+            }
+        }
+        let [p, q] = [1, 2].map(|back| truths[truths.len() - back].to_float());
+        let word = words[words.len() - 1] + words[words.len() - 3];
+        Vector([(word & 0xffff).to_float(), word.unsigned_shr(16).to_float(), p, q])
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn fused_operations_keep_every_bit(
+        steps in vec((0..12u8, [0..2usize, 0..6]), 1..14),
+        operands in vec(wild(), 4 * 32).no_shrink(),
+    ) {
+        apply(&Tangle(steps), &operands);
     }
 }

@@ -146,6 +146,16 @@ fn every_constant_filters_to_exactly_itself() {
     }
 }
 
+#[test]
+fn sixteen_bit_constants_filter_to_exactly_themselves() {
+    let codes = |row: u32| [row * 257, 65535 - row, row, row * 251].map(|code| code as u16);
+    let image = ImageBuffer::<image::Rgba<u16>, _>::from_fn(4, 256 * 4, |_, y| codes(y / 4).into());
+    let settings = TextureSettings { mipmaps: false, ..TextureSettings::default() };
+    for (n, pixel) in (0..).zip(floats(draw(&showing(image, settings, [7, 256], [0.37, 1.0, 0.11, 0.0003])))) {
+        assert_eq!(pixel, codes(n / 7).map(|code| f32::from(code) / 65535.0));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 

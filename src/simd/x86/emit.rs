@@ -4,6 +4,7 @@
 //! ahead to overlap one vector's chain with the next. So the loop takes two vectors in step
 //! where the registers allow. More than two gained nothing.
 
+mod fetch;
 mod fused;
 mod memo;
 mod select;
@@ -13,7 +14,7 @@ use std::ops::Range;
 
 use iced_x86::Code::*;
 use iced_x86::Register::{
-    self, EAX, EDX, ESI, K0, R8, R9, R10, R11, R12, R13, R14, RAX, RBX, RDI, RDX, RSP, YMM0, ZMM0,
+    self, EAX, EDX, K0, R8, R9, R10, R11, R12, R13, R14, R15, RAX, RBP, RBX, RDI, RDX, RSI, RSP, YMM0, ZMM0,
 };
 use iced_x86::{Code, MemoryOperand, OpKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,18 +33,20 @@ use crate::simd::{LANES, Port, Tag, Vector};
 // The first two are a stage's arguments. RAX, RCX and RDX are free for any instruction's use.
 const CONTEXT: Register = RDI;
 /// The vectors that are still to be run.
-const TO_DO: Register = ESI;
+const TO_DO: Register = RSI;
 /// The first table.
 const POOL: Register = R11;
 const UNIFORMS: Register = R10;
+const PLANES: Register = RBP;
+const SCRATCH: Register = R15;
 /// For each vector in hand: its slots, its item, and its first quad's record.
 const SLOTS: [Register; 2] = [R8, R12];
 const ITEM: [Register; 2] = [R9, R13];
 const RECORD: [Register; 2] = [RBX, R14];
-const CALLEE_SAVED: [Register; 4] = [RBX, R12, R13, R14];
+const CALLEE_SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
 
 /// The bytes of stack that a stage takes for the words below. Windows has no red zone to keep them in.
-const LOCALS: i64 = 16;
+const LOCALS: i64 = 24;
 
 /// The set of vectors that go on to the next stage.
 fn kept() -> MemoryOperand {
@@ -52,12 +55,12 @@ fn kept() -> MemoryOperand {
 
 /// All ones once the memos hold a vector's results, and until then 0.
 fn memos_hold() -> MemoryOperand {
-    at(RSP, 4)
+    at(RSP, 8)
 }
 
 /// The index of each vector in hand.
 fn index_of(vector: usize) -> MemoryOperand {
-    at(RSP, 8 + 4 * vector)
+    at(RSP, 12 + 4 * vector)
 }
 
 const VECTOR: usize = size_of::<Vector>();
@@ -147,9 +150,11 @@ impl Emitter<'_> {
         put!(a, Sub_rm64_imm32, RSP, Arg::Number(OpKind::Immediate32to64, LOCALS));
         put!(a, Mov_r64_rm64, UNIFORMS, at(CONTEXT, offset_of!(Context, uniforms)));
         put!(a, Mov_r64_rm64, POOL, at(CONTEXT, offset_of!(Context, pool)));
-        put!(a, Mov_rm32_r32, kept(), TO_DO);
+        put!(a, Mov_r64_rm64, PLANES, at(CONTEXT, offset_of!(Context, planes)));
+        put!(a, Mov_r64_rm64, SCRATCH, at(CONTEXT, offset_of!(Context, scratch)));
+        put!(a, Mov_rm64_r64, kept(), TO_DO);
         if instructions.iter().any(|instruction| instruction.op == Op::Port(Port::Retire)) {
-            put!(a, Xor_rm32_r32, kept(), TO_DO);
+            put!(a, Xor_rm64_r64, kept(), TO_DO);
         }
         put!(a, Mov_rm32_imm32, memos_hold(), Arg::Number(OpKind::Immediate32, 0));
         let top = a.here();
@@ -157,13 +162,14 @@ impl Emitter<'_> {
             instructions.iter().flat_map(|instruction| &instruction.args).any(|arg| matches!(arg, Operand::Record(_)));
         (0..vectors).for_each(|vector| self.take_vector(vector, reads_record));
         self.body(instructions, memos, &strands);
+        self.prefetch(stage, vectors);
         let a = &mut self.assembler;
         if !memos.is_empty() {
             put!(a, Mov_rm32_imm32, memos_hold(), Arg::Number(OpKind::Immediate32, -1));
         }
-        put!(a, Test_rm32_r32, TO_DO, TO_DO);
+        put!(a, Test_rm64_r64, TO_DO, TO_DO);
         put!(a, Jne_rel32_64, Arg::Number(OpKind::NearBranch64, top as i64));
-        put!(a, Mov_r32_rm32, EAX, kept());
+        put!(a, Mov_r64_rm64, RAX, kept());
         put!(a, Add_rm64_imm32, RSP, Arg::Number(OpKind::Immediate32to64, LOCALS));
         CALLEE_SAVED.iter().rev().for_each(|&register| put!(a, Pop_r64, register));
         put!(a, VEX_Vzeroupper);
@@ -201,14 +207,14 @@ impl Emitter<'_> {
     /// step, so that only writes each result twice.
     fn take_vector(&mut self, vector: usize, reads_record: bool) {
         let (a, number) = (&mut self.assembler, |number: usize| Arg::Number(OpKind::Immediate32to64, number as i64));
-        put!(a, Tzcnt_r32_rm32, EAX, TO_DO);
+        put!(a, Tzcnt_r64_rm64, RAX, TO_DO);
         if vector > 0 {
             put!(a, Cmovb_r32_rm32, EAX, index_of(vector - 1));
         }
-        put!(a, VEX_Blsr_r32_rm32, TO_DO, TO_DO);
+        put!(a, VEX_Blsr_r64_rm64, TO_DO, TO_DO);
         put!(a, Mov_rm32_r32, index_of(vector), EAX);
         put!(a, Imul_r64_rm64_imm32, SLOTS[vector], RAX, number(self.slots.count * VECTOR));
-        put!(a, Add_r64_rm64, SLOTS[vector], at(CONTEXT, offset_of!(Context, scratch)));
+        put!(a, Add_r64_rm64, SLOTS[vector], SCRATCH);
         put!(a, Imul_r64_rm64_imm32, ITEM[vector], RAX, number(size_of::<Item>()));
         put!(a, Add_r64_rm64, ITEM[vector], at(CONTEXT, offset_of!(Context, items)));
         if reads_record {
@@ -218,15 +224,14 @@ impl Emitter<'_> {
         }
     }
 
-    /// Lets the current vector go on to the next stage, unless EAX is 0.
+    /// Lets the current vector go on to the next stage, unless the 16 bits in EAX are 0.
     fn keep_vector(&mut self) {
         let a = &mut self.assembler;
-        put!(a, Test_rm32_r32, EAX, EAX);
-        put!(a, Setne_rm8, Register::AL);
-        put!(a, Movzx_r32_rm8, EAX, Register::AL);
+        put!(a, Neg_rm32, EAX);
+        put!(a, Shr_rm32_imm8, EAX, 31);
         put!(a, Mov_r32_rm32, EDX, index_of(self.strand.vector.into()));
-        put!(a, VEX_Shlx_r32_rm32_r32, EAX, EAX, EDX);
-        put!(a, Or_rm32_r32, kept(), EAX);
+        put!(a, VEX_Shlx_r64_rm64_r64, RAX, RAX, RDX);
+        put!(a, Or_rm64_r64, kept(), RAX);
     }
 
     /// Notes that an instruction has read its operands, so that its result may take their registers.
@@ -259,16 +264,15 @@ impl Emitter<'_> {
         at(ITEM[usize::from(self.strand.vector)], offset)
     }
 
-    /// Where a value with no home is, or is about to be, spilled. It lasts until RAX is next used.
+    /// Where a value with no home is, or is about to be, spilled.
     fn spill(&mut self, value: Held) -> MemoryOperand {
         let spill = *self.spilled.entry(value).or_insert_with(|| self.free_spills.pop().unwrap_or(self.spills));
         self.spills = self.spills.max(spill + 1);
         self.spill_at(spill)
     }
 
-    fn spill_at(&mut self, spill: usize) -> MemoryOperand {
-        put!(self.assembler, Mov_r64_rm64, RAX, at(CONTEXT, offset_of!(Context, scratch)));
-        at(RAX, (BATCH * self.slots.count + spill) * VECTOR)
+    fn spill_at(&self, spill: usize) -> MemoryOperand {
+        at(SCRATCH, (BATCH * self.slots.count + spill) * VECTOR)
     }
 
     /// The AVX2 instruction, or the AVX-512 one.

@@ -118,7 +118,7 @@ impl Needs {
     }
 
     fn are_met(&self, packing: Packing, Run { items, bindings, planes, scratch }: &Run) -> bool {
-        let last_record = match packing {
+        let last_record = || match packing {
             Packing::Whole => items.iter().fold(0, |last, item| item.tags[0].record.max(last)),
             Packing::Quads => items.iter().fold(0, |last, Item { tags: [a, b, c, d], .. }| {
                 a.record.max(b.record).max(c.record.max(d.record)).max(last)
@@ -126,7 +126,7 @@ impl Needs {
         };
         items.len() <= BATCH
             && bindings.uniforms.len() >= self.uniforms
-            && (self.record == 0 || bindings.records.len() >= last_record as usize + self.record)
+            && (self.record == 0 || bindings.records.len() >= last_record() as usize + self.record)
             && size_of_val(bindings.records) >= self.records
             && bindings.textures.len() >= self.textures.len()
             && bindings.textures.iter().zip(&self.textures).all(|(texture, &need)| texture.bytes.len() >= need)

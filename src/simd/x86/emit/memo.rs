@@ -1,14 +1,14 @@
 //! Skips a [`Memo`]'s instructions when its keys are those of the last vector.
 
 use iced_x86::Code::*;
-use iced_x86::Register::{DL, DX, EAX, EDX};
+use iced_x86::MemoryOperand;
 use rustc_hash::FxHashSet;
 
 use super::{Class, Emitter, memos_hold};
 use crate::ir::Value;
 use crate::simd::memo::Memo;
 use crate::simd::plan::{Instruction, Operand};
-use crate::simd::x86::assembler::put;
+use crate::simd::x86::assembler::{Arg, put};
 use crate::simd::x86::registers::{Held, Strand};
 
 impl Emitter<'_> {
@@ -22,30 +22,37 @@ impl Emitter<'_> {
         let kept: Vec<Value> =
             results.filter(|&value| read_later.contains(&value) || self.home(value).is_some()).collect();
 
-        // EDX loses the bit of each lane whose key has changed.
-        put!(self.assembler, Mov_r32_rm32, EDX, memos_hold());
+        // `same` loses each lane in which a key has changed.
+        let (same, mut keys) = (self.allocate(None, Class::Mask), Vec::new());
+        self.load(same, MemoryOperand { is_broadcast: true, ..memos_hold() });
+        let equal = self.allocate(None, Class::Mask);
         for (&strand, &key) in strands.iter().flat_map(|strand| memo.keys.iter().map(move |key| (strand, key))) {
             self.strand = strand;
-            let (now, same) = (self.register(Operand::Value(key), Class::Words), self.allocate(None, Class::Mask));
-            let before = self.lasting_spill();
-            let before = self.spill_at(before);
-            put!(
-                self.assembler,
-                self.pick([VEX_Vpcmpeqd_ymm_ymm_ymmm256, EVEX_Vpcmpeqd_kr_k1_zmm_zmmm512b32]),
-                same,
-                now,
-                before
-            );
-            self.store(before, now);
-            put!(self.assembler, self.pick([VEX_Vmovmskps_r32_ymm, VEX_Kmovw_r32_kr]), EAX, same);
-            put!(self.assembler, And_r32_rm32, EDX, EAX);
+            let (now, before) = (self.register(Operand::Value(key), Class::Words), self.lasting_spill());
+            if self.avx512 {
+                put!(
+                    self.assembler,
+                    EVEX_Vpcmpeqd_kr_k1_zmm_zmmm512b32,
+                    same,
+                    now,
+                    self.spill_at(before),
+                    Arg::Mask(same)
+                );
+            } else {
+                put!(self.assembler, VEX_Vpcmpeqd_ymm_ymm_ymmm256, equal, now, self.spill_at(before));
+                put!(self.assembler, VEX_Vpand_ymm_ymm_ymmm256, same, same, equal);
+            }
+            keys.push((before, now));
             self.registers.release(Held::new(Operand::Value(key), strand));
-            self.registers.unpin_all();
         }
-
-        // This gives 0 if no lane lost its bit.
-        put!(self.assembler, self.pick([Inc_rm8, Inc_rm16]), if self.avx512 { DX } else { DL });
-        let skip = self.assembler.jump_forward(Je_rel32_64);
+        // Either sets the carry if all lanes are left.
+        match self.avx512 {
+            true => put!(self.assembler, VEX_Kortestw_kr_kr, same, same),
+            false => put!(self.assembler, VEX_Vptest_ymm_ymmm256, same, self.memory(Operand::Const(u32::MAX))),
+        }
+        let skip = self.assembler.jump_forward(Jb_rel32_64);
+        keys.into_iter().for_each(|(before, now)| self.store(self.spill_at(before), now));
+        self.registers.unpin_all();
 
         let borrowed: Vec<_> = self
             .registers

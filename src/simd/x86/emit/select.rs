@@ -6,13 +6,13 @@ use iced_x86::Code::{self, *};
 use iced_x86::MemoryOperand;
 use iced_x86::Register::{self, EAX, RAX, RDX, XMM0};
 
-use super::{CONTEXT, Class, Emitter, POOL, VECTOR};
+use super::{CONTEXT, Class, Emitter, PLANES, POOL, VECTOR};
 use crate::math::Primitive;
 use crate::simd::plan::{Instruction, Op, Operand};
 use crate::simd::x86::Context;
 use crate::simd::x86::assembler::{Arg, at, indexed, put};
 use crate::simd::x86::fuse::predicate;
-use crate::simd::{Buffer, PLANE_STRIDE, Packing, Port, Tag};
+use crate::simd::{PLANE_STRIDE, Packing, Port, Tag};
 
 /// An instruction for AVX2, and its twin for AVX-512.
 pub(super) type Pair = [Code; 2];
@@ -23,7 +23,6 @@ const OR: Pair = [VEX_Vpor_ymm_ymm_ymmm256, EVEX_Vpord_zmm_k1z_zmm_zmmm512b32];
 pub(super) const MIN: Pair = [VEX_Vpminsd_ymm_ymm_ymmm256, EVEX_Vpminsd_zmm_k1z_zmm_zmmm512b32];
 const ROUND: Pair = [VEX_Vroundps_ymm_ymmm256_imm8, EVEX_Vrndscaleps_zmm_k1z_zmmm512b32_imm8_sae];
 pub(super) const COMPARE: Pair = [VEX_Vcmpps_ymm_ymm_ymmm256_imm8, EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae];
-const SHUFFLE: Pair = [VEX_Vshufps_ymm_ymm_ymmm256_imm8, EVEX_Vshufps_zmm_k1z_zmm_zmmm512b32_imm8];
 const PERMUTE: Pair = [VEX_Vpermps_ymm_ymm_ymmm256, EVEX_Vpermps_zmm_k1z_zmm_zmmm512b32];
 /// Each shift by a constant, and by a count in each lane.
 const SHL: [Pair; 2] = [
@@ -39,11 +38,8 @@ const SAR: [Pair; 2] = [
     [VEX_Vpsravd_ymm_ymm_ymmm256, EVEX_Vpsravd_zmm_k1z_zmm_zmmm512b32],
 ];
 
-/// The most that an index can be scaled by. An address is far below 2^31, so two can be doubled at once.
-const MAX_SCALE: u32 = 8;
-
 /// The immediate byte that picks these lanes of each quad.
-fn lanes(lanes: [u8; 4]) -> u8 {
+pub(super) fn lanes(lanes: [u8; 4]) -> u8 {
     lanes.iter().rev().fold(0, |byte, lane| byte << 2 | (lane % 4))
 }
 
@@ -208,7 +204,7 @@ impl Emitter<'_> {
             }
             Port::Load(plane) => {
                 let result = self.result(i);
-                put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, planes)));
+
                 if whole {
                     let place = self.place(plane, self.quads().start);
                     self.load(result, place);
@@ -219,7 +215,7 @@ impl Emitter<'_> {
             Port::Store(plane) => {
                 let words = self.register(i.args[0], Class::Words);
                 self.release(i);
-                put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, planes)));
+
                 if whole {
                     let place = self.place(plane, self.quads().start);
                     return self.store(place, words);
@@ -254,12 +250,12 @@ impl Emitter<'_> {
         }
     }
 
-    /// The address of a quad's words in a plane, with the planes in RDX. It lasts until RAX is next used.
+    /// The address of a quad's words in a plane. It lasts until RAX is next used.
     fn place(&mut self, plane: u16, quad: usize) -> MemoryOperand {
         let owner = if self.plan.packing == Packing::Whole { 0 } else { quad };
         put!(self.assembler, Movzx_r32_rm8, EAX, self.item(owner * size_of::<Tag>() + offset_of!(Tag, place)));
         put!(self.assembler, Shl_rm32_imm8, EAX, VECTOR.ilog2() as u8);
-        indexed(RDX, RAX, 1, usize::from(plane) * PLANE_STRIDE * VECTOR + 16 * quad)
+        indexed(PLANES, RAX, 1, usize::from(plane) * PLANE_STRIDE * VECTOR + 16 * quad)
     }
 
     /// Fills each quad of `register` from its own `address`.
@@ -271,7 +267,7 @@ impl Emitter<'_> {
     }
 
     /// Loads the `n`th quad of `register`. The first clears the rest.
-    fn insert(&mut self, register: Register, n: u8, address: MemoryOperand) {
+    pub(super) fn insert(&mut self, register: Register, n: u8, address: MemoryOperand) {
         match n {
             0 => put!(
                 self.assembler,
@@ -297,60 +293,5 @@ impl Emitter<'_> {
         put!(self.assembler, self.pick(PERMUTE), high, index, at(POOL, table * VECTOR + VECTOR / 2));
         put!(self.assembler, self.pick(SHL[0]), is_high, index, 28);
         put!(self.assembler, VEX_Vblendvps_ymm_ymm_ymmm256_ymm, self.result(i), low, high, is_high);
-    }
-
-    /// Loads each lane's 16 bytes and transposes them. The CPUs' own gathers are slower, several
-    /// times so on AMD's and on Intel's with current microcode.
-    fn fetch(&mut self, i: &Instruction, from: Buffer, stride: u32) {
-        let addresses = self.memory(i.args[0]);
-        self.release(i);
-        match from {
-            Buffer::Records => put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, records))),
-            Buffer::Texture(index) => {
-                put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, textures)));
-                put!(self.assembler, Mov_r64_rm64, RDX, at(RDX, 8 * usize::from(index)));
-            }
-        }
-        let rows = [(); 4].map(|()| self.allocate(None, Class::Words));
-        // Loads are what limits this, so addresses are read two at a time.
-        for (n, quad) in (0u8..).zip(self.quads()) {
-            for (pair, rows) in rows.chunks(2).enumerate() {
-                let offset = addresses.displacement as usize - self.first_byte() + 16 * quad + 8 * pair;
-                put!(self.assembler, Mov_r64_rm64, RAX, at(addresses.base, offset));
-                if stride > MAX_SCALE {
-                    put!(self.assembler, Shl_rm64_imm8, RAX, (stride / MAX_SCALE).ilog2() as u8);
-                }
-                put!(self.assembler, Mov_r32_rm32, Register::ECX, EAX);
-                put!(self.assembler, Shr_rm64_imm8, RAX, 32);
-                self.insert(rows[0], n, indexed(RDX, Register::RCX, stride.min(MAX_SCALE), 0));
-                self.insert(rows[1], n, indexed(RDX, RAX, stride.min(MAX_SCALE), 0));
-            }
-        }
-        let shuffle = self.pick(SHUFFLE);
-        let pairs = [(); 2].map(|()| self.allocate(None, Class::Words));
-        for first in (0..2).filter(|&first| i.results[first].or(i.results[first + 2]).is_some()) {
-            for (pair, rows) in pairs.into_iter().zip(rows.chunks(2)) {
-                put!(
-                    self.assembler,
-                    shuffle,
-                    pair,
-                    rows[0],
-                    rows[1],
-                    lanes([0, 2, 0, 2].map(|part| part + first as u8))
-                );
-            }
-            for (value, picks) in [(i.results[first], [0, 2, 0, 2]), (i.results[first + 2], [1, 3, 1, 3])] {
-                if let Some(value) = value {
-                    put!(
-                        self.assembler,
-                        shuffle,
-                        self.allocate(Some(Operand::Value(value)), Class::Words),
-                        pairs[0],
-                        pairs[1],
-                        lanes(picks)
-                    );
-                }
-            }
-        }
     }
 }
