@@ -91,6 +91,12 @@ impl Color {
         Self { lo: self.lo - by, hi: self.hi + by }
     }
 
+    /// With what rounding to 16-bit floats may make of it.
+    #[inline(always)]
+    pub fn or_half(self) -> Self {
+        Self::of([0, 1, 2, 3].map(|n| self.channel(n).or_half()))
+    }
+
     /// The largest absolute value of each channel.
     #[inline(always)]
     pub fn magnitude(self) -> f32x4 {

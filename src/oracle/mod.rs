@@ -29,6 +29,7 @@ mod lanes;
 mod outline;
 mod pixel;
 mod planes;
+mod polygon;
 mod profile;
 mod report;
 mod span;

@@ -10,6 +10,7 @@ use glam::{DVec2, DVec3, DVec4, UVec2, Vec3Swizzles, Vec4Swizzles};
 
 use super::Profile;
 use super::interval::Interval;
+use super::polygon::{Polygon, Splinter, cut, thinness};
 use super::span::{Span, ULP};
 use crate::pipeline::Call;
 use crate::raster::triangle::is_culled;
@@ -21,9 +22,6 @@ const STEPS: f64 = 256.0;
 const MAX_DOUBT: f64 = 8.0;
 /// A relative error of two units in the last place, for the GPU's fixed-function arithmetic.
 pub(super) const ROUNDING: f64 = 2.0 * ULP as f64;
-
-/// The corners of a clipped triangle.
-type Polygon<T> = ArrayVec<T, 12>;
 
 /// What all the triangles of a frame are drawn through.
 #[derive(Clone, Copy)]
@@ -110,6 +108,7 @@ pub(super) struct Outline {
     /// Whether it is sure to be drawn, and to show one known face.
     is_certain: bool,
     edges: [Edge; 3],
+    splinters: Vec<Splinter>,
     extent: [DVec2; 2],
 }
 
@@ -201,6 +200,9 @@ impl Screen<'_> {
             }
         });
         let may_be_dropped = outputs.iter().any(|outputs| outputs[..4].iter().any(|value| value.may_be_nan()));
+        let is_depth_clipped = snapped.iter().any(|vertex| !vertex.in_depth);
+        let splinters =
+            if is_depth_clipped { Splinter::all(corners.map(|corner| corner.position)) } else { Vec::new() };
         Placement::At(Outline {
             corners,
             bounds,
@@ -208,10 +210,11 @@ impl Screen<'_> {
             shift,
             magnification: winding.magnification,
             depth_error: error.z,
-            is_depth_clipped: snapped.iter().any(|vertex| !vertex.in_depth),
+            is_depth_clipped,
             is_clipped,
             is_certain: !winding.is_sliver && !may_be_dropped,
             edges,
+            splinters,
             extent,
         })
     }
@@ -298,13 +301,11 @@ impl Winding {
 
     /// For a triangle of which the polygon `visible` is left.
     fn of_clipped([a, b, c]: [DVec3; 3], visible: &[DVec2], shift: f64) -> Self {
-        let sides = visible.iter().zip(visible.iter().cycle().skip(1));
-        let area: f64 = sides.clone().map(|(from, to)| from.perp_dot(*to)).sum();
-        let perimeter: f64 = sides.map(|(from, to)| (to - from).abs().element_sum()).sum();
+        let thinness = thinness(visible);
         Self {
             is_clockwise: a.dot(b.cross(c)) > 0.0,
-            is_sliver: area.abs() <= 4.0 * shift * perimeter,
-            magnification: 1.0 + perimeter / area.abs(),
+            is_sliver: thinness.is_nan() || 4.0 * shift * thinness >= 1.0,
+            magnification: 1.0 + thinness,
         }
     }
 
@@ -324,13 +325,7 @@ fn visible_part(corners: [Corner; 3], reach: DVec2) -> Polygon<Corner> {
             (4, w) => w * 1.01 + corner.error.z + corner.error.w - corner.position.z,
             (_, w) => reach[plane / 2] * w + corner.centred[plane / 2] * [1.0, -1.0][plane % 2],
         };
-        let mut kept = ArrayVec::new();
-        for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            let (here, there) = (distance(from), distance(to));
-            let crossing = ((here >= 0.0) != (there >= 0.0)).then(|| from.mix(*to, here / (here - there)));
-            kept.extend((here >= 0.0).then_some(*from).into_iter().chain(crossing).take(kept.remaining_capacity()));
-        }
-        polygon = kept;
+        polygon = cut(&polygon, distance, Corner::mix);
     }
     polygon
 }
@@ -347,6 +342,14 @@ impl Outline {
             answer = [answer[0] & (value > doubt), answer[1] & (value >= -doubt)];
         }
         answer
+    }
+
+    /// The larger [`Self::magnification`] that holds if a splinter may cover any of `samples`.
+    #[inline]
+    pub fn magnification_at(&self, samples: impl Iterator<Item = DVec2> + Clone) -> Option<f64> {
+        let covering =
+            self.splinters.iter().filter(|splinter| samples.clone().any(|at| splinter.may_cover(at, self.shift)));
+        covering.map(|splinter| self.magnification + splinter.thinness).reduce(f64::max)
     }
 
     /// Its coverage of the samples at these `offsets` from a pixel's `centre`.

@@ -108,13 +108,13 @@ pub(super) struct Weights {
 }
 
 impl Planes {
-    pub fn new(outline: &Outline, screen: &Screen) -> Self {
+    /// `magnification` is that of the `outline`, or of a part of it.
+    pub fn new(outline: &Outline, magnification: f64, screen: &Screen) -> Self {
         let [a, b, c] = outline.corners.map(|corner| corner.position.xyw());
         let weights = DMat3::from_cols(b.cross(c), c.cross(a), a.cross(b)).transpose() / a.dot(b.cross(c));
         let w = DVec3::new(a.z, b.z, c.z);
         // A plane equation in floats, taken from the image's corner, rounds in proportion to its size.
-        let shift =
-            outline.shift * outline.magnification + f64::from(screen.viewport.end().iter().sum::<u32>()) * ROUNDING;
+        let shift = outline.shift * magnification + f64::from(screen.viewport.end().iter().sum::<u32>()) * ROUNDING;
         let steepness = (weights.x_axis.abs() + weights.y_axis.abs()).dot(w.abs());
         let slack = 1.0 - shift * steepness;
         Self { weights, w, steepness, shift: if slack > 0.0 { shift / slack } else { f64::INFINITY } }

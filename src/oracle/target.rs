@@ -62,7 +62,7 @@ impl Storage<'_> {
                 light.saturate().map(srgb::encode),
                 f32x4::from_array([srgb_encode, srgb_encode, srgb_encode, unorm]) + more,
             ),
-            Encoding::Half => Color::of([0, 1, 2, 3].map(|n| light.channel(n).or_half())),
+            Encoding::Half => light.or_half(),
             Encoding::Float => light,
         }
     }
@@ -72,14 +72,7 @@ impl Storage<'_> {
     fn decode(&self, stored: Color) -> Color {
         match self.encoding {
             Encoding::Unorm8 => stored.map(|code| code * (1.0 / 255.0)),
-            Encoding::Srgb8 => {
-                let table = &*srgb::LIGHT;
-                let light = stored.map(|code| {
-                    rgb()
-                        .select(code.to_array().map(|code| table[usize::from(code as u8)]).into(), code * (1.0 / 255.0))
-                });
-                srgb::widened(light, self.profile.srgb_decode)
-            }
+            Encoding::Srgb8 => srgb::widened(srgb::decode(stored), self.profile.srgb_decode),
             Encoding::Half | Encoding::Float => stored,
         }
     }
@@ -102,7 +95,10 @@ impl Storage<'_> {
     fn blend(&self, state: &RenderState, src: Color, stored: Color) -> Color {
         let src = match self.encoding {
             Encoding::Unorm8 => src.hull(self.decode(self.encode(src))),
-            Encoding::Srgb8 => src.widened(f32x4::splat(LIGHT_ERROR) & !(src.is(0.0) | src.is(1.0))).saturate(),
+            Encoding::Srgb8 => {
+                let rounded = srgb::decode(codes(src.map(srgb::encode), f32x4::splat(self.profile.unorm)));
+                src.widened(f32x4::splat(LIGHT_ERROR) & !(src.is(0.0) | src.is(1.0))).saturate().hull(rounded)
+            }
             Encoding::Half | Encoding::Float => self.encode(src),
         };
         let dst = self.decode(stored);

@@ -128,7 +128,7 @@ impl<'a> Lookup<'a> {
             others.fold(self.at_level(first, uv), |all, level| all.hull(self.at_level(level, uv)))
         };
         let color = self.rounded(reading, mixes);
-        if self.profile.half_precision { Color::of([0, 1, 2, 3].map(|n| color.channel(n).or_half())) } else { color }
+        if self.profile.half_precision { color.or_half() } else { color }
     }
 
     #[inline(always)]

@@ -144,7 +144,7 @@ impl<'a> Tile<'a> {
                         continue;
                     }
                     let &mut (_, surface) = setup.get_or_insert_with(|| {
-                        let planes = Planes::new(outline, screen);
+                        let planes = Planes::new(outline, outline.magnification, screen);
                         self.merger.surfaces.push(planes.surface(outline, screen, state, prepared.corners(triangle)));
                         (planes, self.merger.surfaces.len() as u32 - 1)
                     });
@@ -164,6 +164,11 @@ impl<'a> Tile<'a> {
                 else {
                     continue;
                 };
+                let samples =
+                    (0..4).flat_map(|lane| offsets.iter().map(move |offset| centre(pixel_of(origin, lane)) + offset));
+                let of_splinter =
+                    outline.magnification_at(samples).map(|magnification| Planes::new(outline, magnification, screen));
+                let planes = of_splinter.as_ref().unwrap_or(planes);
                 for &face in &outline.faces {
                     if prepared.plans[1].interpolates {
                         for (lane, weights) in self.weights[self.quads.len() * 4..][..4].iter_mut().enumerate() {

@@ -150,3 +150,17 @@ fn the_report_is_the_same_on_any_number_of_threads() {
         [1, 3].map(|threads| Renderer::new().with_threads(threads).unwrap().install(|| judge(&frame, image.clone())));
     assert_eq!((one.verdict, &one), (Verdict::Fail, &three));
 }
+
+/// An H100 rounds a fragment's colour to a code before it blends it.
+#[test]
+fn a_blend_into_srgb_may_round_its_source_and_no_more() {
+    let adding = flat([0.986047, 0.0, 0.0, 1.0]).with("_SrcBlend", 1.0).unwrap().with("_DstBlend", 1.0).unwrap();
+    let mut frame = frame_of([card(adding, 2.0)]);
+    (frame.target.color_space, frame.target.background) = (ColorSpace::Linear, Vec4::new(25.0 / 255.0, 0.0, 0.0, 1.0));
+    let verdict = |red: u8| {
+        let mut image = render(&frame);
+        image.get_pixel_mut(32, 32)[0] = red;
+        judge(&frame, image).verdict
+    };
+    assert_eq!([254, 255].map(verdict), [Verdict::Pass, Verdict::Fail]);
+}

@@ -1,0 +1,64 @@
+//! What clipping leaves of a triangle, and the thin pieces that a GPU may cut that into.
+
+use arrayvec::ArrayVec;
+use glam::{DVec2, DVec4, Vec4Swizzles};
+
+/// The corners of a clipped triangle.
+pub(super) type Polygon<T> = ArrayVec<T, 12>;
+
+/// The part of a convex polygon where `distance` is not negative.
+pub(super) fn cut<T: Copy>(polygon: &[T], distance: impl Fn(&T) -> f64, mix: impl Fn(T, T, f64) -> T) -> Polygon<T> {
+    let mut kept = Polygon::new();
+    for (from, to) in sides(polygon) {
+        let (here, there) = (distance(&from), distance(&to));
+        let crossing = ((here >= 0.0) != (there >= 0.0)).then(|| mix(from, to, here / (here - there)));
+        kept.extend((here >= 0.0).then_some(from).into_iter().chain(crossing).take(kept.remaining_capacity()));
+    }
+    kept
+}
+
+fn sides<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
+    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}
+
+/// The perimeter of a polygon on the screen over twice its area: about 2 over its width in pixels.
+pub(super) fn thinness(polygon: &[DVec2]) -> f64 {
+    let area: f64 = sides(polygon).map(|(from, to)| from.perp_dot(to)).sum();
+    sides(polygon).map(|(from, to)| (to - from).abs().element_sum()).sum::<f64>() / area.abs()
+}
+
+/// A thin triangle on three corners of what the near and the far plane leave.
+///
+/// A GPU may draw it with planes of its own. Their errors then grow fast toward a pixel's centre or
+/// a helper lane beside it, however wide the whole triangle is.
+pub(super) struct Splinter {
+    corners: [DVec2; 3],
+    pub thinness: f64,
+}
+
+impl Splinter {
+    /// In a wider piece, a pixel's step adds less than the margin that every clipped triangle has.
+    const LEAST_THINNESS: f64 = 0.5;
+
+    /// Those of a triangle with these homogeneous positions.
+    pub fn all(triangle: [DVec4; 3]) -> Vec<Self> {
+        let near = cut(&triangle, |corner| corner.w - corner.z, DVec4::lerp);
+        let left = cut(&near, |corner| corner.z, DVec4::lerp);
+        if left[..] == triangle {
+            return Vec::new();
+        }
+        let triples = (0..left.len()).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c])));
+        let pieces = triples.map(|triple| triple.map(|n| left[n].xy() / left[n].w));
+        let pieces = pieces.map(|corners| Self { corners, thinness: thinness(&corners) });
+        pieces.filter(|piece| piece.thinness > Self::LEAST_THINNESS).collect()
+    }
+
+    /// Whether it may cover `point`, if its corners may move by `shift` on each axis.
+    pub fn may_cover(&self, point: DVec2, shift: f64) -> bool {
+        [1.0, -1.0].into_iter().any(|winding| {
+            sides(&self.corners).all(|(from, to)| {
+                winding * (to - from).perp_dot(point - from) >= -shift * (to - from).abs().element_sum()
+            })
+        })
+    }
+}
