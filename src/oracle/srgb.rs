@@ -26,12 +26,3 @@ pub(super) fn widened(light: Color, codes: f32) -> Color {
 pub(super) fn encode(light: f32x4) -> f32x4 {
     rgb().select(light.to_array().map(|channel| encode_srgb(Float::<Scalar>::from(channel)).get()).into(), light)
 }
-
-/// The light of these codes.
-#[inline(always)]
-pub(super) fn decode(codes: Color) -> Color {
-    let table = &*LIGHT;
-    codes.map(|code| {
-        rgb().select(code.to_array().map(|code| table[usize::from(code as u8)]).into(), code * (1.0 / 255.0))
-    })
-}

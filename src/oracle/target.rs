@@ -72,7 +72,14 @@ impl Storage<'_> {
     fn decode(&self, stored: Color) -> Color {
         match self.encoding {
             Encoding::Unorm8 => stored.map(|code| code * (1.0 / 255.0)),
-            Encoding::Srgb8 => srgb::widened(srgb::decode(stored), self.profile.srgb_decode),
+            Encoding::Srgb8 => {
+                let table = &*srgb::LIGHT;
+                let light = stored.map(|code| {
+                    rgb()
+                        .select(code.to_array().map(|code| table[usize::from(code as u8)]).into(), code * (1.0 / 255.0))
+                });
+                srgb::widened(light, self.profile.srgb_decode)
+            }
             Encoding::Half | Encoding::Float => stored,
         }
     }
@@ -96,8 +103,8 @@ impl Storage<'_> {
         let src = match self.encoding {
             Encoding::Unorm8 => src.hull(self.decode(self.encode(src))),
             Encoding::Srgb8 => {
-                let rounded = srgb::decode(codes(src.map(srgb::encode), f32x4::splat(self.profile.unorm)));
-                src.widened(f32x4::splat(LIGHT_ERROR) & !(src.is(0.0) | src.is(1.0))).saturate().hull(rounded)
+                let rounded = self.decode(codes(src.map(srgb::encode), f32x4::splat(self.profile.unorm)));
+                rounded.hull(src).with(src.is(0.0) | src.is(1.0), src)
             }
             Encoding::Half | Encoding::Float => self.encode(src),
         };

@@ -17,6 +17,8 @@ use crate::texture::{Filter, Level, Texels, Wrap};
 const MAX_REACH: f32 = 8.0;
 /// The precision of a texel's value, and of the filter's output, for fixed-point formats.
 const TEXEL_ERROR: f32 = 1.0 / 4096.0;
+/// Decoded texels that are filtered together may be cut to 8 bits of the brightest, as on an H100.
+const DECODED_ERROR: f32 = 1.0 / 256.0;
 
 /// The differences across the quad of `lane`: in its first row or column, then in its second.
 #[inline(always)]
@@ -147,7 +149,10 @@ impl<'a> Lookup<'a> {
         let coarse = weighted.hull((value + Color::splat(Span::new(-down, up))).within(texels));
         let filtered = match self.filter {
             Filter::Point => value,
-            _ if self.srgb => coarse.with(rgb(), weighted),
+            _ if self.srgb => {
+                let cut = (texels.hi * DECODED_ERROR) & texels.lo.simd_lt(texels.hi);
+                coarse.with(rgb(), Color { lo: weighted.lo - cut, ..weighted })
+            }
             _ => coarse,
         };
         // 0 and 1 are exact.

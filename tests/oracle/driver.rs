@@ -7,7 +7,7 @@ use ablate::{Material, Samples};
 
 use crate::common::path;
 use crate::frames::names;
-use crate::generate::{assert_accepted, seeds};
+use crate::generate::{assert_accepted, blends, pale_texture, seeds};
 use crate::stage::{card, case, effect, frame_of, judge};
 
 #[test]
@@ -33,6 +33,18 @@ fn generated_frames_pass() {
         }
         driver.capture(frame).unwrap()
     });
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn srgb_blends_and_filters_pass() {
+    let driver = Driver::open().unwrap();
+    for seed in seeds(0..12) {
+        for frame in [blends(seed), pale_texture(seed)] {
+            let report = judge(&frame, driver.capture(&frame).unwrap());
+            assert_eq!(report.verdict, Verdict::Pass, "seed {seed} on {}: {report}", driver.name());
+        }
+    }
 }
 
 #[test]

@@ -11,10 +11,13 @@ use ablate::shader::{Options, compile};
 use ablate::*;
 
 use crate::common::path;
-use crate::stage::{effect, judge};
+use crate::stage::{card, effect, frame_of, judge};
+
+fn file(name: &str) -> Shader {
+    compile(&path(&format!("tests/cases/shaders/{name}.shader")), &Options::default()).unwrap()
+}
 
 static SHADERS: LazyLock<Vec<Shader>> = LazyLock::new(|| {
-    let file = |name: &str| compile(&path(&format!("tests/cases/shaders/{name}.shader")), &Options::default()).unwrap();
     let kernels = [
         Shader::from_kernel(&DissolveTimed),
         Shader::from_kernel(&DissolveTriggered),
@@ -48,6 +51,36 @@ pub fn assert_accepted(seeds: std::ops::Range<u64>, draw: impl Fn(&mut Frame) ->
     println!("{passed} of {count} pass, and {} fail", alarms.len());
     assert!(alarms.is_empty(), "{}", alarms.join("\n\n"));
     assert!(passed * 10 >= count * 9, "only {passed} of {count} are decidable");
+}
+
+/// Two random blends into sRGB, with a colour for each pixel. Scenes have too few flat colours to meet the worst rounding.
+pub fn blends(seed: u64) -> Frame {
+    let (mut dice, shader) = (Dice(seed), file("full-state"));
+    let target =
+        Target { size: [64, 64], color_space: ColorSpace::Linear, background: dice.color(), ..Target::default() };
+    let mut draws = Vec::new();
+    // A driver may compile a program for each blend state, so there are few.
+    for _ in 0..2 {
+        let mut material = Material::new(&shader);
+        for (name, count) in [("_Src", 11), ("_Dst", 11), ("_SrcA", 11), ("_DstA", 11), ("_BlendOp", 3)] {
+            material.set(name, dice.below(count) as f32).unwrap();
+        }
+        draws.extend((0..64 * 64).map(|n| Draw {
+            scissor: Some(Rect { origin: [n % 64, n / 64], size: [1, 1] }),
+            ..card(material.clone().with("_Color", dice.color()).unwrap(), 2.0)
+        }));
+    }
+    Frame { target, ..frame_of(draws) }
+}
+
+/// A bright sRGB texture with little contrast, where the filter's own precision is all of the error.
+pub fn pale_texture(seed: u64) -> Frame {
+    let mut dice = Dice(seed);
+    let image = RgbaImage::from_fn(16, 16, |_, _| Rgba([(); 4].map(|()| 255 - dice.below(12) as u8)));
+    let texture = Arc::new(Texture::new(image, TextureSettings::default()).unwrap());
+    let target =
+        Target { size: [128, 128], color_space: ColorSpace::Linear, format: Format::Rgba32f, ..Target::default() };
+    Frame { target, ..frame_of([card(Material::new(&file("full-state")).with("_MainTex", texture).unwrap(), 2.0)]) }
 }
 
 /// SplitMix64, so that a seed means the same frame for good.
