@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use arrayvec::ArrayVec;
 use glam::DVec4;
 use image::DynamicImage;
+use image::buffer::ConvertBuffer;
 
 use crate::math::color::{linear_to_srgb, srgb_to_linear};
 
@@ -78,6 +79,14 @@ impl Level {
     pub(super) fn new(mut image: DynamicImage) -> Self {
         let size = [image.width(), image.height()];
         image.apply_orientation(image::metadata::Orientation::FlipVertical);
+        // `into_rgba8` and its like take grey through floats, which is several times slower.
+        let image = match image {
+            DynamicImage::ImageLuma8(grey) => DynamicImage::ImageRgba8(grey.convert()),
+            DynamicImage::ImageLumaA8(grey) => DynamicImage::ImageRgba8(grey.convert()),
+            DynamicImage::ImageLuma16(grey) => DynamicImage::ImageRgba16(grey.convert()),
+            DynamicImage::ImageLumaA16(grey) => DynamicImage::ImageRgba16(grey.convert()),
+            color => color,
+        };
         let texels = match Depth::of(&image) {
             Depth::Eight => Texels::Unorm8(texels(image.into_rgba8().into_raw())),
             Depth::Sixteen => match image.into_rgba16() {
