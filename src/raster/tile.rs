@@ -15,7 +15,7 @@ use super::unrolled;
 use crate::ir::endless_loop;
 use crate::simd::{
     Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, PLANE_STRIDE, Packing, Routine, Scratch, Tag, Vector,
-    fill_rows, prefetch_ends,
+    fill_rows, prefetch, prefetch_ends,
 };
 use crate::{Readback, Rect, Result, Samples, Simd, Target};
 
@@ -161,6 +161,8 @@ impl<'a> Tiles<'a> {
             let own =
                 records.split_off(..records.partition_point(|&record| record < span.records_end)).unwrap_or_default();
             let (uniforms, textures) = (&job.lists.uniforms[span.uniforms.clone()], &shading.bound.textures);
+            // With many draws they are not in cache, and finding the coverage hides the wait.
+            uniforms.chunks(LANES).for_each(|line| prefetch(line.as_ptr()));
             let work = Work {
                 records: own,
                 tile,
