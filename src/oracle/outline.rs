@@ -10,10 +10,11 @@ use glam::{DVec2, DVec3, DVec4, UVec2, Vec3Swizzles, Vec4Swizzles};
 
 use super::Profile;
 use super::interval::Interval;
-use super::polygon::{Polygon, Splinter, cut, thinness};
+use super::polygon::{Splinter, thinness};
 use super::span::{Span, ULP};
 use crate::pipeline::Call;
-use crate::raster::triangle::is_culled;
+use crate::raster::clip::{Polygon, cut};
+use crate::raster::triangle::{face, is_culled};
 use crate::{Face, Rect};
 
 /// Snapping steps to a pixel.
@@ -311,7 +312,7 @@ impl Winding {
 
     /// The faces that it may show and that `call` does not cull.
     fn faces(self, call: &Call) -> ArrayVec<Face, 2> {
-        let likely = if self.is_clockwise != call.mirrored { Face::Front } else { Face::Back };
+        let likely = face(self.is_clockwise, call.mirrored);
         let shown = [Face::Front, Face::Back].into_iter().filter(|&face| self.is_sliver || face == likely);
         shown.filter(|&face| !is_culled(face, call.state.cull)).collect()
     }

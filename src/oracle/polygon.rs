@@ -1,25 +1,8 @@
-//! What clipping leaves of a triangle, and the thin pieces that a GPU may cut that into.
+//! How thin a clipped triangle is, and the thin pieces that a GPU may cut it into.
 
-use arrayvec::ArrayVec;
 use glam::{DVec2, DVec4, Vec4Swizzles};
 
-/// The corners of a clipped triangle.
-pub(super) type Polygon<T> = ArrayVec<T, 12>;
-
-/// The part of a convex polygon where `distance` is not negative.
-pub(super) fn cut<T: Copy>(polygon: &[T], distance: impl Fn(&T) -> f64, mix: impl Fn(T, T, f64) -> T) -> Polygon<T> {
-    let mut kept = Polygon::new();
-    for (from, to) in sides(polygon) {
-        let (here, there) = (distance(&from), distance(&to));
-        let crossing = ((here >= 0.0) != (there >= 0.0)).then(|| mix(from, to, here / (here - there)));
-        kept.extend((here >= 0.0).then_some(from).into_iter().chain(crossing).take(kept.remaining_capacity()));
-    }
-    kept
-}
-
-fn sides<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
-    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
-}
+use crate::raster::clip::{cut, sides};
 
 /// The perimeter of a polygon on the screen over twice its area: about 2 over its width in pixels.
 pub(super) fn thinness(polygon: &[DVec2]) -> f64 {

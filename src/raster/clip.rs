@@ -52,7 +52,29 @@ impl Clipped {
 }
 
 /// Each of the six planes adds at most one vertex; rounding in huge triangles may add more.
-pub(crate) type Polygon = ArrayVec<Clipped, 12>;
+pub(crate) type Polygon<T = Clipped> = ArrayVec<T, 12>;
+
+/// Each corner of a polygon, with the next.
+pub(crate) fn sides<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
+    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}
+
+/// The part of a convex polygon where `distance` is not negative. A side is always mixed from its
+/// inner end, so that it is cut at the same point whichever way it runs.
+pub(crate) fn cut<T: Copy>(polygon: &[T], distance: impl Fn(&T) -> f64, mix: impl Fn(T, T, f64) -> T) -> Polygon<T> {
+    let mut kept = Polygon::new();
+    for (from, to) in sides(polygon) {
+        let (here, there) = (distance(&from), distance(&to));
+        let corners = match (here >= 0.0, there >= 0.0) {
+            (true, true) => [Some(from), None],
+            (true, false) => [Some(from), Some(mix(from, to, here / (here - there)))],
+            (false, true) => [Some(mix(to, from, there / (there - here))), None],
+            (false, false) => [None, None],
+        };
+        kept.extend(corners.into_iter().flatten().take(kept.remaining_capacity()));
+    }
+    kept
+}
 
 impl<D: Domain> Viewport<D> {
     /// Snaps a vertex that is inside the clip volume.
@@ -93,23 +115,13 @@ impl Viewport<Scalar> {
         // The clip position, then the weights.
         let start =
             |n: usize| std::array::from_fn(|k| if k < 4 { f64::from(triangle[n][k]) } else { f64::from(k - 4 == n) });
-        let mut polygon: ArrayVec<[f64; 7], 12> = (0..3).map(start).collect();
+        let mut polygon: Polygon<[f64; 7]> = (0..3).map(start).collect();
         let [across, up] = self.guard.map(|guard| f64::from(guard.get()));
         let planes = [(2, -1.0, 1.0), (2, 1.0, 0.0), (0, -1.0, across), (0, 1.0, across), (1, -1.0, up), (1, 1.0, up)];
         for (axis, sign, reach) in planes.into_iter().filter(|_| codes != [0; 3]) {
             let distance = |vertex: &[f64; 7]| sign * vertex[axis] + reach * vertex[3];
-            let cut = |inside: &[f64; 7], outside: &[f64; 7]| {
-                let t = distance(inside) / (distance(inside) - distance(outside));
-                std::array::from_fn(|k| inside[k] + (outside[k] - inside[k]) * t)
-            };
-            let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
-            let kept = edges.flat_map(|(from, to)| match (distance(from) >= 0.0, distance(to) >= 0.0) {
-                (true, true) => [Some(*from), None],
-                (true, false) => [Some(*from), Some(cut(from, to))],
-                (false, true) => [Some(cut(to, from)), None],
-                (false, false) => [None, None],
-            });
-            polygon = kept.flatten().take(polygon.capacity()).collect();
+            let mix = |from: [f64; 7], to: [f64; 7], t| std::array::from_fn(|k| from[k] + (to[k] - from[k]) * t);
+            polygon = cut(&polygon, distance, mix);
         }
         polygon.iter().map(|vertex| self.place(vertex)).collect::<Option<_>>().unwrap_or_default()
     }

@@ -18,20 +18,7 @@ use super::triangle::{Edge, offset_from, pixel_centre};
 use super::unrolled;
 use crate::bits::Bits;
 use crate::ir::Location;
-use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine, Tag, prefetch};
-
-/// `std::array::from_fn`, for a constant.
-macro_rules! table {
-    ($len:expr, |$n:ident| $value:expr) => {{
-        let $n = 0;
-        let (mut table, mut $n) = ([$value; $len], 0);
-        while $n < $len {
-            table[$n] = $value;
-            $n += 1;
-        }
-        table
-    }};
-}
+use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine, Tag, prefetch, table};
 
 const SIDE: i32 = STAMP as i32;
 /// Each lane's column and row in its stamp.

@@ -15,7 +15,7 @@ pub(super) struct Header {
     pub pixels: [[u16; 2]; 2],
 }
 
-const HEADER: usize = size_of::<Header>() / 4;
+pub(super) const HEADER: usize = size_of::<Header>() / 4;
 
 /// The word that holds each coefficient.
 pub(super) const PLANES: Planes<usize> =

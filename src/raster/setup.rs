@@ -3,7 +3,7 @@
 use super::bins::Bins;
 use super::clip::{Corner, SUBPIXELS, Viewport, fan};
 use super::lower::Lowering;
-use super::record::{self, Header, Records};
+use super::record::{self, HEADER, Header, Records};
 use super::triangle::{Triangle, face, is_culled, signed_area};
 use super::vertex::{Rows, Vertices};
 use crate::ir::Interpolation;
@@ -220,7 +220,7 @@ impl<'a> Setup<'a> {
             let record = &planes[RECORD..][..len];
             for n in left[..count].iter().map(|&n| usize::from(n)) {
                 if planes[FATE][n] == DRAWN as u32 {
-                    let header = Header::read(&std::array::from_fn::<_, 8, _>(|word| record[word][n]));
+                    let header = Header::read(&std::array::from_fn::<_, HEADER, _>(|word| record[word][n]));
                     self.out.add(
                         record.iter().map(|plane| plane[n]),
                         &header,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, u32x4};
 
-use super::Buffer;
+use super::{Buffer, table};
 use crate::texture::Packed;
 
 pub(crate) const LANES: usize = 16;
@@ -50,14 +50,7 @@ impl Tag {
     /// It is made in a register, so that queueing it takes one store.
     #[inline(always)]
     pub fn with(self, words: f32x4, bits: u16, place: u8) -> Self {
-        static PLACES: [[u32; 4]; PLANE] = {
-            let (mut table, mut place) = ([[0; 4]; PLANE], 0);
-            while place < PLANE {
-                table[place][2] = (place as u32) << 16;
-                place += 1;
-            }
-            table
-        };
+        static PLACES: [[u32; 4]; PLANE] = table!(PLANE, |place| [0, 0, (place as u32) << 16, 0]);
         let bits = u32x4::from_array([0, 0, u32::from(bits), 0]);
         cast(cast::<_, u32x4>(self) | bits | cast::<_, u32x4>(words) | u32x4::from_array(PLACES[usize::from(place)]))
     }
@@ -96,14 +89,7 @@ impl Lengths {
 }
 
 /// For the lanes of two quads, a byte for each that is 1 if it has any.
-static QUADS: [u16; 256] = {
-    let (mut table, mut lanes) = ([0; 256], 0);
-    while lanes < 256 {
-        table[lanes] = u16::from_le_bytes([(lanes & 15 != 0) as u8, (lanes >> 4 != 0) as u8]);
-        lanes += 1;
-    }
-    table
-};
+static QUADS: [u16; 256] = table!(256, |lanes| u16::from_le_bytes([(lanes & 15 != 0) as u8, (lanes >> 4 != 0) as u8]));
 
 /// Up to [`BATCH`] vectors of work, as a queue for each of the four quads.
 pub(crate) struct Batch([Item; BATCH]);

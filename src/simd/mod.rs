@@ -22,3 +22,17 @@ pub use level::Simd;
 pub(crate) use native::{Isa, Native, fill_rows, prefetch, prefetch_ends};
 pub(crate) use port::{Buffer, Port};
 pub(crate) use routine::{Routine, Scratch};
+
+/// `std::array::from_fn`, for a constant.
+macro_rules! table {
+    ($len:expr, |$n:ident| $value:expr) => {{
+        let $n = 0;
+        let (mut table, mut $n) = ([$value; $len], 0);
+        while $n < $len {
+            table[$n] = $value;
+            $n += 1;
+        }
+        table
+    }};
+}
+pub(crate) use table;

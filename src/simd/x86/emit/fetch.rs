@@ -93,7 +93,7 @@ impl Emitter<'_> {
     }
 
     /// Puts the start of a buffer in RDX.
-    fn take_buffer(&mut self, from: Buffer) {
+    pub(super) fn take_buffer(&mut self, from: Buffer) {
         match from {
             Buffer::Records => put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, records))),
             Buffer::Texture(index) => {

@@ -6,13 +6,13 @@ use iced_x86::Code::{self, *};
 use iced_x86::MemoryOperand;
 use iced_x86::Register::{self, EAX, RAX, RDX, XMM0};
 
-use super::{CONTEXT, Class, Emitter, PLANES, POOL, VECTOR};
+use super::{Class, Emitter, PLANES, POOL, VECTOR};
 use crate::math::Primitive;
 use crate::simd::plan::{Instruction, Op, Operand};
-use crate::simd::x86::Context;
+
 use crate::simd::x86::assembler::{Arg, at, indexed, put};
 use crate::simd::x86::fuse::predicate;
-use crate::simd::{PLANE_STRIDE, Packing, Port, Tag};
+use crate::simd::{Buffer, PLANE_STRIDE, Packing, Port, Tag};
 
 /// An instruction for AVX2, and its twin for AVX-512.
 pub(super) type Pair = [Code; 2];
@@ -191,7 +191,7 @@ impl Emitter<'_> {
             }
             Port::Records(word) => {
                 let result = self.result(i);
-                put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, records)));
+                self.take_buffer(Buffer::Records);
                 self.gather(result, |this, quad| {
                     put!(
                         this.assembler,
