@@ -13,8 +13,23 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Report>);
 
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is wrong, and Unity would not take it either.
+    Invalid,
+    /// The input may be sound, but uses what ablate does not have.
+    Unsupported,
+    /// The input is past one of ablate's stated limits.
+    Limit,
+    /// A file or another resource of the system could not be used.
+    Io,
+}
+
 #[derive(Clone, PartialEq, Eq)]
 struct Report {
+    kind: ErrorKind,
     message: String,
     /// The first is the fault itself; the rest say how it was reached.
     excerpts: Vec<Excerpt>,
@@ -31,9 +46,21 @@ struct Excerpt {
 }
 
 impl Error {
-    /// An error that points at no file yet.
+    /// An error of the kind [`ErrorKind::Invalid`], which points at no file yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Report { message: message.into(), excerpts: Vec::new(), help: Vec::new() }))
+        let kind = ErrorKind::Invalid;
+        Self(Box::new(Report { kind, message: message.into(), excerpts: Vec::new(), help: Vec::new() }))
+    }
+
+    /// The refusal of a feature, by its name.
+    pub(crate) fn unsupported(feature: impl fmt::Display) -> Self {
+        Self::new(format!("not supported: {feature}")).with_kind(ErrorKind::Unsupported)
+    }
+
+    /// The same error, of another kind.
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
     /// An error about a whole file, as `PATH: cause`.
@@ -78,6 +105,11 @@ impl Error {
             }
             _ => self,
         }
+    }
+
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
     }
 
     /// What went wrong, without excerpts or advice.

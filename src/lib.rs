@@ -47,7 +47,7 @@ mod simd;
 mod texture;
 mod unity;
 
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use file::write;
 pub use ir::Attribute;
 pub use limits::{MAX_IMAGE_SIZE, MAX_PIXELS, MAX_TRIANGLES};

@@ -30,6 +30,16 @@ impl ColorSpace {
     }
 }
 
+/// Which of Unity's render pipelines draws. It decides the SubShader, the passes and the lighting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RenderPipeline {
+    /// The built-in pipeline's forward path.
+    BuiltIn,
+    /// The Universal Render Pipeline.
+    Urp,
+}
+
 /// How a target stores a colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Format {

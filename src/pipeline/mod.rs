@@ -15,7 +15,7 @@ mod uniforms;
 
 pub(crate) use bind::{Binder, BoundTexture, Call, DRAWS_A_THREAD};
 pub use camera::{Camera, Projection, euler};
-pub use frame::{ColorSpace, Draw, Format, Frame, Light, Rect, Samples, Target};
+pub use frame::{ColorSpace, Draw, Format, Frame, Light, Rect, RenderPipeline, Samples, Target};
 pub use kernel::{Fragment, Kernel, Uniforms, Vertex, VertexOutput};
 pub use material::Material;
 pub use mesh::Mesh;

@@ -299,7 +299,7 @@ impl RenderState {
             StateField::DstBlendAlpha => self.blend_alpha.dst = one_of!(BlendFactor),
             StateField::BlendOpAlpha => self.blend_alpha.op = one_of!(BlendOp),
             StateField::AlphaToMask if number == 0.0 => {}
-            StateField::AlphaToMask => return Err(Error::new("not supported: AlphaToMask")),
+            StateField::AlphaToMask => return Err(Error::unsupported("AlphaToMask")),
             StateField::ColorMask => self.color_mask = ColorMask(up_to(255)? as u8 & ColorMask::ALL.0),
         }
         Ok(())

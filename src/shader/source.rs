@@ -8,7 +8,7 @@ use typed_arena::Arena;
 use super::lexer::{Lexer, Token};
 use super::limits::{MAX_FILE_SIZE, MAX_STEPS, MAX_TOKENS};
 use crate::ir::Location;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Bytes of a source. Positions run on from one file to the next, and the `.shader` file comes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -194,6 +194,6 @@ impl<'a> Sources<'a> {
 
     /// The error for a feature that Unity has and we do not.
     pub fn unsupported(&self, span: Span, feature: &str) -> Error {
-        self.error(span, format!("not supported: {feature}"))
+        self.error(span, format!("not supported: {feature}")).with_kind(ErrorKind::Unsupported)
     }
 }
