@@ -27,11 +27,13 @@ pub mod audit;
 mod bits;
 #[cfg(feature = "capture")]
 pub mod capture;
+mod engine;
 mod error;
 mod file;
 pub mod golden;
 mod html;
 mod ir;
+mod kernel;
 #[path = "../kernels/mod.rs"]
 pub mod kernels;
 mod limits;
@@ -41,18 +43,22 @@ pub mod oracle;
 pub mod picture;
 mod pipeline;
 mod raster;
+mod renderer;
 pub mod scene;
 pub mod shader;
 mod simd;
 mod texture;
 mod unity;
 
+pub use engine::{Camera, Frame, Light, Projection, euler};
 pub use error::{Error, ErrorKind, Result};
 pub use file::write;
 pub use ir::Attribute;
+pub use kernel::{Fragment, Kernel, Probe, Uniforms, Vertex, VertexOutput};
 pub use limits::{MAX_IMAGE_SIZE, MAX_PIXELS, MAX_TRIANGLES};
 pub use pipeline::*;
-pub use raster::{Framebuffer, Pixels, Readback, Renderer, render_reference};
+pub use raster::{Framebuffer, Pixels, Readback};
+pub use renderer::{Renderer, render_reference};
 pub use simd::Simd;
 pub use texture::{Filter, Sampler, Texture, TextureSettings, Wrap};
 pub use {glam, image};

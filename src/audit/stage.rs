@@ -10,7 +10,7 @@ use crate::ir::{Input, Program};
 use crate::pipeline::{Binder, Call, Pass};
 use crate::{
     Attribute, Camera, CullMode, Draw, Face, Frame, Material, Mesh, PassState, Projection, PropertyValue, Renderer,
-    Result, Shader, Target, Texture,
+    Result, Shader, Target, Texture, engine,
 };
 
 /// The side of a picture in which the ramp takes every value at any usual tiling. Sides are even,
@@ -70,7 +70,10 @@ impl<'a> Stage<'a> {
     pub fn calls<T>(&self, control: f32, work: impl FnOnce(Vec<Call>) -> T) -> Result<T> {
         let mut frame = self.frame(control, Noise::Given, FULL)?;
         frame.draws.truncate(1);
-        Ok(work(Binder::new(&frame)?.calls()?))
+        let graph = engine::passes(&frame)?;
+        let colored = graph.passes().iter().filter(|pass| pass.color.is_some());
+        let calls = colored.map(|pass| Binder::new(pass).calls()).collect::<Result<Vec<_>>>()?;
+        Ok(work(calls.into_iter().flatten().filter(|call| call.object.is_some()).collect()))
     }
 
     /// The sides that must be seen for all of the shader to run; at least one.

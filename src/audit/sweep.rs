@@ -78,11 +78,7 @@ impl Sweep {
                     .help(format!("sweep one component, such as `{name}.x`")))
             }
             (Some(_), _) => Err(Error::new(format!("`{}` is not a number, so it cannot be swept", self.control))),
-            (None, _)
-                if uniforms.any(|uniform| uniform.name == *name) && crate::pipeline::Builtin::named(name).is_none() =>
-            {
-                Ok(())
-            }
+            (None, _) if uniforms.any(|uniform| uniform.name == *name) && !crate::engine::is_builtin(name) => Ok(()),
             (None, _) => Err(Error::new(format!("the shader `{}` has no property `{name}`", shader.name()))
                 .suggest(name, shader.properties().iter().map(|property| property.name.as_str()).chain(["time"]))),
         }

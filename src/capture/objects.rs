@@ -7,8 +7,7 @@ use glow::{HasContext, PixelUnpackData};
 
 use super::egl::Context;
 use super::glsl::Source;
-use crate::pipeline::BoundTexture;
-use crate::raster::merge::Encoding;
+use crate::pipeline::{BoundTexture, Encoding};
 use crate::texture::Texels;
 use crate::{Attribute, Error, Filter, Mesh, Result, Sampler, Wrap};
 
@@ -177,6 +176,7 @@ impl<'a> Objects<'a> {
             Encoding::Srgb8 => glow::SRGB8_ALPHA8,
             Encoding::Half => glow::RGBA16F,
             Encoding::Float => glow::RGBA32F,
+            Encoding::R11g11b10 => glow::R11F_G11F_B10F,
         };
         let gl = self.gl;
         // SAFETY: the context is current.

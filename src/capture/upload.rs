@@ -13,9 +13,8 @@ use super::glsl;
 use super::objects::{Objects, refused};
 use super::state::State;
 use crate::ir::Kind;
-use crate::pipeline::Binder;
-use crate::raster::merge::Encoding;
-use crate::{Frame, Pixels, Rect, RenderState, Renderer, Result, Samples, Target};
+use crate::pipeline::{Binder, Encoding};
+use crate::{Frame, Pixels, Rect, RenderState, Renderer, Result, Samples, Target, engine};
 
 /// A frame that the driver holds, ready to draw.
 pub struct Upload<'a> {
@@ -58,7 +57,8 @@ fn check(context: &Context) -> Result<()> {
 
 impl<'a> Upload<'a> {
     pub(super) fn new(context: &'a Context, frame: &Frame) -> Result<Self> {
-        let (bound, target) = (Binder::new(frame)?.calls()?, frame.target);
+        let graph = engine::passes(frame)?;
+        let (bound, target) = (Binder::new(graph.only_pass()?.0).calls()?, frame.target);
         // A driver cannot report a loop that never ends, but the renderer can.
         let mut stages = bound.iter().flat_map(|call| [&call.program.vertex, &call.program.fragment]);
         if stages.any(|stage| stage.nodes.iter().any(|node| node.kind == Kind::While)) {

@@ -11,9 +11,8 @@ use super::target::Storage;
 use super::tile::Tile;
 use super::vertex::{Prepared, prepare};
 use super::{Allowed, Profile};
-use crate::pipeline::Call;
-use crate::raster::merge::Encoding;
-use crate::{Format, Frame, Rect, Result, Target};
+use crate::pipeline::{Binder, Call, Encoding, RenderGraph};
+use crate::{Error, Format, Frame, Rect, Result, Target};
 
 /// The side of a tile, in pixels.
 const TILE: u32 = 64;
@@ -47,6 +46,15 @@ pub(super) struct Finding {
     pub allowed: Vec<Allowed>,
     pub objects: Vec<String>,
     pub cause: Option<Cause>,
+}
+
+/// The calls of a frame that the oracle can judge. Any other is refused.
+pub(super) fn calls<'a>(graph: &'a RenderGraph) -> Result<Vec<Call<'a>>> {
+    let (pass, encoding, _) = graph.only_pass()?;
+    if encoding == Encoding::R11g11b10 {
+        return Err(Error::unsupported("judging an R11G11B10 target"));
+    }
+    Binder::new(pass).calls()
 }
 
 impl<'a> Binned<'a> {

@@ -47,9 +47,10 @@ impl fmt::Display for Cause {
 /// What reports call the object of a call.
 pub(super) fn object_name(call: &Call) -> String {
     let shader = call.draw.material.shader().name();
-    match &call.draw.name {
-        Some(name) => format!("{name} ({shader})"),
-        None => format!("object {} ({shader})", call.object),
+    match (&call.draw.name, call.object) {
+        (Some(name), _) => format!("{name} ({shader})"),
+        (None, Some(index)) => format!("object {index} ({shader})"),
+        (None, None) => shader.to_owned(),
     }
 }
 

@@ -7,15 +7,14 @@ use image::DynamicImage;
 use rayon::prelude::*;
 use wide::{f32x4, i32x4};
 
-use super::binned::Binned;
+use super::binned::{self, Binned};
 use super::color::{Color, rgb};
 use super::report::Mark;
 use super::tile::Tile;
 use super::{BadPixel, Cause, Mishap, Profile, Report, Verdict};
 use crate::bits::Bits;
-use crate::pipeline::Binder;
 use crate::texture::Depth;
-use crate::{Error, Format, Frame, Pixels, Rect, Result};
+use crate::{Error, Format, Frame, Pixels, Rect, Result, engine};
 
 /// How many wrong pixels a report describes.
 const EXAMPLES: usize = 5;
@@ -27,7 +26,8 @@ const WITNESSES: usize = 48;
 /// An image without alpha is judged on RGB. An 8-bit image of a float target is taken to be clamped
 /// and encoded for display, as by [`Pixels::to_display`]. It is an error if the sizes differ.
 pub fn check(frame: &Frame, image: impl Into<DynamicImage>, profile: &Profile) -> Result<Report> {
-    let calls = Binder::new(frame)?.calls()?;
+    let graph = engine::passes(frame)?;
+    let calls = binned::calls(&graph)?;
     let image = Image::new(image.into(), frame)?;
     let mut binned = Binned::new(frame, &calls, profile)?;
     if matches!(image.pixels, Pixels::Rgba8(_)) {

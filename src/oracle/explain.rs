@@ -3,16 +3,15 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::binned::Binned;
+use super::binned::{self, Binned};
 use super::cause::object_name;
 use super::report::joined;
 use super::{Allowed, Cause, Profile};
 use crate::ir::{Input, Kind, Value};
 use crate::math::Float;
-use crate::pipeline::Binder;
-use crate::raster::merge::Encoding;
+use crate::pipeline::Encoding;
 use crate::raster::reference::{self, Event};
-use crate::{Blend, ColorMask, Error, Face, Frame, Pixels, Rect, Result};
+use crate::{Blend, ColorMask, Error, Face, Frame, Pixels, Rect, Result, engine};
 
 /// What became of a fragment at a sample.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,7 +77,7 @@ pub struct TextureRead {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FragmentRecord {
-    /// The index of its draw in the frame.
+    /// The index of its draw in the frame; `usize::MAX` for what the engine adds, such as the sky.
     pub draw: usize,
     /// That draw's name, with its shader's.
     pub object: String,
@@ -131,7 +130,8 @@ pub struct Explanation {
 /// # Ok::<(), ablate::Error>(())
 /// ```
 pub fn explain(frame: &Frame, position @ [x, y]: [u32; 2], profile: &Profile) -> Result<Explanation> {
-    let (calls, [width, height]) = (Binder::new(frame)?.calls()?, frame.target.size);
+    let graph = engine::passes(frame)?;
+    let (calls, [width, height]) = (binned::calls(&graph)?, frame.target.size);
     if x >= width || y >= height {
         return Err(Error::new(format!("the pixel ({x}, {y}) is outside the {width}x{height} image"))
             .help("columns and rows count from 0"));
@@ -139,7 +139,7 @@ pub fn explain(frame: &Frame, position @ [x, y]: [u32; 2], profile: &Profile) ->
     let (encoding, mut fragments) = (Encoding::of(&frame.target), Vec::new());
     let (drawn, found) = rayon::join(
         || {
-            reference::draw(frame, Rect { origin: position, size: [1, 1] }, &mut |event| {
+            reference::draw(&graph, Rect { origin: position, size: [1, 1] }, &mut |event| {
                 fragments.push(record(event, encoding))
             })
         },
@@ -180,7 +180,7 @@ fn record(event: &Event, encoding: Encoding) -> FragmentRecord {
     }
     let has_output = is_shaded && !matches!(fates[first], Some(Fate::Discarded { .. }));
     FragmentRecord {
-        draw: event.call.object,
+        draw: event.call.object.unwrap_or(usize::MAX),
         object: object_name(event.call),
         triangle: event.triangle,
         face: event.face,

@@ -8,7 +8,7 @@ use super::color::{Color, channels, rgb};
 use super::interval::Interval;
 use super::span::{Span, ULP};
 use super::{Profile, srgb};
-use crate::raster::merge::Encoding;
+use crate::pipeline::Encoding;
 use crate::{Blend, BlendFactor, BlendOp, RenderState};
 
 const ZERO: Color = Color::splat(Span::point(0.0));
@@ -62,7 +62,7 @@ impl Storage<'_> {
                 light.saturate().map(srgb::encode),
                 f32x4::from_array([srgb_encode, srgb_encode, srgb_encode, unorm]) + more,
             ),
-            Encoding::Half => light.or_half(),
+            Encoding::Half | Encoding::R11g11b10 => light.or_half(),
             Encoding::Float => light,
         }
     }
@@ -80,7 +80,7 @@ impl Storage<'_> {
                 });
                 srgb::widened(light, self.profile.srgb_decode)
             }
-            Encoding::Half | Encoding::Float => stored,
+            Encoding::Half | Encoding::Float | Encoding::R11g11b10 => stored,
         }
     }
 
@@ -106,7 +106,7 @@ impl Storage<'_> {
                 let rounded = self.decode(codes(src.map(srgb::encode), f32x4::splat(self.profile.unorm)));
                 rounded.hull(src).with(src.is(0.0) | src.is(1.0), src)
             }
-            Encoding::Half | Encoding::Float => self.encode(src),
+            Encoding::Half | Encoding::Float | Encoding::R11g11b10 => self.encode(src),
         };
         let dst = self.decode(stored);
         let (mut light, mut untouched) = self.equation(state.blend_color, src, dst);
@@ -157,7 +157,7 @@ impl Storage<'_> {
         let error = match self.encoding {
             Encoding::Unorm8 => rounds(s, of_src) + rounds(d, of_dst),
             Encoding::Srgb8 => rgb().select(f32x4::splat(LIGHT_ERROR), rounds(s, of_src) + rounds(d, of_dst)),
-            Encoding::Half => (s.magnitude() + d.magnitude() + dst.magnitude()) / 1024.0,
+            Encoding::Half | Encoding::R11g11b10 => (s.magnitude() + d.magnitude() + dst.magnitude()) / 1024.0,
             Encoding::Float => (s.magnitude() + d.magnitude() + dst.magnitude()) * (4.0 * ULP),
         };
         let untouched = if blend.op == BlendOp::Sub { f32x4::ZERO } else { s.is(0.0) & of_dst.is(1.0) };
@@ -173,7 +173,7 @@ impl Storage<'_> {
         let average = samples.into_iter().fold(ZERO, |sum, sample| sum + self.decode(sample).map(|light| light * 0.25));
         let error = match self.encoding {
             Encoding::Unorm8 | Encoding::Srgb8 => 0.0,
-            Encoding::Half => 1.0 / 512.0,
+            Encoding::Half | Encoding::R11g11b10 => 1.0 / 512.0,
             Encoding::Float => 4.0 * ULP,
         };
         self.encode_within(average.widened(all.magnitude() * error), self.profile.resolve).within(all)

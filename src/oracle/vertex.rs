@@ -14,9 +14,10 @@ use super::span::{Span, ULP};
 use super::stage::{Job, Plan, Registers};
 use super::texture::Lookup;
 use crate::bits::Bits;
+use crate::engine::is_builtin;
 use crate::ir::Input;
 use crate::math::{Domain, Type};
-use crate::pipeline::{Builtin, Call};
+use crate::pipeline::Call;
 use crate::{Frame, Result};
 
 /// How many vertices one job shades.
@@ -124,11 +125,11 @@ impl Prepared<'_> {
         let largest =
             |entries: [usize; 3]| entries.iter().filter_map(|&n| floats.get(n)).fold(0f32, |most, x| most.max(x.abs()));
         let of_row = largest([0, 1, 2].map(|column| row * 4 + column));
-        let scale = match (floats.len() > 4).then(|| Builtin::named(&uniform.name)).flatten() {
+        let scale = match (floats.len() > 4 && is_builtin(&uniform.name)).then_some(uniform.name.as_str()) {
             None => 0.0,
             Some(_) if value == 0.0 || of_row == 0.0 => 0.0,
-            Some(Builtin::ObjectToWorld) if column == 3 => 0.0,
-            Some(Builtin::ObjectToWorld) => largest([0, 4, 8].map(|row| row + column)),
+            Some("unity_ObjectToWorld") if column == 3 => 0.0,
+            Some("unity_ObjectToWorld") => largest([0, 4, 8].map(|row| row + column)),
             Some(_) if column == 3 => value.abs() + of_row * self.eye.abs().max_element(),
             Some(_) => of_row,
         };

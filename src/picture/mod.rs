@@ -13,7 +13,7 @@ pub use film::{Film, MAX_FRAMES};
 
 use crate::limits::{MAX_ASSET_BYTES, check_size};
 use crate::math::{Float, Scalar};
-use crate::raster::merge::Encoding;
+use crate::pipeline::Encoding;
 use crate::texture::Depth;
 use crate::{ColorSpace, Error, MAX_PIXELS, Pixels, Result, Target, file};
 

@@ -1,30 +1,32 @@
-//! What a draw is: kernels, render state, materials, meshes, and the frame that lists them.
+//! What is drawn: shaders, render state, materials, meshes, and the render passes that list them.
 
 mod bind;
-mod camera;
-mod frame;
-mod kernel;
+mod draw;
+mod graph;
 mod material;
 mod mesh;
-mod probe;
 mod property;
-mod record;
+mod render_pipeline;
 mod shader;
 mod state;
+mod target;
 mod uniforms;
 
 pub(crate) use bind::{Binder, BoundTexture, Call, DRAWS_A_THREAD};
-pub use camera::{Camera, Projection, euler};
-pub use frame::{ColorSpace, Draw, Format, Frame, Light, Rect, RenderPipeline, Samples, Target};
-pub use kernel::{Fragment, Kernel, Uniforms, Vertex, VertexOutput};
+pub use draw::Draw;
+pub(crate) use draw::mirrors;
+pub(crate) use graph::{ColorTarget, DrawSettings, Load, Object, PassDraw, RenderGraph, RenderPass};
 pub use material::Material;
 pub use mesh::Mesh;
-pub use probe::Probe;
 pub use property::{Property, PropertyKind, PropertyValue};
+pub use render_pipeline::RenderPipeline;
 pub(crate) use shader::Pass;
 pub use shader::{PassState, Queue, Shader};
 pub use state::{
     Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, CullMode, Face, RenderState, StateField, Stencil,
     StencilFace, StencilOp,
 };
-pub(crate) use uniforms::Builtin;
+pub(crate) use target::Encoding;
+pub use target::{ColorSpace, Format, Rect, Samples, Target};
+#[allow(unused_imports, reason = "the engine makes one pass so far")]
+pub(crate) use uniforms::{Attachment, Layer, PassId, Source, Value};

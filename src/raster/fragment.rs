@@ -4,13 +4,14 @@ use wide::f32x4;
 
 use super::clip::SUBPIXELS;
 use super::lower::{Lowering, TextureKey, Word};
-use super::merge::{Encoding, StencilValues, depth_passes, writes_depth, writes_stencil};
+use super::merge::{StencilValues, depth_passes, writes_depth, writes_stencil};
 use super::record;
 use crate::ir::{Input, Interpolation, Program};
 use crate::math::{Bool, Float, Int, Scalar};
+use crate::pipeline::Encoding;
 use crate::simd::{Packing, Port, Routine, Tag};
 use crate::{
-    Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, RenderState, Samples, Simd, StencilFace, StencilOp, Target,
+    Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, RenderState, Samples, Simd, StencilFace, StencilOp,
 };
 
 /// A stamp is 4x4 pixels: four quads, each of four lanes, both row by row.
@@ -39,10 +40,6 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
-    pub fn of(target: &Target) -> Self {
-        Self { encoding: Encoding::of(target), samples: target.samples }
-    }
-
     pub fn sample_count(self) -> usize {
         self.samples.offsets().len()
     }

@@ -2,14 +2,14 @@
 
 use image::{GrayImage, ImageBuffer, Luma, Rgba32FImage, RgbaImage};
 
-use super::merge::Encoding;
+use crate::pipeline::Encoding;
 
 /// A picture, top row first, with alpha as the target holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pixels {
     /// From an `rgba8` target; sRGB in linear colour space.
     Rgba8(RgbaImage),
-    /// From an `rgba16f` or `rgba32f` target, never encoded.
+    /// From a float target, never encoded.
     Float(Rgba32FImage),
 }
 

@@ -16,11 +16,10 @@ use super::record::Records;
 use super::setup::{self, Output, Setup};
 use super::vertex::{self, RUN, Selection, VertexRoutine, Vertices};
 use crate::ir::{Interpolation, Program, endless_loop};
-use crate::math::Scalar;
-use crate::pipeline::{Binder, Call, DRAWS_A_THREAD, Pass};
+use crate::pipeline::{Binder, Call, DRAWS_A_THREAD, PassDraw, RenderPass};
 use crate::simd::{Bindings, Packing, Routine};
 use crate::texture::Packed;
-use crate::{CompareFunction, Error, Frame, Rect, Result, Simd};
+use crate::{CompareFunction, Error, Rect, Result, Simd};
 
 /// Triangles are shaded this many at a time, so that their vertices fit a run even if none is shared.
 const CHUNK: usize = RUN / 3;
@@ -42,25 +41,24 @@ pub(super) struct Routines {
 
 /// Some of the triangles of one pass of one draw.
 pub(super) struct Piece<'a> {
-    object: usize,
-    pass: &'a Pass,
+    draw: &'a PassDraw<'a>,
     triangles: Range<usize>,
     /// Whether the depth buffer is as it was cleared, up to the end of this piece.
     depth_is_clear: bool,
 }
 
-/// Cuts the frame's calls into pieces, and gives the range of pieces that is each job.
-pub(super) fn jobs<'a>(frame: &Frame, binder: &Binder<'a>, threads: usize) -> (Vec<Piece<'a>>, Vec<Range<usize>>) {
-    let order = binder.order();
+/// Cuts a pass's draws into pieces, and gives the range of pieces that is each job.
+pub(super) fn jobs<'a>(pass: &'a RenderPass<'a>, threads: usize) -> (Vec<Piece<'a>>, Vec<Range<usize>>) {
+    let order = &pass.draws;
     let calls = || order.par_iter().with_min_len(DRAWS_A_THREAD);
-    let counts: Vec<_> = calls().map(|&(object, _)| frame.draws[object].triangles().map_or(0, <[_]>::len)).collect();
-    let first_zwrite = calls().position_first(|&(object, pass)| binder.zwrite(object, pass)).unwrap_or(order.len());
+    let counts: Vec<_> = calls().map(|draw| draw.object.draw().triangles().map_or(0, <[_]>::len)).collect();
+    let first_zwrite = calls().position_first(|draw| pass.zwrite(draw)).unwrap_or(order.len());
     // Enough jobs to even out the threads, and no more, since a tile's batch ends where a job does.
     let total: usize = counts.iter().map(|count| count + CALL_COST).sum();
     let size = (total / (4 * threads)).clamp(CHUNK, 24 * CHUNK);
     let (mut pieces, mut jobs) = (Vec::with_capacity(order.len()), Vec::new());
     let (mut first, mut cost) = (0, 0);
-    for (index, (&(object, pass), count)) in order.iter().zip(counts).enumerate() {
+    for (index, (draw, count)) in order.iter().zip(counts).enumerate() {
         let parts = count.div_ceil(size).max(1);
         for part in 0..parts {
             let triangles = count * part / parts..count * (part + 1) / parts;
@@ -69,7 +67,7 @@ pub(super) fn jobs<'a>(frame: &Frame, binder: &Binder<'a>, threads: usize) -> (V
                 (first, cost) = (pieces.len(), 0);
             }
             cost += triangles.len() + CALL_COST;
-            pieces.push(Piece { object, pass, triangles, depth_is_clear: index < first_zwrite });
+            pieces.push(Piece { draw, triangles, depth_is_clear: index < first_zwrite });
         }
     }
     jobs.push(first..pieces.len());
@@ -170,10 +168,9 @@ pub(super) struct Geometry<'a> {
     pub shadings: Vec<Shading<'a>>,
 }
 
-/// What every job of a frame needs.
+/// What every job of a pass needs.
 pub(super) struct Context<'a> {
-    pub binder: Binder<'a>,
-    pub viewport: Viewport<Scalar>,
+    pub pass: &'a RenderPass<'a>,
     pub buffers: Buffers,
     /// In columns and rows.
     pub tiles: [usize; 2],
@@ -213,8 +210,9 @@ impl<'a> Geometry<'a> {
         WORKSPACE.with_borrow_mut(|workspace| {
             workspace.bins.reset(context.tiles);
             let mut last: Option<Arc<Bound>> = None;
+            let mut binder = Binder::new(context.pass);
             for piece in pieces {
-                let mut call = context.binder.call(piece.object, piece.pass)?;
+                let mut call = binder.call(piece.draw)?;
                 call.triangles = &call.triangles[piece.triangles.clone()];
                 // Sprites and interfaces often never write depth, and then nothing is behind the far plane.
                 if piece.depth_is_clear && call.state.ztest == CompareFunction::LEqual {
@@ -247,12 +245,13 @@ impl<'a> Geometry<'a> {
         context: &Context,
         Workspace { vertices, setup, bins }: &mut Workspace,
     ) -> Result<Option<Packing>> {
-        let uniforms = self.lists.add_uniforms(&vertex::own_uniforms(&context.viewport), call, &bound.vertex.routine);
+        let viewport = Viewport::new(call.viewport);
+        let uniforms = self.lists.add_uniforms(&vertex::own_uniforms(&viewport), call, &bound.vertex.routine);
         let bindings =
             Bindings { uniforms: &self.lists.uniforms[uniforms.clone()], records: &[], textures: &bound.textures };
         let words_before = self.lists.records.words().len();
         let out = Output { records: &mut self.lists.records, bins, saving: 0.0 };
-        let mut setup = Setup::new(call, &bound.setup, &context.viewport, context.buffers.samples, setup, out);
+        let mut setup = Setup::new(call, &bound.setup, &viewport, context.buffers.samples, setup, out);
         for chunk in call.triangles.chunks(CHUNK) {
             let indices = chunk.as_flattened();
             let (first, last) =

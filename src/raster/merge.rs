@@ -1,10 +1,11 @@
 //! The output merger: the stencil and depth tests, blending, and how a target stores colour.
 
+use glam::Vec4;
+
 use crate::math::color::{decode_srgb, encode_srgb, from_unorm8, pack_unorm8, round_to_half};
 use crate::math::{Bool, Domain, Float, Int, Scalar};
-use crate::{
-    Blend, BlendFactor, BlendOp, ColorMask, ColorSpace, CompareFunction, Format, RenderState, StencilFace, StencilOp,
-    Target,
+use crate::pipeline::{
+    Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, Encoding, RenderState, StencilFace, StencilOp,
 };
 
 /// Whether `left` passes against `right`, given `<`, `<=` and `==` for their type.
@@ -120,41 +121,27 @@ pub(crate) fn blend<D: Domain>(equations: [Blend; 2], src: [Float<D>; 4], dst: [
     })
 }
 
-/// How a target stores a sample's colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Encoding {
-    Unorm8,
-    Srgb8,
-    Half,
-    Float,
+/// The nearest float toward zero that has no sign, 5 bits of exponent and `bits` of mantissa (Direct3D 11, 3.2.2).
+fn small_float<D: Domain>(x: Float<D>, bits: i32) -> Float<D> {
+    let (largest, smallest) = ((65536 - (32768 >> bits)) as f32, 1.0 / (1 << (14 + bits)) as f32);
+    let normal = (x.lesser(largest).bits() & (-1 << (23 - bits))).asfloat();
+    // Only a denormal has bits below the smallest step.
+    let finite = (normal * (1.0 / smallest)).floor() * smallest;
+    x.le(0.0).select(0.0.into(), x.lt(f32::INFINITY).select(finite, x))
 }
 
 /// A stored colour: four bytes in the first word, or a float in each.
 pub(crate) type Stored<D> = [Int<D>; 4];
 
 impl Encoding {
-    pub fn of(target: &Target) -> Self {
-        match (target.format, target.color_space) {
-            (Format::Rgba8, ColorSpace::Gamma) => Self::Unorm8,
-            (Format::Rgba8, ColorSpace::Linear) => Self::Srgb8,
-            (Format::Rgba16f, _) => Self::Half,
-            (Format::Rgba32f, _) => Self::Float,
-        }
-    }
-
-    pub fn is_bytes(self) -> bool {
-        matches!(self, Self::Unorm8 | Self::Srgb8)
-    }
-
     /// How many words of a [`Stored`] colour are in use.
     pub fn words(self) -> usize {
         if self.is_bytes() { 1 } else { 4 }
     }
 
-    /// The background, as stored.
-    pub fn clear_color(target: &Target) -> Stored<Scalar> {
-        let encoding = Self::of(target);
-        encoding.encode(encoding.clamp(target.color_space.decode(target.background).to_array().map(Float::from)))
+    /// What clearing to `color` stores.
+    pub fn cleared(self, color: Vec4) -> Stored<Scalar> {
+        self.encode(self.clamp(color.to_array().map(Float::from)))
     }
 
     pub fn clamp<D: Domain>(self, color: [Float<D>; 4]) -> [Float<D>; 4] {
@@ -169,6 +156,10 @@ impl Encoding {
             Self::Srgb8 => bytes([encode_srgb(color[0]), encode_srgb(color[1]), encode_srgb(color[2]), color[3]]),
             Self::Half => color.map(|channel| round_to_half(channel).asint()),
             Self::Float => color.map(Float::asint),
+            Self::R11g11b10 => {
+                [small_float(color[0], 6), small_float(color[1], 6), small_float(color[2], 5), 1.0.into()]
+                    .map(Float::asint)
+            }
         }
     }
 
@@ -183,7 +174,7 @@ impl Encoding {
         std::array::from_fn(|channel| match self {
             Self::Srgb8 if channel < 3 => decode_srgb(byte(channel)),
             Self::Unorm8 | Self::Srgb8 => byte(channel),
-            Self::Half | Self::Float => stored[channel].asfloat(),
+            Self::Half | Self::Float | Self::R11g11b10 => stored[channel].asfloat(),
         })
     }
 

@@ -1,4 +1,4 @@
-//! The rasterizers: the tiled one behind [`Renderer`], and a plain one that it is tested against.
+//! The rasterizers: the tiled one behind [`crate::Renderer`], and a plain one that it is tested against.
 //!
 //! Both take their arithmetic from `clip`, `triangle`, `inputs` and `merge`. The tiled one has
 //! `lower` turn that into routines (`vertex`, `setup`, `fragment`), and runs a frame in two parallel halves:
@@ -16,15 +16,14 @@ mod lower;
 pub(crate) mod merge;
 mod record;
 pub(crate) mod reference;
-mod renderer;
 mod setup;
 mod tile;
+mod tiled;
 pub(crate) mod triangle;
 mod vertex;
 
 pub use framebuffer::{Framebuffer, Pixels, Readback};
-pub use reference::render_reference;
-pub use renderer::Renderer;
+pub(crate) use tiled::Rasterizer;
 
 /// `array.map(|n| ...)`, written out. The compiler often leaves `map` as a call, which in the
 /// per-triangle code costs more than the work itself.

@@ -7,13 +7,13 @@ use arrayvec::ArrayVec;
 
 use super::clip::{Clipped, SUBPIXELS, Viewport, fan};
 use super::inputs::{derivative_lanes, read_texture};
-use super::merge::{Encoding, StencilValues, Stored, depth_passes, writes_depth};
+use super::merge::{StencilValues, Stored, depth_passes, writes_depth};
 use super::triangle::{Edge, Triangle, face, is_culled, offset_from, pixel_centre, signed_area};
 use super::{Framebuffer, Readback};
 use crate::ir::{Axis, Environment, Input, Interpolation, Location, endless_loop, interpret};
 use crate::math::{Bool, Float, Int, Scalar};
-use crate::pipeline::{Binder, Call};
-use crate::{Face, Frame, Rect, Result};
+use crate::pipeline::{Binder, Call, Encoding, RenderGraph};
+use crate::{Face, Rect, Result};
 
 /// What became of a fragment at one sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,20 +52,20 @@ pub(crate) struct Event<'a> {
     pub samples: &'a [Sample],
 }
 
-/// Draws a frame slowly and plainly, with depth and stencil: the same bytes as [`super::Renderer`].
-pub fn render_reference(frame: &Frame) -> Result<Framebuffer> {
-    draw(frame, Rect { origin: [0, 0], size: frame.target.size }, &mut |_| {})
+/// Draws a frame slowly and plainly, with depth and stencil: the same bytes as [`super::Rasterizer`].
+pub(crate) fn render(graph: &RenderGraph) -> Result<Framebuffer> {
+    draw(graph, Rect::whole(graph.last().size), &mut |_| {})
 }
 
 /// Draws the `region` of a frame, which must lie inside it, and shows `observe` every fragment.
-pub(crate) fn draw(frame: &Frame, region: Rect, observe: &mut dyn FnMut(&Event)) -> Result<Framebuffer> {
-    let calls = Binder::new(frame)?.calls()?;
-    let (encoding, offsets) = (Encoding::of(&frame.target), frame.target.samples.offsets());
-    let clear = Sample { color: Encoding::clear_color(&frame.target), depth: 0.0, stencil: 0 };
+pub(crate) fn draw(graph: &RenderGraph, region: Rect, observe: &mut dyn FnMut(&Event)) -> Result<Framebuffer> {
+    let (pass, encoding, background) = graph.only_pass()?;
+    let (calls, offsets) = (Binder::new(pass).calls()?, pass.samples.offsets());
+    let clear = Sample { color: encoding.cleared(background), depth: 0.0, stencil: 0 };
     let samples = vec![clear; region.size[0] as usize * region.size[1] as usize * offsets.len()];
     let mut canvas = Canvas { region, encoding, offsets, samples, observe };
-    let viewport = Viewport::new(frame.viewport_rect());
     for call in &calls {
+        let viewport = Viewport::new(call.viewport);
         let used = call.triangles.as_flattened();
         let (Some(&first), Some(&last)) = (used.iter().min(), used.iter().max()) else { continue };
         let vertices = (first..=last).map(|index| shade_vertex(call, index as usize)).collect::<Result<Vec<_>>>()?;

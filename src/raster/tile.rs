@@ -4,20 +4,20 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
+use glam::Vec4;
 use rayon::prelude::*;
 
 use super::coverage::{Fill, Listing, Work};
 use super::fragment::{Buffers, lane_position};
 use super::framebuffer::Rows;
 use super::geometry::{Context, Geometry};
-use super::merge::Encoding;
 use super::unrolled;
 use crate::ir::endless_loop;
 use crate::simd::{
     Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, PLANE_STRIDE, Packing, Routine, Scratch, Tag, Vector,
     fill_rows, prefetch, prefetch_ends,
 };
-use crate::{Readback, Rect, Result, Samples, Simd, Target};
+use crate::{Readback, Rect, Result, Samples, Simd};
 
 /// The side of a tile, in pixels. Its colour and depth take 32 KiB.
 pub(super) const TILE: usize = 64;
@@ -71,7 +71,7 @@ fn windows<T>(band: &mut [T], width: usize, step: usize) -> Vec<Window<'_, T>> {
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(target: &Target, context: &Context, jobs: &'a [Geometry], readback: Readback) -> Self {
+    pub fn new(background: Vec4, context: &Context, jobs: &'a [Geometry], readback: Readback) -> Self {
         let buffers = context.buffers;
         let mut bins = vec![Vec::new(); context.tiles[0] * context.tiles[1]];
         for job in jobs {
@@ -81,9 +81,9 @@ impl<'a> Tiles<'a> {
             }
         }
         Self {
-            size: target.size.map(|side| side as usize),
+            size: context.pass.size.map(|side| side as usize),
             buffers,
-            clear_color: Encoding::clear_color(target).map(|word| word.0.0),
+            clear_color: buffers.encoding.cleared(background).map(|word| word.0.0),
             uses_stencil: readback.stencil
                 || jobs.iter().flat_map(|job| &job.shadings).any(|shading| shading.state.uses_stencil()),
             resolve: (buffers.samples == Samples::Four)

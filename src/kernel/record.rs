@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use super::kernel::Host;
-use super::uniforms::Source;
-use super::{Fragment, Kernel, Pass, PropertyKind, Shader, Uniforms, Vertex};
+use super::stages::{Fragment, Host, Kernel, Uniforms, Vertex};
+use crate::engine::is_builtin;
 use crate::ir::{Builder, Input, Interpolation, Lod, Program, SamplerSource, TextureSlot, Trace, Uniform, intern};
 use crate::math::Type;
+use crate::pipeline::{Pass, PropertyKind, Shader, Source};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -77,7 +77,7 @@ impl Shader {
         {
             let declared = match Source::of(used, &properties) {
                 Source::Property(index) => is_texture == (properties[index].kind == PropertyKind::Texture),
-                Source::Global(_) => false,
+                Source::Global(name) => !is_texture && is_builtin(&name),
                 _ => !is_texture,
             };
             if !declared {

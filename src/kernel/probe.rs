@@ -4,12 +4,12 @@ use std::cell::Cell;
 
 use glam::Mat4;
 
-use super::kernel::Host;
-use super::uniforms::Source;
-use super::{Binder, Fragment, Frame, Kernel, Material, Uniforms};
+use super::stages::{Fragment, Host, Kernel, Uniforms};
 use crate::Result;
+use crate::engine::{self, Frame};
 use crate::ir::{Input, Lod};
 use crate::math::{Bool, Float, Scalar, Type};
+use crate::pipeline::{ColorSpace, DrawSettings, Material, Source};
 
 /// One fragment, with the texels that it reads given outright.
 ///
@@ -44,7 +44,7 @@ impl<'a> Probe<'a> {
     /// The fragment's colour, or `None` if it is discarded.
     pub fn shade(&self, kernel: &impl Kernel) -> Result<Option<[f32; 4]>> {
         let frame = Frame { time: self.time, ..Frame::default() };
-        let run = Run { probe: self, binder: Binder::new(&frame)?, discarded: Cell::new(false) };
+        let run = Run { probe: self, settings: engine::settings(&frame), discarded: Cell::new(false) };
         let color = kernel.fragment(&Fragment(Uniforms(&run)));
         Ok((!run.discarded.get()).then(|| color.0.map(Float::get)))
     }
@@ -52,14 +52,15 @@ impl<'a> Probe<'a> {
 
 struct Run<'a> {
     probe: &'a Probe<'a>,
-    binder: Binder<'a>,
+    settings: DrawSettings,
     discarded: Cell<bool>,
 }
 
 impl Host<Scalar> for Run<'_> {
     fn uniform(&self, name: &str, component: u16) -> Scalar {
-        let (material, mut floats) = (self.probe.material, [0.0; 16]);
-        self.binder.read(&Source::of(name, material.shader().properties()), material, &Mat4::IDENTITY, &mut floats);
+        let material = self.probe.material;
+        let source = Source::of(name, material.shader().properties());
+        let floats: [f32; 16] = self.settings.read(&source, material, &Mat4::IDENTITY, ColorSpace::Gamma);
         Float::from(floats[usize::from(component)]).0
     }
 

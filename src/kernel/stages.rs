@@ -2,13 +2,13 @@
 
 use std::ops::Deref;
 
-use super::{PassState, Property, Queue};
 use crate::ir::{Attribute, Axis, Input, Lod};
 use crate::math::{Bool, Domain, Float, Float2, Float3, Float4, Matrix, Type, Vector};
+use crate::pipeline::{PassState, Property, Queue};
 
 /// An effect: a vertex and a fragment function, written once over any value [`Domain`].
 ///
-/// [`super::Shader::from_kernel`] runs the two functions once, to record what they compute. The
+/// [`crate::Shader::from_kernel`] runs the two functions once, to record what they compute. The
 /// recording is then run in SIMD lanes, so a kernel needs no `#[inline]` or build flags to be fast.
 ///
 /// ```

@@ -1,0 +1,144 @@
+//! A frame as the rasterizers see it: a list of render passes, with nothing left to decide.
+//!
+//! What a pass leaves never changes. Later passes may continue from it, or read it as a texture, or both at once.
+//! Only what they use is stored.
+
+#![allow(dead_code, reason = "the engine makes one pass so far")]
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use glam::Vec4;
+
+use super::uniforms::{Attachment, Layer, PassId, PassTexture, Value};
+use super::{ColorSpace, Draw, Encoding, Pass, Rect, Samples};
+use crate::texture::Sampler;
+use crate::{Error, Result};
+
+/// Render passes, in the order of drawing. The last one's colour is the picture.
+#[derive(Debug, Default)]
+pub(crate) struct RenderGraph<'a> {
+    passes: Vec<RenderPass<'a>>,
+    /// The pass whose depth and stencil are read back, if not the last. It is of the picture's size.
+    pub depth_readback: Option<PassId>,
+}
+
+impl<'a> RenderGraph<'a> {
+    pub fn add(&mut self, pass: RenderPass<'a>) -> PassId {
+        self.passes.push(pass);
+        PassId(self.passes.len() - 1)
+    }
+
+    pub fn passes(&self) -> &[RenderPass<'a>] {
+        &self.passes
+    }
+
+    /// The pass that draws the picture.
+    pub fn last(&self) -> &RenderPass<'a> {
+        &self.passes[self.passes.len() - 1]
+    }
+
+    /// The one pass of a plain frame, with its encoding and clear colour.
+    pub fn only_pass(&self) -> Result<(&RenderPass<'a>, Encoding, Vec4)> {
+        match &self.passes[..] {
+            [
+                pass @ RenderPass {
+                    color: Some(ColorTarget { encoding, load: Load::Clear(color) }),
+                    flipped: false,
+                    ..
+                },
+            ] => Ok((pass, *encoding, *color)),
+            _ => Err(Error::unsupported("a frame of several render passes")),
+        }
+    }
+
+    /// What `pass` drew, for a [`Layer`] of later passes.
+    pub fn texture(&self, pass: PassId, attachment: Attachment, sampler: Sampler) -> Value {
+        Value::Drawn(PassTexture { pass, attachment, size: self.passes[pass.0].size, sampler })
+    }
+}
+
+/// What an attachment holds when its pass starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Load<T> {
+    Clear(T),
+    /// What an earlier pass left, in every sample. That pass has the same size, samples, encoding and flip.
+    Continue(PassId),
+}
+
+/// A pass's colour attachment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ColorTarget {
+    pub encoding: Encoding,
+    /// A clear colour is as a shader would give it: linear light for an sRGB target.
+    pub load: Load<Vec4>,
+}
+
+/// A target, and the draws into it.
+#[derive(Debug)]
+pub(crate) struct RenderPass<'a> {
+    /// What reports call it.
+    pub label: Cow<'static, str>,
+    pub size: [u32; 2],
+    pub samples: Samples,
+    /// `None` for a target of depth and stencil alone.
+    pub color: Option<ColorTarget>,
+    /// Cleared, depth is at the far plane and stencil is 0.
+    pub depth: Load<()>,
+    /// Whether materials' colours and sRGB textures are decoded.
+    pub color_space: ColorSpace,
+    /// Whether the draws' projections turn the picture upside down. The winding of front faces is then swapped,
+    /// viewports and scissors are turned over to match, and what is read back is turned upright.
+    pub flipped: bool,
+    /// What the draws share.
+    pub settings: Vec<DrawSettings>,
+    /// In the order of drawing.
+    pub draws: Vec<PassDraw<'a>>,
+}
+
+/// What many draws of a pass have in common.
+#[derive(Clone, Debug)]
+pub(crate) struct DrawSettings {
+    /// Inside the target, and counted from the top left of the upright picture, as a draw's scissor is.
+    pub viewport: Rect,
+    /// Added to the factor and the units of the shader's `Offset`.
+    pub depth_bias: [f32; 2],
+    /// The first of them that has a name gives its value, unless the material does.
+    pub layers: Vec<Arc<Layer>>,
+}
+
+/// One shader pass over one object.
+#[derive(Clone, Debug)]
+pub(crate) struct PassDraw<'a> {
+    pub object: Object<'a>,
+    /// Compiled for the properties of the object's material.
+    pub pass: &'a Pass,
+    /// An index into the render pass's `settings`.
+    pub settings: usize,
+}
+
+/// What is drawn.
+#[derive(Clone, Debug)]
+pub(crate) enum Object<'a> {
+    /// One of the frame's draws, with its index there.
+    Listed(usize, &'a Draw),
+    /// One of the engine's own, such as the sky. Reports go by its name.
+    Added(Box<Draw>),
+}
+
+impl Object<'_> {
+    pub fn draw(&self) -> &Draw {
+        match self {
+            Self::Listed(_, draw) => draw,
+            Self::Added(draw) => draw,
+        }
+    }
+
+    /// Its index among the frame's draws.
+    pub fn index(&self) -> Option<usize> {
+        match self {
+            Self::Listed(index, _) => Some(*index),
+            Self::Added(_) => None,
+        }
+    }
+}

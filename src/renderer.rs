@@ -1,0 +1,78 @@
+//! The public rasterizers: the engine turns a frame into render passes, and `raster` draws them.
+
+use crate::engine::{self, Frame};
+use crate::raster::{Framebuffer, Pixels, Rasterizer, Readback, reference};
+use crate::simd::Simd;
+use crate::{Error, Result};
+
+/// Draws frames. It keeps compiled code and empty buffers between them, and may draw several at once.
+pub struct Renderer {
+    rasterizer: Rasterizer,
+    pool: Option<rayon::ThreadPool>,
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Renderer {
+    /// A renderer with the fastest back end, on rayon's current thread pool.
+    pub fn new() -> Self {
+        Self { rasterizer: Rasterizer::new(Simd::best()), pool: None }
+    }
+
+    /// The same with another back end. It fails if this machine lacks it.
+    pub fn with_simd(self, simd: Simd) -> Result<Self> {
+        if simd.is_available() {
+            Ok(Self { rasterizer: Rasterizer::new(simd), ..self })
+        } else {
+            Err(Error::new(format!("this machine cannot run the {simd} back end")))
+        }
+    }
+
+    /// The same on a thread pool of its own.
+    pub fn with_threads(self, threads: usize) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|cause| Error::new(format!("cannot start threads: {cause}")))?;
+        Ok(Self { pool: Some(pool), ..self })
+    }
+
+    /// Its back end.
+    pub fn simd(&self) -> Simd {
+        self.rasterizer.simd
+    }
+
+    /// How many threads it draws on.
+    pub fn threads(&self) -> usize {
+        self.install(rayon::current_num_threads)
+    }
+
+    /// Runs `work`, and any use of rayon in it, on the renderer's threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    /// Draws a frame.
+    pub fn render(&self, frame: &Frame) -> Result<Pixels> {
+        let mut framebuffer = Framebuffer::default();
+        self.render_into(frame, Readback::default(), &mut framebuffer)?;
+        Ok(framebuffer.color)
+    }
+
+    /// Draws a frame into `framebuffer`, whose memory is used again if it has the right size.
+    pub fn render_into(&self, frame: &Frame, readback: Readback, framebuffer: &mut Framebuffer) -> Result<()> {
+        self.install(|| self.rasterizer.draw(&engine::passes(frame)?, readback, framebuffer))
+    }
+}
+
+/// Draws a frame slowly and plainly, with depth and stencil: the same bytes as [`Renderer`].
+pub fn render_reference(frame: &Frame) -> Result<Framebuffer> {
+    reference::render(&engine::passes(frame)?)
+}
