@@ -21,7 +21,7 @@ impl<'a> End<'a> {
         if !stage.audit.noise.is_empty() {
             noises = [0, 255].into_iter().chain((8..255).step_by(8)).map(Noise::Flat).collect();
             // An edge that is smoothed over a pixel would take the ramp's steep slope for a wide fade.
-            let mut inputs = stage.material.shader().passes().iter().flat_map(|pass| pass.program.fragment.accesses());
+            let mut inputs = stage.material.shader().color_variants().flat_map(|pass| pass.program.fragment.accesses());
             noises.extend((!inputs.any(|input| matches!(input, Input::Derivative { .. }))).then_some(Noise::Ramp));
         }
         let looks = noises.into_par_iter().map(|noise| Ok((noise, Look::of(stage, control, noise, FULL)?)));

@@ -67,7 +67,7 @@ fn trials(stage: &Stage) -> Vec<Changes> {
     let is_free = |name: &String| {
         !stage.audit.kept.contains(name)
             && !matches!(&stage.sweep().control, Control::Uniform(swept, _) if swept == name)
-            && shader.passes().iter().flat_map(|pass| &pass.program.uniforms).any(|uniform| uniform.name == *name)
+            && shader.color_variants().flat_map(|pass| &pass.program.uniforms).any(|uniform| uniform.name == *name)
     };
     let ends = |end: fn(f32, f32) -> f32| -> Changes {
         let changes = shader.properties().iter().filter_map(|property| {

@@ -20,7 +20,7 @@ const TINTS: [[f32; 4]; 4] = [[0.5, 0.6, 0.7, 1.0], [0.9, 0.5, 0.3, 1.0], [0.4, 
 /// The names of a shader's textures, those with no property included.
 pub(super) fn textures(shader: &Shader) -> Vec<&str> {
     let properties = shader.properties().iter().filter(|property| property.kind == PropertyKind::Texture);
-    let slots = shader.passes().iter().flat_map(|pass| &pass.program.textures);
+    let slots = shader.color_variants().flat_map(|pass| &pass.program.textures);
     let mut names: Vec<_> = properties.map(|property| &*property.name).chain(slots.map(|slot| &*slot.name)).collect();
     names.sort_unstable();
     names.dedup();

@@ -7,7 +7,7 @@ use glam::{Mat3, Mat4, Vec3, Vec4};
 use super::sweep::Control;
 use super::{Audit, Example, Sweep, Value, roles};
 use crate::ir::{Input, Program};
-use crate::pipeline::{Binder, Call, Pass};
+use crate::pipeline::{Binder, Call};
 use crate::{
     Attribute, Camera, CullMode, Draw, Face, Frame, Material, Mesh, PassState, Projection, PropertyValue, Renderer,
     Result, Shader, Target, Texture, engine,
@@ -57,8 +57,7 @@ impl<'a> Stage<'a> {
     /// The same with other programs in place of the shader's passes.
     pub fn with_passes(&self, passes: impl IntoIterator<Item = (PassState, Program)>) -> Result<Self> {
         let old = self.material.shader();
-        let passes = passes.into_iter().map(|(state, program)| Pass::new(None, state, program, old.properties()));
-        let shader = Shader::new(old.name().to_owned(), old.properties().to_vec(), old.queue(), passes.collect());
+        let shader = Shader::new(old.name().to_owned(), old.properties().to_vec(), old.queue(), passes);
         let mut material = Material::new(&shader);
         for name in old.properties().iter().map(|property| &property.name) {
             self.material.get(name).map(|value| material.set(name, value.clone())).transpose()?;

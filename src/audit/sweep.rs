@@ -70,7 +70,7 @@ impl Sweep {
         }
         let Control::Uniform(name, component) = &self.control else { return Ok(()) };
         let shader = material.shader();
-        let mut uniforms = shader.passes().iter().flat_map(|pass| &pass.program.uniforms);
+        let mut uniforms = shader.color_variants().flat_map(|pass| &pass.program.uniforms);
         match (material.get(name), component) {
             (Some(PropertyValue::Float(_)), None) | (Some(PropertyValue::Vector(_)), Some(_)) => Ok(()),
             (Some(PropertyValue::Vector(_)), None) => {

@@ -42,7 +42,7 @@ impl<'a> Tracer<'a> {
     /// The file and line of the node with this mark.
     pub fn origin(&self, mark: f32) -> Option<(std::path::PathBuf, u32)> {
         let location = *self.origins.get(FIRST_MARK.checked_sub(mark as usize)?)?;
-        Some((self.stage.material.shader().passes().first()?.program.file(location), location.line))
+        Some((self.stage.material.shader().color_variants().next()?.program.file(location), location.line))
     }
 }
 

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::path::PathBuf;
 
-use ablate::shader::{Declaration, Options, PassInfo, ShaderFile};
-use ablate::{ColorSpace, Error, Face, PassState, PropertyKind, PropertyValue, Result, StateField};
+use ablate::shader::{Declaration, Options, ShaderFile};
+use ablate::{
+    ColorSpace, Error, Face, LightMode, Pass, PassKind, PassState, PropertyKind, PropertyValue, Result, StateField,
+};
 use serde::Serialize;
 
 use crate::output::{self, Status};
@@ -81,17 +83,18 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let keywords = if args.keywords.is_empty() { file.default_keywords() } else { args.keywords.into_iter().collect() };
     let color_space = if args.linear { ColorSpace::Linear } else { ColorSpace::Gamma };
-    let options = Options { include_dirs: args.include_dirs, keywords, color_space };
+    let options = Options { include_dirs: args.include_dirs, keywords, color_space, ..Options::default() };
     let shader = file.compile(&options)?;
-    let passes = |drawn| file.passes().into_iter().filter(|pass| pass.is_drawn == drawn).map(PassRow::new).collect();
+    let drawn: Vec<_> = shader.color_passes().filter(|pass| pass.light_mode != LightMode::ForwardAdd).collect();
+    let skipped = shader.passes().iter().filter(|&pass| !drawn.iter().any(|&other| std::ptr::eq(pass, other)));
     let report = Report {
         name: shader.name(),
         queue: shader.queue().0,
         properties: file.declarations().iter().map(PropertyRow::new).collect(),
         enabled_keywords: &options.keywords & &declared,
         keywords: declared,
-        passes: passes(true),
-        skipped_passes: passes(false),
+        passes: drawn.iter().copied().map(PassRow::new).collect(),
+        skipped_passes: skipped.map(PassRow::new).collect(),
     };
     if args.json { output::json(&report) } else { output::print(report.lines().join("\n")) }?;
     Ok(Status::Fine)
@@ -142,8 +145,14 @@ impl<'a> PropertyRow<'a> {
 }
 
 impl PassRow {
-    fn new(PassInfo { name, line, light_mode, has_program, state, .. }: PassInfo) -> Self {
-        Self { name, line, light_mode, has_program, state: commands(&state) }
+    fn new(pass: &Pass) -> Self {
+        Self {
+            name: pass.name.clone(),
+            line: pass.location.as_ref().map_or(0, |(_, line)| *line),
+            light_mode: pass.light_mode.tag().map(str::to_owned),
+            has_program: pass.kind == PassKind::Program,
+            state: commands(&pass.state),
+        }
     }
 
     fn title(&self) -> String {

@@ -13,16 +13,24 @@ pub(crate) use uniforms::is_builtin;
 
 use crate::Result;
 use crate::pipeline::{
-    ColorTarget, DrawSettings, Encoding, Load, Material, Object, Pass, PassDraw, RenderGraph, RenderPass, Target,
+    ColorTarget, DrawSettings, Encoding, Keywords, LightMode, Load, Material, Object, Pass, PassDraw, RenderGraph,
+    RenderPass, Target,
 };
 
 /// The render passes that draw `frame`.
 pub(crate) fn passes(frame: &Frame) -> Result<RenderGraph<'_>> {
     frame.validate()?;
+    for draw in &frame.draws {
+        enabled(&draw.material).try_for_each(Pass::check)?;
+    }
     let Target { size, background, color_space, samples, .. } = frame.target;
     let draws = order::sorted(frame).flat_map_iter(|index| {
         let draw = &frame.draws[index];
-        enabled(&draw.material).map(move |pass| PassDraw { object: Object::Listed(index, draw), pass, settings: 0 })
+        enabled(&draw.material).filter_map(|pass| pass.variant(Keywords::NONE).ok()).map(move |pass| PassDraw {
+            object: Object::Listed(index, draw),
+            pass,
+            settings: 0,
+        })
     });
     let load = Load::Clear(color_space.decode(background));
     let mut graph = RenderGraph::default();
@@ -47,6 +55,5 @@ pub(crate) fn settings(frame: &Frame) -> DrawSettings {
 
 /// The shader passes that a material has not disabled.
 fn enabled(material: &Material) -> impl Iterator<Item = &Pass> {
-    let disabled = |mode: &String| material.disabled_passes.iter().any(|disabled| disabled.eq_ignore_ascii_case(mode));
-    material.shader().passes().iter().filter(move |pass| !pass.light_mode.as_ref().is_some_and(disabled))
+    material.shader().color_passes().filter(|pass| pass.light_mode != LightMode::ForwardAdd && material.enables(pass))
 }

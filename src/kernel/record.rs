@@ -6,7 +6,7 @@ use super::stages::{Fragment, Host, Kernel, Uniforms, Vertex};
 use crate::engine::is_builtin;
 use crate::ir::{Builder, Input, Interpolation, Lod, Program, SamplerSource, TextureSlot, Trace, Uniform, intern};
 use crate::math::Type;
-use crate::pipeline::{Pass, PropertyKind, Shader, Source};
+use crate::pipeline::{PropertyKind, Shader, Source};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -89,7 +89,6 @@ impl Shader {
         }
         let program =
             Program::link(vertex, fragment, &varyings, &names.uniforms, &names.textures, builder.rust_files());
-        let pass = Pass::new(None, state, program, &properties);
-        Ok(Self::new(name.to_owned(), properties, kernel.queue(), vec![pass]))
+        Ok(Self::new(name.to_owned(), properties, kernel.queue(), [(state, program)]))
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::uniforms::{Attachment, Layer, PassId, PassTexture, Value};
-use super::{ColorSpace, Draw, Encoding, Pass, Rect, Samples};
+use super::{ColorSpace, Draw, Encoding, Rect, Samples, Variant};
 use crate::texture::Sampler;
 use crate::{Error, Result};
 
@@ -112,7 +112,7 @@ pub(crate) struct DrawSettings {
 pub(crate) struct PassDraw<'a> {
     pub object: Object<'a>,
     /// Compiled for the properties of the object's material.
-    pub pass: &'a Pass,
+    pub pass: &'a Variant,
     /// An index into the render pass's `settings`.
     pub settings: usize,
 }

@@ -1,7 +1,7 @@
 //! A shader with values for its properties.
 
 use super::uniforms::Source;
-use super::{PropertyKind, PropertyValue, Queue, Shader};
+use super::{LightMode, Pass, PropertyKind, PropertyValue, Queue, RenderPipeline, Shader};
 use crate::{Error, Result};
 
 /// A shader with values for its properties. Clone it to give one object values of its own.
@@ -26,6 +26,15 @@ impl Material {
     /// Its shader.
     pub fn shader(&self) -> &Shader {
         &self.shader
+    }
+
+    /// Whether a pass of its shader is drawn, which it is unless its `LightMode` is disabled.
+    pub(crate) fn enables(&self, pass: &Pass) -> bool {
+        let mode = match (&pass.light_mode, self.shader.pipeline()) {
+            (LightMode::Untagged, RenderPipeline::Urp) => &LightMode::SrpDefaultUnlit,
+            (mode, _) => mode,
+        };
+        !self.disabled_passes.iter().any(|disabled| mode.is(disabled))
     }
 
     /// The value of a property, if the shader has it.

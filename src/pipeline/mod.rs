@@ -3,8 +3,11 @@
 mod bind;
 mod draw;
 mod graph;
+mod keywords;
+mod light_mode;
 mod material;
 mod mesh;
+mod pass;
 mod property;
 mod render_pipeline;
 mod shader;
@@ -16,12 +19,16 @@ pub(crate) use bind::{Binder, BoundTexture, Call, DRAWS_A_THREAD};
 pub use draw::Draw;
 pub(crate) use draw::mirrors;
 pub(crate) use graph::{ColorTarget, DrawSettings, Load, Object, PassDraw, RenderGraph, RenderPass};
+pub(crate) use keywords::Keywords;
+pub use light_mode::LightMode;
 pub use material::Material;
 pub use mesh::Mesh;
+pub use pass::{Pass, PassKind, PassState};
+pub(crate) use pass::{Variant, Variants};
 pub use property::{Property, PropertyKind, PropertyValue};
 pub use render_pipeline::RenderPipeline;
-pub(crate) use shader::Pass;
-pub use shader::{PassState, Queue, Shader};
+pub(crate) use shader::Compiled;
+pub use shader::{Queue, Shader};
 pub use state::{
     Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, CullMode, Face, RenderState, StateField, Stencil,
     StencilFace, StencilOp,

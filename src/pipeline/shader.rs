@@ -1,10 +1,13 @@
 //! A compiled shader: properties, a queue, and passes.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::uniforms::Source;
-use super::{Property, RenderState, StateField};
-use crate::ir::{Attribute, Input, Program, SamplerSource};
+use super::keywords::Keywords;
+use super::light_mode::LightMode;
+use super::pass::{Pass, PassState, Variant};
+use super::{Property, RenderPipeline};
+use crate::Result;
+use crate::ir::{Attribute, Input, Program};
 
 /// When a material is drawn: lower queues come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,70 +28,55 @@ impl Queue {
     pub const OVERLAY: Self = Self(4000);
 }
 
-/// A pass's render state, parts of which may come from properties, as in `Cull [_Cull]`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct PassState {
-    /// The state before properties are applied.
-    pub literal: RenderState,
-    /// Fields, and the names of the properties that set them.
-    pub from_properties: Vec<(StateField, String)>,
-}
-
-impl From<RenderState> for PassState {
-    fn from(literal: RenderState) -> Self {
-        Self { literal, from_properties: Vec::new() }
-    }
-}
-
-/// One run over a mesh, with its names resolved against the shader's properties.
-#[derive(Debug)]
-pub(crate) struct Pass {
-    /// The `LightMode` tag, by which a material can disable the pass.
-    pub light_mode: Option<String>,
-    pub state: PassState,
-    pub program: Program,
-    /// For each of `state.from_properties`.
-    pub(super) state_sources: Vec<Source>,
-    /// For each of the program's uniforms.
-    pub(super) uniform_sources: Vec<Source>,
-    /// For each of the program's textures, its own and its sampler's.
-    pub(super) texture_sources: Vec<[Source; 2]>,
-}
-
-impl Pass {
-    pub fn new(light_mode: Option<String>, state: PassState, program: Program, properties: &[Property]) -> Self {
-        let source = |name: &String| Source::of(name, properties);
-        let texture_sources = program.textures.iter().map(|slot| match &slot.sampler {
-            SamplerSource::Texture(other) => [source(&slot.name), source(other)],
-            SamplerSource::Inline(_) => [source(&slot.name), source(&slot.name)],
-        });
-        Self {
-            state_sources: state.from_properties.iter().map(|(_, name)| source(name)).collect(),
-            uniform_sources: program.uniforms.iter().map(|uniform| source(&uniform.name)).collect(),
-            texture_sources: texture_sources.collect(),
-            light_mode,
-            state,
-            program,
-        }
-    }
-}
-
 /// A Rust kernel or a `.shader` file, ready to draw with. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Shader(Arc<Compiled>);
 
+/// Finds a pass in other files, which is put off until the pass is needed.
+type Search = Box<dyn FnOnce() -> Result<Option<Pass>> + Send>;
+
 #[derive(Debug)]
-struct Compiled {
-    name: String,
-    properties: Vec<Property>,
-    queue: Queue,
-    passes: Vec<Pass>,
+pub(crate) struct Compiled {
+    pub name: String,
+    /// Each variant must be made with these.
+    pub properties: Vec<Property>,
+    pub queue: Queue,
+    pub pipeline: RenderPipeline,
+    /// The SubShader's keys and values.
+    pub tags: Vec<(String, String)>,
+    pub passes: Vec<Pass>,
+    /// What [`LightMode::color_order`] gives for `passes`.
+    pub color_order: Vec<usize>,
+    /// The shadow caster of a later SubShader or of the `Fallback`.
+    pub fallback_caster: LazyLock<Result<Option<Pass>>, Search>,
+}
+
+impl From<Compiled> for Shader {
+    fn from(compiled: Compiled) -> Self {
+        Self(Arc::new(compiled))
+    }
 }
 
 impl Shader {
-    /// Each of `passes` must have been made with these `properties`.
-    pub(crate) fn new(name: String, properties: Vec<Property>, queue: Queue, passes: Vec<Pass>) -> Self {
-        Self(Arc::new(Compiled { name, properties, queue, passes }))
+    /// A shader whose passes are all drawn, and have one variant each.
+    pub(crate) fn new(
+        name: String,
+        properties: Vec<Property>,
+        queue: Queue,
+        passes: impl IntoIterator<Item = (PassState, Program)>,
+    ) -> Self {
+        let pass = |(state, program)| Pass::single(Variant::new(state, program, &properties));
+        let passes: Vec<_> = passes.into_iter().map(pass).collect();
+        Self::from(Compiled {
+            name,
+            properties,
+            queue,
+            pipeline: RenderPipeline::BuiltIn,
+            tags: Vec::new(),
+            color_order: (0..passes.len()).collect(),
+            passes,
+            fallback_caster: LazyLock::new(Box::new(|| Ok(None))),
+        })
     }
 
     /// Its name.
@@ -106,16 +94,55 @@ impl Shader {
         self.0.queue
     }
 
-    /// The mesh streams that its passes read, some of them many times.
+    /// The render pipeline that it was compiled for.
+    pub fn pipeline(&self) -> RenderPipeline {
+        self.0.pipeline
+    }
+
+    /// A tag of the SubShader that is used, such as `RenderType`. The key's letter case does not matter.
+    pub fn tag(&self, key: &str) -> Option<&str> {
+        self.0.tags.iter().rfind(|tag| tag.0.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
+    }
+
+    /// Every pass of the SubShader that is used, in the file's order.
+    pub fn passes(&self) -> &[Pass] {
+        &self.0.passes
+    }
+
+    /// The passes that draw an object into the picture, in the order of drawing. `ForwardAdd` passes
+    /// and `GrabPass` are among them.
+    pub fn color_passes(&self) -> impl Iterator<Item = &Pass> + Clone {
+        self.0.color_order.iter().map(|&index| &self.0.passes[index])
+    }
+
+    /// The first pass of a mode. A shader with no `ShadowCaster` pass has that of its `Fallback`.
+    pub fn pass(&self, mode: &LightMode) -> Result<Option<&Pass>> {
+        match self.passes().iter().find(|pass| pass.light_mode == *mode) {
+            None if *mode == LightMode::ShadowCaster => {
+                self.0.fallback_caster.as_ref().map(Option::as_ref).map_err(Clone::clone)
+            }
+            own => Ok(own),
+        }
+    }
+
+    /// What is drawn under one directional light with no shadows. These are compiled with the shader.
+    pub(crate) fn color_variants(&self) -> impl Iterator<Item = &Variant> {
+        let passes = self.color_passes().filter(|pass| pass.light_mode != LightMode::ForwardAdd);
+        passes.filter_map(|pass| pass.variant(Keywords::NONE).ok())
+    }
+
+    /// Those, and then a variant of each pass for further lights, shadows and depth, compiled as it is reached.
+    pub(crate) fn variants(&self) -> impl Iterator<Item = &Variant> {
+        use LightMode::*;
+        let others = [ForwardAdd, ShadowCaster, DepthOnly, DepthNormals, DepthNormalsOnly].into_iter();
+        self.color_variants().chain(others.filter_map(|mode| self.pass(&mode).ok()??.variant(Keywords::NONE).ok()))
+    }
+
+    /// The mesh streams that its colour passes read, some of them many times.
     pub(crate) fn attributes(&self) -> impl Iterator<Item = Attribute> {
-        self.passes().iter().flat_map(|pass| pass.program.vertex.accesses()).filter_map(|input| match input {
+        self.color_variants().flat_map(|variant| variant.program.vertex.accesses()).filter_map(|input| match input {
             Input::Attribute(attribute, _) => Some(attribute),
             _ => None,
         })
-    }
-
-    /// The passes that are drawn, in order.
-    pub(crate) fn passes(&self) -> &[Pass] {
-        &self.0.passes
     }
 }

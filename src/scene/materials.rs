@@ -148,7 +148,7 @@ impl<'a> Workshop<'a> {
         }
         self.options.keywords.iter().for_each(|keyword| turn_on(keyword, &source.file, &mut keywords));
         let include_dirs = self.options.include_dirs.clone();
-        let options = shader::Options { include_dirs, keywords, color_space: self.color_space };
+        let options = shader::Options { include_dirs, keywords, color_space: self.color_space, ..Default::default() };
         self.assets.shader(source, options).map_err(|error| recipe.origin.blame(error))
     }
 

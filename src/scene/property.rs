@@ -152,7 +152,7 @@ impl KeyedMaterial {
 
     /// Whether its shader takes `name` from the globals.
     pub fn reads_global(&self, name: &str) -> bool {
-        let mut names = self.base.shader().passes().iter().flat_map(|pass| {
+        let mut names = self.base.shader().variants().flat_map(|pass| {
             let (uniforms, textures) = (pass.program.uniforms.iter(), pass.program.textures.iter());
             let state = pass.state.from_properties.iter().map(|(_, name)| name);
             uniforms.map(|uniform| &uniform.name).chain(textures.map(|slot| &slot.name)).chain(state)
@@ -162,7 +162,7 @@ impl KeyedMaterial {
 
     /// Whether its shader samples a texture of this name.
     pub fn samples(&self, name: &str) -> bool {
-        self.base.shader().passes().iter().flat_map(|pass| &pass.program.textures).any(|slot| slot.name == name)
+        self.base.shader().variants().flat_map(|pass| &pass.program.textures).any(|slot| slot.name == name)
     }
 
     pub fn has(&self, property: &str) -> bool {

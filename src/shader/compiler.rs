@@ -2,53 +2,52 @@
 
 use std::path::Path;
 
-use super::Options;
 use super::hlsl::{self, Context};
-use super::keywords::{self, KeywordSet, Stage};
+use super::keywords::{KeywordSet, Stage};
 use super::lexer::{Kind, Lexer, Token};
 use super::lower::{self, Entry};
-use super::preprocess::{Output, Search, StandIn, preprocess};
-use super::shaderlab::{Language, Pass, Setting};
+use super::options::Options;
+use super::parsed::Parsed;
+use super::pragmas::Pragmas;
+use super::preprocess::{Output, StandIn, preprocess};
+use super::shaderlab::{Body, Language, Pass, Setting};
 use super::source::{Sources, Span};
+use crate::Result;
 use crate::ir::Program;
-use crate::{ColorSpace, Property, Result};
+use crate::pipeline::{ColorSpace, Keywords, LightMode, Property};
 
 pub struct Compiler<'a, 's> {
+    pub file: &'s Parsed,
     pub sources: &'s Sources<'a>,
-    pub search: Search<'s>,
     pub properties: &'s [Property],
     pub options: &'s Options,
+    pub keywords: Keywords,
     pub optimises: bool,
-}
-
-/// The text of a pass's program, after that of its include blocks.
-pub fn texts<'a>(sources: &Sources<'a>, pass: &Pass) -> Vec<Lexer<'a>> {
-    pass.code().map(|code| Lexer::part(sources.file_at(0), code.bytes.clone())).collect()
 }
 
 impl<'a> Compiler<'a, '_> {
     pub fn program(&self, pass: &Pass) -> Result<Program> {
         let state = &pass.scope.state;
-        if let Some(unsupported) = state.unsupported.or(state.fixed_function().filter(|_| pass.program.is_none())) {
+        if let Some(unsupported) = state.unsupported.or(state.fixed_function().filter(|_| pass.code().is_none())) {
             return Err(self.sources.unsupported(unsupported.span, unsupported.feature));
         }
-        let (language, span, texts) = match &pass.program {
-            Some(code) if code.language == Language::Glsl => {
-                return Err(self.sources.unsupported(code.span, "GLSLPROGRAM"));
-            }
-            Some(code) => (code.language, code.span, texts(self.sources, pass)),
-            None => (Language::Cg, pass.span, vec![self.flat_color(state.color.as_ref())]),
+        let (language, span, texts) = match &pass.body {
+            Body::Program(code) => (code.language, code.span, self.file.document.texts(self.sources, code)),
+            Body::FixedFunction => (Language::Cg, pass.span, vec![self.flat_color(state.color.as_ref())]),
+            Body::Surface(_) => return Err(self.sources.unsupported(pass.span, "surface shaders")),
+            Body::Grab(_) | Body::Use(_) => return Err(self.sources.unsupported(pass.span, "GrabPass")),
         };
-        let sets = keywords::declared(self.sources, &self.search, &texts)?;
-        let declared: Vec<_> = sets.iter().flat_map(KeywordSet::keywords).collect();
+        let search = self.file.search(self.options);
+        let pragmas = Pragmas::of(self.sources, &search, &texts)?;
+        let declared: Vec<_> = pragmas.sets.iter().flat_map(KeywordSet::keywords).collect();
         let context = Context { sources: self.sources, properties: self.properties, keywords: &declared, span };
         let automatic: &[StandIn] = match language {
             Language::Cg => &[StandIn::INTRINSICS, StandIn::SHADER_VARIABLES],
             _ => &[StandIn::INTRINSICS],
         };
-        let defines = [Stage::Vertex, Stage::Fragment].map(|stage| self.defines(pass, &sets, stage));
-        let check = |defines: &[&'a str]| {
-            let text = preprocess(self.sources, &self.search, defines, automatic, &texts)?;
+        let defines = [Stage::Vertex, Stage::Fragment].map(|stage| self.defines(pass, &pragmas, stage));
+        let check = |defines: &[(&'a str, &'a str)]| {
+            let text = preprocess(self.sources, &search, defines, automatic, &texts)?;
             Ok((hlsl::parse(context, &text, self.entry_names(&text, span)?)?, text.tests_stage))
         };
         // Unity compiles the text once for each stage. That seldom makes a difference.
@@ -63,17 +62,22 @@ impl<'a> Compiler<'a, '_> {
     }
 
     /// The macros that are set before the first line, of which the first is the stage's.
-    fn defines(&self, pass: &Pass, sets: &[KeywordSet<'a>], stage: Stage) -> Vec<&'a str> {
-        let mut defines = vec![if stage == Stage::Vertex { "SHADER_STAGE_VERTEX" } else { "SHADER_STAGE_FRAGMENT" }];
-        if self.options.color_space == ColorSpace::Gamma {
-            defines.push("UNITY_COLORSPACE_GAMMA");
-        }
-        if pass.light_mode().is_some_and(|mode| mode.eq_ignore_ascii_case("ForwardBase")) {
-            defines.push("UNITY_PASS_FORWARDBASE");
-        }
-        let seen = sets.iter().filter(|set| set.stage.is_none_or(|only| only == stage));
-        defines.extend(seen.filter_map(|set| set.choose(&self.options.keywords)));
-        defines
+    fn defines(&self, pass: &Pass, pragmas: &Pragmas<'a>, stage: Stage) -> Vec<(&'a str, &'a str)> {
+        let mut on = vec![if stage == Stage::Vertex { "SHADER_STAGE_VERTEX" } else { "SHADER_STAGE_FRAGMENT" }];
+        on.extend((self.options.color_space == ColorSpace::Gamma).then_some("UNITY_COLORSPACE_GAMMA"));
+        on.extend(match pass.light_mode() {
+            LightMode::ForwardBase => Some("UNITY_PASS_FORWARDBASE"),
+            LightMode::ForwardAdd => Some("UNITY_PASS_FORWARDADD"),
+            LightMode::ShadowCaster => Some("UNITY_PASS_SHADOWCASTER"),
+            other if other.is("Deferred") => Some("UNITY_PASS_DEFERRED"),
+            other => other.is("Meta").then_some("UNITY_PASS_META"),
+        });
+        let seen = pragmas.sets.iter().filter(|set| set.stage.is_none_or(|only| only == stage));
+        on.extend(seen.filter_map(|set| set.choose(self.keywords, &self.options.keywords)));
+        let numbers =
+            [("SHADER_TARGET", pragmas.target(&on).into()), ("UNITY_VERSION", self.options.unity().as_macro())];
+        let numbers = numbers.map(|(name, number)| (name, self.sources.keep(number.to_string())));
+        on.into_iter().map(|name| (name, "1")).chain(numbers).collect()
     }
 
     /// The names of the vertex and the fragment function.

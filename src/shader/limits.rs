@@ -8,7 +8,7 @@ pub const MAX_TEXT: usize = 4096;
 pub const MAX_NESTING: usize = 256;
 /// Includes within includes.
 pub const MAX_INCLUDE_DEPTH: usize = 64;
-/// Tokens read or made by macros, over all the passes of a shader.
+/// Tokens read or made by macros, over all the passes that are compiled at once.
 pub const MAX_TOKENS: usize = 4 << 20;
 /// Operators in a chain such as `a + b + c`; and members, parameters, overloads, properties or passes in a list.
 pub const MAX_LIST: usize = 2048;
@@ -16,10 +16,12 @@ pub const MAX_LIST: usize = 2048;
 pub const MAX_WORDS: usize = 1 << 16;
 /// Scalar operations in a stage, once its calls are inlined.
 pub const MAX_OPERATIONS: usize = 200_000;
-/// Numbers computed or copied while inlining and unrolling, over all the passes of a shader.
+/// Numbers computed or copied while inlining and unrolling, over all the passes that are compiled at once.
 pub const MAX_STEPS: usize = 50_000_000;
 /// Expressions and statements open at once, through all the calls being inlined.
 pub const MAX_DEPTH: usize = 2 * MAX_LIST;
 /// The compiler's own stack, which holds the deepest shader that the limits above let through even
 /// in an unoptimised build. Pages that are never touched cost nothing.
 pub const STACK_SIZE: usize = 64 << 20;
+/// Shaders in a chain of `Fallback` or `UsePass` commands.
+pub const MAX_CHAIN: usize = 16;

@@ -9,46 +9,41 @@
 //! # Ok::<(), ablate::Error>(())
 //! ```
 
+mod assemble;
 mod compiler;
 #[cfg(test)]
 mod generated;
 mod hlsl;
 mod keywords;
 mod lexer;
+mod library;
 mod limits;
 mod lower;
-mod passes;
+mod options;
+mod parsed;
+mod pragmas;
 mod preprocess;
+mod select;
 mod shaderlab;
 mod source;
+mod version;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use typed_arena::Arena;
-
-use compiler::Compiler;
-use preprocess::Search;
+use assemble::Recipe;
+pub use options::Options;
+use parsed::Parsed;
+use select::Selector;
 pub use shaderlab::Declaration;
-use shaderlab::Document;
-use source::Sources;
+use source::Session;
+pub use version::Version;
 
-use crate::pipeline::Pass;
-use crate::{ColorSpace, Error, PassState, Property, PropertyValue, Result, Shader};
+use crate::Result;
+use crate::pipeline::{Property, PropertyValue, RenderPipeline, Shader};
 
-/// What decides a variant of a shader, beside its file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Options {
-    /// Where includes are sought after the including file's folder.
-    pub include_dirs: Vec<PathBuf>,
-    /// All the keywords that are on. Those that the shader does not declare are ignored.
-    /// [`ShaderFile::default_keywords`] gives the ones that a new material has in Unity.
-    pub keywords: BTreeSet<String>,
-    /// Gamma defines `UNITY_COLORSPACE_GAMMA`.
-    pub color_space: ColorSpace,
-}
-
-/// Compiles the passes of a `.shader` file that are drawn.
+/// Opens and compiles a `.shader` file.
 pub fn compile(path: &Path, options: &Options) -> Result<Shader> {
     ShaderFile::open(path)?.compile(options)
 }
@@ -70,28 +65,8 @@ pub fn compile(path: &Path, options: &Options) -> Result<Shader> {
 /// ```
 #[derive(Debug)]
 pub struct ShaderFile {
-    path: PathBuf,
-    text: String,
-    document: Document,
+    file: Arc<Parsed>,
     properties: Vec<Property>,
-}
-
-/// A pass as the file has it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PassInfo {
-    /// What its `Name` command says.
-    pub name: Option<String>,
-    /// The line where it starts.
-    pub line: usize,
-    /// Its `LightMode` tag.
-    pub light_mode: Option<String>,
-    /// False for shadow, depth and other passes, which are skipped without being compiled.
-    pub is_drawn: bool,
-    /// False for one that sets state alone, such as a depth mask.
-    pub has_program: bool,
-    /// Its render state, with all that it inherits.
-    pub state: PassState,
 }
 
 impl ShaderFile {
@@ -102,10 +77,9 @@ impl ShaderFile {
 
     /// Parses `text` as if it were the file at `path`, which need not exist.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        source::check_size(path, text)?;
-        let document = shaderlab::parse(&Sources::new(&Arena::new(), path, text))?;
-        let properties = document.properties.iter().map(|declaration| declaration.property.clone()).collect();
-        Ok(Self { path: path.to_owned(), text: text.to_owned(), document, properties })
+        let file = Parsed::new(path, text.to_owned())?;
+        let properties = file.document.properties.iter().map(|declaration| declaration.property.clone()).collect();
+        Ok(Self { file, properties })
     }
 
     /// What a material can set.
@@ -115,33 +89,27 @@ impl ShaderFile {
 
     /// The same, with their labels and attributes.
     pub fn declarations(&self) -> &[Declaration] {
-        &self.document.properties
+        &self.file.document.properties
     }
 
-    /// The passes of the SubShader that is used.
-    pub fn passes(&self) -> Vec<PassInfo> {
-        let arena = Arena::new();
-        let sources = Sources::new(&arena, &self.path, &self.text);
-        let describe = |pass: &shaderlab::Pass| PassInfo {
-            name: pass.name.clone(),
-            line: sources.location(pass.span).line as usize,
-            light_mode: pass.light_mode().map(str::to_owned),
-            is_drawn: pass.is_drawn(),
-            has_program: pass.program.is_some(),
-            state: pass.scope.state.resolve(),
-        };
-        self.document.subshader().iter().flat_map(|subshader| &subshader.passes).map(describe).collect()
+    /// The render pipeline that it is written for, unless it suits both.
+    pub fn pipeline(&self) -> Option<RenderPipeline> {
+        select::written_for(&self.file)
     }
 
-    /// The keywords that its `multi_compile` and `shader_feature` pragmas declare.
+    /// The keywords that the `multi_compile` and `shader_feature` pragmas of its passes name.
     pub fn keywords(&self, include_dirs: &[PathBuf]) -> Result<BTreeSet<String>> {
-        let arena = Arena::new();
-        let (sources, search) =
-            (Sources::new(&arena, &self.path, &self.text), Search { shader: &self.path, include_dirs });
-        let mut declared = BTreeSet::new();
-        for pass in self.document.subshader().iter().flat_map(|subshader| &subshader.passes) {
-            let sets = keywords::declared(&sources, &search, &compiler::texts(&sources, pass))?;
-            declared.extend(sets.iter().flat_map(|set| set.keywords()).map(str::to_owned));
+        let options = Options { include_dirs: include_dirs.to_vec(), ..Options::default() };
+        let pipeline = self.pipeline().unwrap_or(RenderPipeline::BuiltIn);
+        // Compiling reports it if there is no SubShader to use.
+        let used = Selector::new(&self.file, &options, pipeline).select(&self.file).map(|used| used.passes);
+        let own = self.file.document.subshaders.iter().flat_map(|subshader| &subshader.passes);
+        let borrowed = used.iter().flatten().filter(|used| !Arc::ptr_eq(&used.file, &self.file));
+        let (session, mut declared) = (Session::default(), BTreeSet::new());
+        for (file, pass) in own.map(|pass| (&self.file, pass)).chain(borrowed.map(|used| (&used.file, &used.pass))) {
+            let sets = file.pragmas(&file.sources(&session), pass, &options)?.sets;
+            declared
+                .extend(sets.iter().filter(|set| !set.is_shortcut).flat_map(|set| set.keywords()).map(str::to_owned));
         }
         Ok(declared)
     }
@@ -165,28 +133,16 @@ impl ShaderFile {
         }
     }
 
-    /// Compiles the passes that are drawn.
+    /// Compiles the passes that draw an object under one directional light. The others, and the variants
+    /// for shadows, fog and other lights, are compiled when a frame first needs them.
     pub fn compile(&self, options: &Options) -> Result<Shader> {
-        // On a thread of its own, so that the limits hold whatever stack the caller has.
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(limits::STACK_SIZE);
-            let started = thread.spawn_scoped(scope, || self.compile_here(options, true));
-            let compiling = started.map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
-            compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        assemble::with_own_stack(|| self.compile_here(options, true))
     }
 
     fn compile_here(&self, options: &Options, optimises: bool) -> Result<Shader> {
-        let arena = Arena::new();
-        let sources = &Sources::new(&arena, &self.path, &self.text);
-        let subshader = self.document.drawable(sources)?;
-        let search = Search { shader: &self.path, include_dirs: &options.include_dirs };
-        let compiler = Compiler { sources, search, properties: &self.properties, options, optimises };
-        let passes = subshader.passes.iter().filter(|pass| pass.is_drawn()).map(|pass| {
-            let light_mode = pass.light_mode().map(str::to_owned);
-            Ok(Pass::new(light_mode, pass.scope.state.resolve(), compiler.program(pass)?, &self.properties))
-        });
-        let passes = passes.collect::<Result<_>>()?;
-        Ok(Shader::new(self.document.name.clone(), self.properties.clone(), subshader.queue(), passes))
+        assemble::shader(
+            &self.file,
+            Recipe { properties: self.properties.clone(), options: options.clone(), optimises },
+        )
     }
 }

@@ -54,12 +54,19 @@ struct Entry<'a> {
     newlines: OnceCell<Vec<u32>>,
 }
 
-pub struct Sources<'a> {
-    arena: &'a Arena<String>,
-    entries: RefCell<Vec<Entry<'a>>>,
-    /// The work done on them so far.
+/// What the files of one compilation share.
+#[derive(Default)]
+pub struct Session {
+    arena: Arena<String>,
+    /// The work done so far.
     tokens: Cell<usize>,
     steps: Cell<usize>,
+}
+
+/// A `.shader` file and its includes.
+pub struct Sources<'a> {
+    session: &'a Session,
+    entries: RefCell<Vec<Entry<'a>>>,
 }
 
 const WHAT: &str = "a shader or an include";
@@ -74,15 +81,15 @@ pub fn check_size(path: &Path, text: &str) -> Result<()> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(arena: &'a Arena<String>, path: &Path, text: &'a str) -> Self {
-        let sources = Self { arena, entries: RefCell::default(), tokens: Cell::new(0), steps: Cell::new(0) };
+    pub fn new(session: &'a Session, path: &Path, text: &'a str) -> Self {
+        let sources = Self { session, entries: RefCell::default() };
         sources.add(path, text, false, None);
         sources
     }
 
     /// Keeps `text` for as long as the tokens that point into it.
     pub fn keep(&self, text: String) -> &'a str {
-        self.arena.alloc(text)
+        self.session.arena.alloc(text)
     }
 
     pub fn add(&self, path: &Path, text: &'a str, stand_in: bool, included_at: Option<Span>) -> File<'a> {
@@ -156,8 +163,8 @@ impl<'a> Sources<'a> {
 
     /// Counts tokens read or made at `span` towards [`MAX_TOKENS`].
     pub fn spend_tokens(&self, tokens: usize, span: Span) -> Result<()> {
-        self.tokens.update(|spent| spent + tokens);
-        if self.tokens.get() > MAX_TOKENS {
+        self.session.tokens.update(|spent| spent + tokens);
+        if self.session.tokens.get() > MAX_TOKENS {
             return Err(
                 self.error(span, format!("a shader may grow to {MAX_TOKENS} tokens through its includes and macros"))
             );
@@ -183,8 +190,8 @@ impl<'a> Sources<'a> {
 
     /// Counts work done for `span` towards [`MAX_STEPS`].
     pub fn spend_steps(&self, steps: usize, span: Span) -> Result<()> {
-        self.steps.update(|spent| spent + steps);
-        if self.steps.get() > MAX_STEPS {
+        self.session.steps.update(|spent| spent + steps);
+        if self.session.steps.get() > MAX_STEPS {
             return Err(
                 self.error(span, format!("a shader may take {MAX_STEPS} steps to compile, with its calls inlined"))
             );

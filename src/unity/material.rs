@@ -158,7 +158,7 @@ impl<'a> MaterialFile<'a> {
 
 /// Whether any pass samples the texture, borrows its sampler or asks for its size.
 fn reads_texture(shader: &Shader, name: &str) -> bool {
-    shader.passes().iter().any(|pass| {
+    shader.variants().any(|pass| {
         let mut slots = pass.program.textures.iter();
         slots.any(|slot| slot.name == name || matches!(&slot.sampler, SamplerSource::Texture(other) if other == name))
             || pass.program.uniforms.iter().any(|uniform| uniform.name.strip_suffix("_TexelSize") == Some(name))

@@ -10,7 +10,9 @@ fn parse(body: &str) -> ShaderFile {
 }
 
 fn state(commands: &str) -> PassState {
-    parse(&format!("SubShader {{ Pass {{ {commands} }} }}")).passes().remove(0).state
+    parse(&format!("SubShader {{ Pass {{ {commands} }} }}")).compile(&Default::default()).unwrap().passes()[0]
+        .state
+        .clone()
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn passes_inherit_from_the_blocks_around_them() {
             SubShader { Pass { } Pass { Cull Off Blend Off Stencil { Pass Zero } } ZWrite Off }
         }"#,
     );
-    let [first, second] = [0, 1].map(|n| file.passes().remove(n).state);
+    let [first, second] = [0, 1].map(|n| file.compile(&Default::default()).unwrap().passes()[n].state.clone());
     assert_eq!(first.from_properties, [(StateField::Cull, "_Cull".to_owned())]);
     assert_eq!(
         (first.literal.zwrite, first.literal.blend_color.dst, first.literal.stencil.reference),

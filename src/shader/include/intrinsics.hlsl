@@ -2,9 +2,7 @@
 
 #define SHADER_API_D3D11 1
 #define SHADER_API_DESKTOP 1
-#define SHADER_TARGET 45
 #define UNITY_COMPILER_HLSL 1
-#define UNITY_VERSION 202230
 
 float3 cross(float3 a, float3 b) { return a.yzx * b.zxy - a.zxy * b.yzx; }
 float determinant(float2x2 m) { return m._11 * m._22 - m._12 * m._21; }

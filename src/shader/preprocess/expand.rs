@@ -20,10 +20,10 @@ pub struct Macro<'a> {
 }
 
 impl<'a> Macro<'a> {
-    /// The number 1, which is written nowhere.
-    pub fn one() -> Self {
-        let one = Token { kind: Kind::Number, text: "1", span: Span::default(), starts_line: false, painted: false };
-        Self { parameters: None, body: vec![one], is_private: false }
+    /// A number that is written nowhere.
+    pub fn number(text: &'a str) -> Self {
+        let number = Token { kind: Kind::Number, text, span: Span::default(), starts_line: false, painted: false };
+        Self { parameters: None, body: vec![number], is_private: false }
     }
 
     /// Parses what follows `name` in a `#define`.

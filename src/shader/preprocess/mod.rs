@@ -61,11 +61,11 @@ struct Preprocessor<'a, 's> {
     output: Output<'a>,
 }
 
-/// The tokens of `stand_ins` and then `texts`, with `defines` set to 1.
+/// The tokens of `stand_ins` and then `texts`, with each of `defines` set to its number.
 pub fn preprocess<'a>(
     sources: &Sources<'a>,
     search: &Search<'_>,
-    defines: &[&'a str],
+    defines: &[(&'a str, &'a str)],
     stand_ins: &[StandIn],
     texts: &[Lexer<'a>],
 ) -> Result<Output<'a>> {
@@ -76,7 +76,7 @@ pub fn preprocess<'a>(
         open: files.iter().map(|&file| Lexer::new(file)).chain(texts.iter().cloned()).rev().collect(),
         includes: Vec::new(),
         conditionals: Vec::new(),
-        macros: defines.iter().map(|&name| (name, Rc::new(Macro::one()))).collect(),
+        macros: defines.iter().map(|&(name, number)| (name, Rc::new(Macro::number(number)))).collect(),
         active: Vec::new(),
         depth: 0,
         once: files.iter().map(|file| file.index).collect(),

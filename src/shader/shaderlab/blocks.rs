@@ -1,7 +1,7 @@
 //! `Shader`, `Category`, `SubShader` and `Pass`, and what they inherit from each other.
 
 use super::state::COMMANDS;
-use super::{Code, Document, Language, Parser, Pass, Scope, SubShader, Unsupported};
+use super::{Body, Code, Document, Language, Parser, Pass, Requirement, Scope, SubShader};
 use crate::shader::lexer::{Kind, Token};
 use crate::shader::limits::{MAX_LIST, MAX_NESTING};
 use crate::{Error, Result};
@@ -10,10 +10,6 @@ const SHADER_WORDS: &[&str] = &["Properties", "SubShader", "Category", "Fallback
 const SUBSHADER_WORDS: &[&str] = &["Pass", "UsePass", "GrabPass"];
 const SCOPE_WORDS: &[&str] = &["Tags", "LOD", "Name", "CGPROGRAM", "CGINCLUDE", "HLSLPROGRAM", "HLSLINCLUDE"];
 
-/// The names that Unity's own shaders give to passes that are not drawn.
-const UNDRAWN_PASS_NAMES: [&str; 7] =
-    ["ShadowCaster", "ShadowCollector", "Meta", "DepthOnly", "DepthNormals", "GBuffer", "Deferred"];
-
 impl Scope {
     /// Hands this scope down, wherever in the block its commands stood.
     fn enclose(&self, subshaders: &mut [SubShader]) {
@@ -21,7 +17,6 @@ impl Scope {
             subshader.tags.0.splice(0..0, self.tags.0.iter().cloned());
             for Pass { scope, .. } in &mut subshader.passes {
                 scope.tags.0.splice(0..0, self.tags.0.iter().cloned());
-                scope.includes.splice(0..0, self.includes.iter().cloned());
                 scope.state.inherit(&self.state);
             }
         }
@@ -34,7 +29,7 @@ impl<'a> Parser<'a, '_> {
         self.expect("Shader")?;
         let mut document = Document { name: self.string()?, span, ..Document::default() };
         self.category(&mut document, 0)?;
-        Ok(document)
+        Ok(Document { includes: self.includes, ..document })
     }
 
     /// The next command of a block and its word in lower case, or `None` at the closing brace.
@@ -81,7 +76,8 @@ impl<'a> Parser<'a, '_> {
                     self.count_item(token)?;
                     self.category(document, depth + 1)?;
                 }
-                "fallback" | "customeditor" => drop(self.word()?),
+                "fallback" => document.fallback = Some(self.word()?).filter(|name| !name.eq_ignore_ascii_case("Off")),
+                "customeditor" => drop(self.word()?),
                 "customeditorforrenderpipeline" => drop((self.string()?, self.string()?)),
                 "dependency" => drop((self.string()?, self.expect("=")?, self.string()?)),
                 _ if self.scope_command(token, &word, &mut scope)? => {}
@@ -95,43 +91,48 @@ impl<'a> Parser<'a, '_> {
     fn subshader(&mut self, opening: Token<'a>) -> Result<SubShader> {
         self.count_item(opening)?;
         self.expect("{")?;
-        let (mut scope, mut passes, mut unsupported) = (Scope::default(), Vec::new(), None);
+        let (mut scope, mut passes) = (Scope::default(), Vec::new());
         while let Some((token, word)) = self.command()? {
-            let mut refuse = |feature| _ = unsupported.get_or_insert(Unsupported { span: token.span, feature });
-            match word.as_str() {
-                "pass" => passes.push(self.pass(token)?),
-                "grabpass" => {
-                    self.skip_block()?;
-                    refuse("GrabPass");
-                }
-                "usepass" => {
-                    let path = self.string()?;
-                    let name = path.rsplit('/').next().unwrap_or_default();
-                    if !UNDRAWN_PASS_NAMES.iter().any(|undrawn| undrawn.eq_ignore_ascii_case(name)) {
-                        refuse("UsePass");
-                    }
-                }
-                "cgprogram" | "hlslprogram" => {
-                    self.code(token)?;
-                    refuse("surface shaders (a program outside a Pass)");
-                }
-                _ if self.scope_command(token, &word, &mut scope)? => {}
+            let outside = |body| Pass { span: token.span, body, ..Pass::default() };
+            passes.push(match word.as_str() {
+                "pass" => self.pass(token)?,
+                "grabpass" => self.grab_pass(token)?,
+                "usepass" => outside(Body::Use(self.string()?)),
+                "cgprogram" | "hlslprogram" => outside(Body::Surface(self.code(token)?)),
+                _ if self.scope_command(token, &word, &mut scope)? => continue,
                 _ => return Err(self.unknown(token, "SubShader", SUBSHADER_WORDS)),
-            }
+            });
+            self.count_item(token)?;
         }
-        let mut subshader = SubShader { span: opening.span, tags: Default::default(), passes, unsupported };
+        let requirements = std::mem::take(&mut scope.requirements);
+        let mut subshader = SubShader { span: opening.span, tags: Default::default(), passes, requirements };
         scope.enclose(std::slice::from_mut(&mut subshader));
         Ok(subshader)
     }
 
+    fn grab_pass(&mut self, opening: Token<'a>) -> Result<Pass> {
+        self.expect("{")?;
+        let mut pass = Pass { span: opening.span, body: Body::Grab(None), ..Pass::default() };
+        loop {
+            if self.lexer.peek().kind == Kind::String {
+                pass.body = Body::Grab(Some(self.string()?).filter(|name| !name.is_empty()));
+            }
+            let Some((token, word)) = self.command()? else { return Ok(pass) };
+            match word.as_str() {
+                "name" => pass.name = Some(self.string()?),
+                _ if self.scope_command(token, &word, &mut pass.scope)? => {}
+                _ => return Err(self.unknown(token, "GrabPass", &[])),
+            }
+        }
+    }
+
     fn pass(&mut self, opening: Token<'a>) -> Result<Pass> {
-        self.count_item(opening)?;
         self.expect("{")?;
         let mut pass = Pass { span: opening.span, ..Pass::default() };
         while let Some((token, word)) = self.command()? {
             match word.as_str() {
                 "name" => pass.name = Some(self.string()?),
-                "cgprogram" | "hlslprogram" | "glslprogram" => pass.program = Some(self.code(token)?),
+                "cgprogram" | "hlslprogram" | "glslprogram" => pass.body = Body::Program(self.code(token)?),
                 "program" => {
                     self.string()?;
                     self.skip_block()?;
@@ -159,11 +160,21 @@ impl<'a> Parser<'a, '_> {
             }
             "cginclude" | "hlslinclude" | "glslinclude" => {
                 self.count_item(token)?;
-                scope.includes.push(self.code(token)?);
+                let code = self.code(token)?;
+                self.includes.push(code);
             }
             "lod" => drop(self.number()?),
             "name" => drop(self.string()?),
-            "packagerequirements" => self.skip_block()?,
+            "packagerequirements" => {
+                self.expect("{")?;
+                while !self.eat("}") {
+                    self.count_item(token)?;
+                    let (span, package) = (self.lexer.peek().span, self.string()?);
+                    let versions = if self.eat(":") { self.string()? } else { String::new() };
+                    scope.requirements.push(Requirement { span, package, versions });
+                    self.eat(",");
+                }
+            }
             _ => return self.state_command(token, word, &mut scope.state),
         }
         Ok(true)

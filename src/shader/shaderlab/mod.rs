@@ -13,6 +13,7 @@ pub use state::{Setting, State};
 use super::lexer::{self, Kind, Lexer, Token};
 use super::limits::MAX_TEXT;
 use super::source::{Sources, Span};
+use crate::pipeline::{LightMode, Queue};
 use crate::{Error, Result};
 
 #[derive(Debug, Default)]
@@ -21,6 +22,10 @@ pub struct Document {
     pub span: Span,
     pub properties: Vec<Declaration>,
     pub subshaders: Vec<SubShader>,
+    /// `CGINCLUDE` and `HLSLINCLUDE` blocks. Wherever one stands, it is part of every program.
+    pub includes: Vec<Code>,
+    /// The name of the `Fallback` shader.
+    pub fallback: Option<String>,
 }
 
 #[derive(Debug)]
@@ -28,17 +33,39 @@ pub struct SubShader {
     pub span: Span,
     pub tags: Tags,
     pub passes: Vec<Pass>,
-    /// The first thing in it, outside its passes, that we cannot draw.
-    pub unsupported: Option<Unsupported>,
+    pub requirements: Vec<Requirement>,
 }
 
 /// A pass, with all that it inherits.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Pass {
     pub span: Span,
     pub name: Option<String>,
     pub scope: Scope,
-    pub program: Option<Code>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Body {
+    /// It has commands alone.
+    #[default]
+    FixedFunction,
+    Program(Code),
+    /// A program outside any `Pass` block, from which passes are generated.
+    Surface(Code),
+    /// `GrabPass`, with the name of its texture.
+    Grab(Option<String>),
+    /// `UsePass "Shader/Name/PASS"`.
+    Use(String),
+}
+
+/// A line of a `PackageRequirements` block.
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub span: Span,
+    pub package: String,
+    /// Empty if any version will do.
+    pub versions: String,
 }
 
 /// What a block hands down to the passes in it.
@@ -46,8 +73,7 @@ pub struct Pass {
 pub struct Scope {
     pub tags: Tags,
     pub state: State,
-    /// `CGINCLUDE` and `HLSLINCLUDE` blocks.
-    pub includes: Vec<Code>,
+    pub requirements: Vec<Requirement>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,23 +107,55 @@ impl Tags {
     pub fn get(&self, key: &str) -> Option<&str> {
         self.0.iter().rfind(|tag| tag.0.eq_ignore_ascii_case(key)).map(|(_, value)| &**value)
     }
+
+    pub fn to_vec(&self) -> Vec<(String, String)> {
+        self.0.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect()
+    }
 }
 
 impl Pass {
-    pub fn light_mode(&self) -> Option<&str> {
-        self.scope.tags.get("LightMode")
+    pub fn light_mode(&self) -> LightMode {
+        LightMode::of_tag(self.scope.tags.get("LightMode"))
     }
 
-    /// The blocks that make up its program, in order.
-    pub fn code(&self) -> impl Iterator<Item = &Code> {
-        let language = self.program.as_ref().map(|program| program.language);
-        self.scope.includes.iter().filter(move |code| Some(code.language) == language).chain(&self.program)
+    pub fn code(&self) -> Option<&Code> {
+        if let Body::Program(code) | Body::Surface(code) = &self.body { Some(code) } else { None }
+    }
+}
+
+impl SubShader {
+    /// A `Queue` tag that Unity cannot read means the default there too.
+    pub fn queue(&self) -> Queue {
+        const QUEUES: [(&str, Queue); 6] = [
+            ("Background", Queue::BACKGROUND),
+            ("Geometry", Queue::GEOMETRY),
+            ("AlphaTest", Queue::ALPHA_TEST),
+            ("GeometryLast", Queue::GEOMETRY_LAST),
+            ("Transparent", Queue::TRANSPARENT),
+            ("Overlay", Queue::OVERLAY),
+        ];
+        let tag: String = self.tags.get("Queue").unwrap_or_default().split_whitespace().collect();
+        let (name, offset) = tag.split_at(tag.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(tag.len()));
+        let named = QUEUES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        match (named, offset.parse::<i16>().map(i32::from)) {
+            (Some((_, queue)), offset) => Queue(queue.0 + offset.unwrap_or(0)),
+            (None, Ok(number)) if name.is_empty() => Queue(number),
+            _ => Queue::GEOMETRY,
+        }
+    }
+}
+
+impl Document {
+    /// The text of `program`, after that of the include blocks in its language.
+    pub fn texts<'a>(&self, sources: &Sources<'a>, program: &Code) -> Vec<Lexer<'a>> {
+        let blocks = self.includes.iter().filter(|code| code.language == program.language).chain([program]);
+        blocks.map(|code| Lexer::part(sources.file_at(0), code.bytes.clone())).collect()
     }
 }
 
 /// Parses the first of `sources`.
 pub fn parse(sources: &Sources<'_>) -> Result<Document> {
-    Parser { sources, lexer: Lexer::new(sources.file_at(0)), items: 0 }.shader()
+    Parser { sources, lexer: Lexer::new(sources.file_at(0)), items: 0, includes: Vec::new() }.shader()
 }
 
 struct Parser<'a, 's> {
@@ -105,6 +163,7 @@ struct Parser<'a, 's> {
     lexer: Lexer<'a>,
     /// Passes, tags and include blocks so far.
     items: usize,
+    includes: Vec<Code>,
 }
 
 impl<'a> Parser<'a, '_> {

@@ -1,0 +1,266 @@
+//! Which SubShader a render pipeline uses on Direct3D 11, and its passes once `UsePass` is followed.
+
+use std::sync::Arc;
+
+use super::library::Library;
+use super::limits::{MAX_CHAIN, MAX_LIST};
+use super::options::Options;
+use super::parsed::Parsed;
+use super::shaderlab::{Body, Language, Pass, Requirement, SubShader};
+use super::source::{Session, Span};
+use super::version::Version;
+use crate::pipeline::{LightMode, RenderPipeline};
+use crate::{Error, ErrorKind, Result};
+
+/// The packages that come with URP.
+const URP_PACKAGES: [&str; 3] =
+    ["com.unity.render-pipelines.universal", "com.unity.render-pipelines.core", "com.unity.shadergraph"];
+
+/// The names that Unity's own shaders give to passes that only the editor or deferred shading draws.
+const UNDRAWN_PASS_NAMES: [&str; 8] =
+    ["ShadowCollector", "Meta", "GBuffer", "Deferred", "Prepass", "Picking", "Selection", "SceneSelectionPass"];
+
+/// A pass, and the file that it is written in.
+#[derive(Clone)]
+pub struct FilePass {
+    pub file: Arc<Parsed>,
+    pub pass: Pass,
+}
+
+/// A SubShader that can be drawn with.
+pub struct Selection {
+    pub file: Arc<Parsed>,
+    /// Its index in the file.
+    pub subshader: usize,
+    pub passes: Vec<FilePass>,
+    pub color_order: Vec<usize>,
+}
+
+/// What a SubShader's `RenderPipeline` tag says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Meant {
+    Any,
+    Urp,
+    Hdrp,
+}
+
+fn meant(subshader: &SubShader) -> Meant {
+    match subshader.tags.get("RenderPipeline").unwrap_or_default().trim() {
+        name if name.starts_with("HD") || name.starts_with("HighDefinition") => Meant::Hdrp,
+        name if name.starts_with("Universal") || name.starts_with("Lightweight") => Meant::Urp,
+        _ => Meant::Any,
+    }
+}
+
+/// The pipeline that the first SubShader outside HDRP needs, unless it suits both.
+pub fn written_for(file: &Parsed) -> Option<RenderPipeline> {
+    use LightMode::*;
+    let subshader = file.document.subshaders.iter().find(|subshader| meant(subshader) != Meant::Hdrp)?;
+    let has = |modes: &[LightMode]| subshader.passes.iter().any(|pass| modes.contains(&pass.light_mode()));
+    let is_surface = |pass: &Pass| matches!(pass.body, Body::Surface(_));
+    let session = Session::default();
+    let sources = file.sources(&session);
+    let includes_urp = |pass| file.pragmas(&sources, pass, &Options::default()).is_ok_and(|found| found.includes_urp);
+    let has_urp_pass = has(&[UniversalForward, UniversalForwardOnly, LightweightForward, Universal2D]);
+    let needs_urp = subshader.requirements.iter().any(|requirement| requirement.package == URP_PACKAGES[0]);
+    if (meant(subshader) == Meant::Urp || needs_urp) && (has_urp_pass || has(&[Untagged, SrpDefaultUnlit])) {
+        Some(RenderPipeline::Urp)
+    } else if has(&[ForwardBase, Always, Vertex]) || subshader.passes.iter().any(is_surface) {
+        Some(RenderPipeline::BuiltIn)
+    } else {
+        (has_urp_pass || subshader.passes.iter().any(includes_urp)).then_some(RenderPipeline::Urp)
+    }
+}
+
+pub struct Selector<'s> {
+    options: &'s Options,
+    pipeline: RenderPipeline,
+    library: Library<'s>,
+    session: Session,
+}
+
+impl<'s> Selector<'s> {
+    pub fn new(file: &'s Parsed, options: &'s Options, pipeline: RenderPipeline) -> Self {
+        let library = Library::new(&file.path, &options.include_dirs);
+        Self { options, pipeline, library, session: Session::default() }
+    }
+
+    /// The first SubShader that runs and has a pass to draw, in `file` or else in its fallbacks.
+    pub fn select(&self, file: &Arc<Parsed>) -> Result<Selection> {
+        let mut why_not = None;
+        for file in self.with_fallbacks(file) {
+            let file = file?;
+            for subshader in self.candidates(&file) {
+                if let Some(reason) = self.obstacle(&file, &file.document.subshaders[subshader])? {
+                    why_not.get_or_insert(reason);
+                    continue;
+                }
+                let passes = self.passes(&file, &file.document.subshaders[subshader], 0)?;
+                let modes: Vec<_> = passes.iter().map(|found| found.pass.light_mode()).collect();
+                let color_order = LightMode::color_order(&modes.iter().collect::<Vec<_>>(), self.pipeline);
+                if color_order.iter().any(|&index| modes[index] != LightMode::ForwardAdd) {
+                    return Ok(Selection { file, subshader, passes, color_order });
+                }
+                why_not = Some(self.nothing_drawn(&file, file.document.subshaders[subshader].span, &modes));
+            }
+            // A fallback in place of what only ablate lacks would be a wrong picture.
+            if let Some(reason) = why_not.take_if(|reason| reason.kind() == ErrorKind::Unsupported) {
+                return Err(reason);
+            }
+        }
+        let reason = why_not.unwrap_or_else(|| self.error(file, file.document.span, "the shader has no SubShader"));
+        Err(match &file.document.fallback {
+            Some(name) => reason.help(format!("its fallback `{name}` is not found, or cannot be drawn either")),
+            None => reason,
+        })
+    }
+
+    /// The first shadow caster in any SubShader of `file` or of its fallbacks.
+    pub fn shadow_caster(&self, file: &Arc<Parsed>) -> Result<Option<FilePass>> {
+        for file in self.with_fallbacks(file) {
+            let is_caster = |pass: &Pass| pass.light_mode() == LightMode::ShadowCaster;
+            if let Some(caster) = self.first_passes(&file?, is_caster, 0)?.into_iter().next() {
+                return Ok(Some(caster));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `file`, its fallback, that one's fallback, and so on.
+    fn with_fallbacks(&self, file: &Arc<Parsed>) -> impl Iterator<Item = Result<Arc<Parsed>>> {
+        // Each is sought only once the one before it has failed.
+        let mut last: Option<Arc<Parsed>> = None;
+        let next = move || {
+            let found = match &last {
+                None => Ok(file.clone()),
+                Some(last) => self.library.find(last.document.fallback.as_ref()?).transpose()?,
+            };
+            last = found.as_ref().ok().cloned();
+            Some(found)
+        };
+        std::iter::from_fn(next).take(MAX_CHAIN)
+    }
+
+    fn suits(&self, subshader: &SubShader) -> bool {
+        meant(subshader) == Meant::Any || meant(subshader) == Meant::Urp && self.pipeline == RenderPipeline::Urp
+    }
+
+    /// The indices of the SubShaders. Those tagged for another pipeline are a last resort.
+    fn candidates(&self, file: &Parsed) -> Vec<usize> {
+        let mut indices: Vec<_> = (0..file.document.subshaders.len()).collect();
+        indices.sort_by_key(|&index| !self.suits(&file.document.subshaders[index]));
+        indices
+    }
+
+    fn error(&self, file: &Parsed, span: Span, message: impl Into<String>) -> Error {
+        file.sources(&self.session).error(span, message)
+    }
+
+    /// Why a SubShader cannot run.
+    fn obstacle(&self, file: &Parsed, subshader: &SubShader) -> Result<Option<Error>> {
+        let sources = file.sources(&self.session);
+        if meant(subshader) == Meant::Hdrp {
+            return Ok(Some(sources.unsupported(subshader.span, "the High Definition Render Pipeline")));
+        }
+        if let Some(unmet) = subshader.requirements.iter().find(|requirement| !self.meets(requirement)) {
+            return Ok(Some(sources.error(unmet.span, "the project does not meet this requirement")));
+        }
+        for pass in &subshader.passes {
+            if let Some(code) = pass.code().filter(|code| code.language == Language::Glsl) {
+                return Ok(Some(sources.unsupported(code.span, "GLSLPROGRAM")));
+            }
+            let is_drawn = !LightMode::color_order(&[&pass.light_mode()], self.pipeline).is_empty();
+            if is_drawn && let Some(span) = file.pragmas(&sources, pass, self.options)?.excluded {
+                return Ok(Some(sources.error(span, "this leaves out Direct3D 11, as which ablate draws")));
+            }
+        }
+        Ok(None)
+    }
+
+    fn meets(&self, Requirement { package, versions, .. }: &Requirement) -> bool {
+        let comes_with_pipeline = self.pipeline == RenderPipeline::Urp && URP_PACKAGES.contains(&package.as_str());
+        let installed: Option<Option<Version>> = match package.as_str() {
+            "unity" => Some(Some(self.options.unity())),
+            _ => self.options.packages.get(package).copied().or(comes_with_pipeline.then_some(None)),
+        };
+        installed.is_some_and(|version| match versions.trim().strip_prefix("unity=") {
+            Some(ranges) => self.options.unity().is_in(ranges),
+            None => version.is_none_or(|version| version.is_in(versions)),
+        })
+    }
+
+    fn nothing_drawn(&self, file: &Parsed, span: Span, modes: &[LightMode]) -> Error {
+        let (name, other, option) = match self.pipeline {
+            RenderPipeline::BuiltIn => ("the built-in pipeline", RenderPipeline::Urp, "urp"),
+            RenderPipeline::Urp => ("URP", RenderPipeline::BuiltIn, "built-in"),
+        };
+        let mut error = self.error(file, span, format!("the shader has no pass that is drawn in {name}"));
+        if !LightMode::color_order(&modes.iter().collect::<Vec<_>>(), other).is_empty() {
+            return error.help(format!("it is written for another render pipeline: try `--pipeline {option}`"));
+        }
+        let drawn = LightMode::KNOWN.iter().filter(|mode| !LightMode::color_order(&[mode], self.pipeline).is_empty());
+        let drawn: Vec<_> = drawn.filter_map(LightMode::tag).collect();
+        for tag in modes.iter().filter_map(LightMode::tag) {
+            error = error.suggest(tag, &drawn);
+        }
+        error.help(format!("a pass is drawn if it has no `LightMode`, or one of: {}", drawn.join(", ")))
+    }
+
+    /// The passes of a SubShader that is reached through `depth` uses of `UsePass`.
+    fn passes(&self, file: &Arc<Parsed>, subshader: &SubShader, depth: usize) -> Result<Vec<FilePass>> {
+        let mut passes = Vec::new();
+        for pass in &subshader.passes {
+            match &pass.body {
+                _ if !pass.scope.requirements.iter().all(|requirement| self.meets(requirement)) => {}
+                Body::Use(path) => passes.extend(self.used_passes(file, pass.span, path, depth)?),
+                _ => passes.push(FilePass { file: file.clone(), pass: pass.clone() }),
+            }
+            if passes.len() > MAX_LIST {
+                return Err(self.error(file, pass.span, format!("a SubShader may have {MAX_LIST} passes")));
+            }
+        }
+        Ok(passes)
+    }
+
+    /// The `wanted` passes of the first SubShader that runs and has any.
+    fn first_passes(&self, file: &Arc<Parsed>, wanted: impl Fn(&Pass) -> bool, depth: usize) -> Result<Vec<FilePass>> {
+        for index in self.candidates(file) {
+            let subshader = &file.document.subshaders[index];
+            if self.obstacle(file, subshader)?.is_none() {
+                let mut passes = self.passes(file, subshader, depth)?;
+                passes.retain(|found| wanted(&found.pass));
+                if !passes.is_empty() {
+                    return Ok(passes);
+                }
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// What `UsePass path`, at `span`, stands for.
+    fn used_passes(&self, file: &Parsed, span: Span, path: &str, depth: usize) -> Result<Vec<FilePass>> {
+        let (shader, name) = path.rsplit_once('/').unwrap_or(("", path));
+        if UNDRAWN_PASS_NAMES.iter().any(|undrawn| undrawn.eq_ignore_ascii_case(name)) {
+            return Ok(Vec::new());
+        }
+        if depth == MAX_CHAIN {
+            return Err(self.error(file, span, format!("`UsePass` may lead through {MAX_CHAIN} shaders")));
+        }
+        // Shaders that use each other's passes many times over must not take for ever.
+        file.sources(&self.session).spend_tokens(1024, span)?;
+        let Some(other) = self.library.find(shader)? else {
+            let error = self.error(file, span, format!("cannot find the shader `{shader}`"));
+            return Err(error.suggest(shader, self.library.names()));
+        };
+        let is_named = |pass: &Pass| pass.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name));
+        for other in self.with_fallbacks(&other) {
+            let passes = self.first_passes(&other?, is_named, depth + 1)?;
+            if !passes.is_empty() {
+                return Ok(passes);
+            }
+        }
+        let names = other.document.subshaders.iter().flat_map(|subshader| &subshader.passes);
+        let error = self.error(file, span, format!("the shader `{shader}` has no pass `{name}`"));
+        Err(error.suggest(name, names.filter_map(|pass| pass.name.as_ref())))
+    }
+}
