@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::description::object::ModelSource;
 use super::pattern::Pattern;
-use crate::model::{Model, Primitive};
+use crate::model::Model;
 use crate::shader::{self, ShaderFile};
-use crate::unity::{AssetIndex, ImportSettings};
+use crate::unity::{AssetIndex, ImportSettings, MaterialFile};
 use crate::{Error, Result, Shader, Texture, TextureSettings, picture};
 
 /// Textures, models and shaders, loaded once for all the scenes and threads that use them. Clones
@@ -24,7 +25,7 @@ pub struct Assets {
 }
 
 /// A `.shader` file that variants are compiled from.
-pub(super) struct ShaderSource {
+pub(super) struct ShaderAsset {
     identity: PathBuf,
     pub file: ShaderFile,
 }
@@ -41,9 +42,10 @@ struct Cache {
 enum Key {
     Texture(PathBuf, ImportSettings),
     Generated(Pattern, TextureSettings),
-    ShaderSource(PathBuf),
+    ShaderAsset(PathBuf),
     Shader(PathBuf, shader::Options),
     Model(PathBuf),
+    Material(PathBuf, Vec<PathBuf>),
 }
 
 #[derive(Default)]
@@ -115,32 +117,30 @@ impl Assets {
         })
     }
 
-    /// The primitive of this name, or else the file at `path`.
-    pub(super) fn model_named(&self, name: &str, path: impl FnOnce() -> PathBuf) -> Result<Arc<Model>> {
-        let names = || Primitive::ALL.map(|(name, _)| name);
-        match Primitive::named(name) {
-            Some(primitive) => Ok(Arc::new(primitive.into())),
-            None if name.contains(['.', '/', '\\']) => self.model(&path()),
-            None => Err(Error::new(format!("there is no mesh `{name}`"))
-                .suggest(name, names())
-                .help(format!("name a model file, or one of: {}", names().join(", ")))),
+    pub(super) fn model_of(&self, source: &ModelSource) -> Result<Arc<Model>> {
+        match source {
+            ModelSource::File(path) => self.model(path),
+            ModelSource::Loaded(model) => Ok(model.clone()),
         }
     }
 
-    pub(super) fn shader_source(&self, path: &Path) -> Result<Arc<ShaderSource>> {
-        let identity = identity(path);
-        self.get(Key::ShaderSource(identity.clone()), || {
-            Ok((ShaderSource { identity, file: ShaderFile::open(path)? }, 0))
+    /// A `.mat` file. What it refers to is sought in its project, and then in `other_folders`.
+    pub(super) fn material_file(&self, path: &Path, other_folders: &[PathBuf]) -> Result<Arc<MaterialFile>> {
+        self.get(Key::Material(identity(path), other_folders.to_vec()), || {
+            Ok((MaterialFile::open(path, self.index.clone(), other_folders)?, 0))
         })
     }
 
-    pub(super) fn shader(&self, source: &ShaderSource, options: shader::Options) -> Result<Shader> {
-        let key = Key::Shader(source.identity.clone(), options.clone());
-        self.get(key, || Ok((source.file.compile(&options)?, 0))).map(Arc::unwrap_or_clone)
+    pub(super) fn shader_asset(&self, path: &Path) -> Result<Arc<ShaderAsset>> {
+        let identity = identity(path);
+        self.get(Key::ShaderAsset(identity.clone()), || {
+            Ok((ShaderAsset { identity, file: ShaderFile::open(path)? }, 0))
+        })
     }
 
-    pub(super) fn index(&self) -> &AssetIndex {
-        &self.index
+    pub(super) fn shader(&self, source: &ShaderAsset, options: shader::Options) -> Result<Shader> {
+        let key = Key::Shader(source.identity.clone(), options.clone());
+        self.get(key, || Ok((source.file.compile(&options)?, 0))).map(Arc::unwrap_or_clone)
     }
 
     fn cache(&self) -> std::sync::MutexGuard<'_, Cache> {

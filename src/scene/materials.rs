@@ -1,127 +1,115 @@
-//! A scene's `[materials]`: a shader's variant, and values for its properties.
+//! Loads a scene's materials: a shader's variant, and values for its properties.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::assets::ShaderSource;
-use super::options::Override;
+use super::assets::{Assets, ShaderAsset};
+use super::description::Description;
+use super::description::material::{self as described, ShaderSource};
+use super::description::value::{Assignment, Override};
+use super::names::no_material;
+use super::options::Options;
+use super::origin::Origin;
+use super::parallel;
 use super::property::{self, KeyedMaterial, kind_of};
-use super::read::{Table, Value};
 use super::textures::Textures;
-use super::{Assets, Options, in_parallel};
 use crate::unity::MaterialFile;
-use crate::{ColorSpace, Error, Material, Property, Queue, Result, Shader, kernels, shader};
+use crate::{Error, Material, Property, Result, Shader, shader};
 
-/// What a material's shader comes from.
-pub(super) enum Code {
+/// A shader, before a variant of it is chosen.
+pub(super) enum AnyShader {
     Kernel(Shader),
-    File(Arc<ShaderSource>),
+    File(Arc<ShaderAsset>),
 }
 
-impl Code {
-    /// A built-in kernel by its name, or else a `.shader` file.
-    pub fn named(name: &str, path: impl FnOnce() -> PathBuf, assets: &Assets) -> Result<Self> {
-        if !name.contains(['.', '/', '\\']) {
-            return kernels::named(name).map(Self::Kernel);
+impl AnyShader {
+    pub fn open(source: &ShaderSource, assets: &Assets) -> Result<Self> {
+        match source {
+            ShaderSource::Kernel(shader) => Ok(Self::Kernel(shader.clone())),
+            ShaderSource::File(path) => assets.shader_asset(path).map(Self::File),
         }
-        let path = &path();
-        if crate::file::has_extension(path, "mat") {
-            return Err(Error::new("this is a material, not a shader").help(format!("write file = {name:?}")));
-        }
-        assets.shader_source(path).map(Self::File)
     }
 
     pub fn properties(&self) -> &[Property] {
         match self {
             Self::Kernel(shader) => shader.properties(),
-            Self::File(source) => source.file.properties(),
+            Self::File(asset) => asset.file.properties(),
         }
     }
 
-    /// Fails if `value` has keys, and its property switches keywords.
-    fn check_keyable(&self, value: Value) -> Result<()> {
-        match value.is_table() && self.switches(value.key) {
-            true => Err(value.fault(format!("`{}` switches keywords, and so cannot have keys", value.key))),
-            false => Ok(()),
-        }
+    fn has(&self, property: &str) -> bool {
+        kind_of(property, self.properties()).is_some()
     }
 
     /// Whether the inspector turns keywords on and off with this property.
     fn switches(&self, property: &str) -> bool {
-        let Self::File(source) = self else { return false };
+        let Self::File(asset) = self else { return false };
         let keywords = |value| {
             let mut keywords = BTreeSet::new();
-            source.file.update_keywords(property, value, &mut keywords);
+            asset.file.update_keywords(property, value, &mut keywords);
             keywords
         };
         keywords(0.0) != keywords(1.0)
     }
 }
 
-/// A material as the scene describes it. An object's own properties may call for another variant of it.
-struct Recipe<'a> {
-    /// The key that names the shader.
-    origin: Value<'a>,
-    code: Code,
-    saved: Option<MaterialFile<'a>>,
-    keywords: Vec<Value<'a>>,
-    queue: Option<Queue>,
-    values: Vec<Value<'a>>,
+/// A material whose files are open. An object's own properties may call for another variant of it.
+struct Template<'a> {
+    described: &'a described::Material,
+    /// What names the shader.
+    origin: &'a Origin,
+    shader: AnyShader,
+    saved: Option<Arc<MaterialFile>>,
+    values: Vec<&'a Assignment>,
 }
 
 /// What all of a scene's materials are made with.
-pub(super) struct Workshop<'a> {
-    pub textures: Textures<'a>,
-    pub assets: &'a Assets,
-    pub options: &'a Options,
-    pub color_space: ColorSpace,
-    /// The scene's own `keywords`.
-    pub keywords: Vec<Value<'a>>,
+struct Loader<'a> {
+    scene: &'a Description,
+    textures: Textures<'a>,
+    assets: &'a Assets,
+    options: &'a Options,
 }
 
-impl<'a> Workshop<'a> {
-    fn recipe(&self, entry: Value<'a>, overrides: &[Override<'a>]) -> Result<Recipe<'a>> {
-        let table = entry.table("shader file queue keywords properties")?;
-        let open = |file: Value| {
-            let saved = MaterialFile::open(&file.path()?, self.assets.index(), &self.options.include_dirs);
-            saved.map_err(|error| file.blame(error))
-        };
-        let saved = table.optional("file", open)?;
-        let (origin, code) = match (table.get("shader"), table.get("file").zip(saved.as_ref())) {
-            (Some(value), _) => {
-                let name = value.str()?;
-                (value, Code::named(name, || value.resolve(name), self.assets))
-            }
+impl<'a> Loader<'a> {
+    fn open(&self, described: &'a described::Material, overrides: &[&'a Override]) -> Result<Template<'a>> {
+        let saved = described
+            .file
+            .as_ref()
+            .map(|file| file.with(|path| self.assets.material_file(path, &self.options.include_dirs)));
+        let saved = saved.transpose()?;
+        let (origin, shader) = match (&described.shader, described.file.as_ref().zip(saved.as_ref())) {
+            (Some(source), _) => (&source.origin, AnyShader::open(source, self.assets)),
             (None, Some((file, saved))) => {
-                (file, saved.shader().and_then(|path| self.assets.shader_source(&path)).map(Code::File))
+                (&file.origin, saved.shader().and_then(|path| self.assets.shader_asset(&path)).map(AnyShader::File))
             }
-            (None, None) => return Err(entry.fault(format!("the material `{}` needs `shader` or `file`", entry.key))),
+            (None, None) => {
+                return Err(described
+                    .origin
+                    .fault(format!("the material `{}` needs `shader` or `file`", described.name)));
+            }
         };
-        let code = code.map_err(|error| origin.blame(error))?;
-        let applies = |set: &&Override| match set.material {
-            Some(name) => name == entry.key,
-            None => kind_of(set.value.key, code.properties()).is_some(),
+        let shader = shader.map_err(|error| origin.blame(error))?;
+        let applies = |set: &&&Override| match &set.material {
+            Some(name) => *name == described.name,
+            None => shader.has(set.assignment.name()),
         };
-        let set: Vec<_> = overrides.iter().filter(applies).map(|set| set.value).collect();
+        let set: Vec<_> = overrides.iter().filter(applies).map(|set| &set.assignment).collect();
         // What is replaced is never loaded, so a missing texture can be mended from the command line.
-        let mut values = table.entries("properties")?;
-        values.retain(|value| set.iter().all(|set| set.key != value.key));
-        values.extend(set);
-        let keywords = table.or("keywords", Vec::new(), Value::names)?;
-        keywords
-            .iter()
-            .try_for_each(|&keyword| self.check_keyword(keyword.str()?, [&code]).map_err(|e| keyword.blame(e)))?;
-        let queue = table.optional("queue", |queue| queue.whole(-1..=5000))?.filter(|&queue| queue >= 0).map(Queue);
-        Ok(Recipe { origin, code, saved, keywords, queue, values })
+        let kept = described.properties.iter().filter(|value| set.iter().all(|set| set.name() != value.name()));
+        let values = kept.chain(set.iter().copied()).collect();
+        for keyword in &described.keywords {
+            keyword.with(|keyword| self.check_keyword(keyword, [&shader]))?;
+        }
+        Ok(Template { described, origin, shader, saved, values })
     }
 
     /// Fails unless one of these shaders declares the keyword.
-    fn check_keyword<'c>(&self, keyword: &str, codes: impl IntoIterator<Item = &'c Code>) -> Result<()> {
+    fn check_keyword<'c>(&self, keyword: &str, shaders: impl IntoIterator<Item = &'c AnyShader>) -> Result<()> {
         let mut declared = BTreeSet::new();
-        for code in codes {
-            if let Code::File(source) = code {
-                declared.extend(source.file.keywords(&self.options.include_dirs)?);
+        for shader in shaders {
+            if let AnyShader::File(asset) = shader {
+                declared.extend(asset.file.keywords(&self.options.include_dirs)?);
             }
         }
         match declared.contains(keyword) {
@@ -132,40 +120,50 @@ impl<'a> Workshop<'a> {
         }
     }
 
-    /// The variant that the recipe's keywords and `values` choose.
-    fn shader(&self, recipe: &Recipe, values: &[Value]) -> Result<Shader> {
-        let source = match &recipe.code {
-            Code::Kernel(shader) => return Ok(shader.clone()),
-            Code::File(source) => source,
+    /// The variant that the template's keywords and `values` choose.
+    fn variant(&self, template: &Template, values: &[&Assignment]) -> Result<Shader> {
+        let asset = match &template.shader {
+            AnyShader::Kernel(shader) => return Ok(shader.clone()),
+            AnyShader::File(asset) => asset,
         };
-        let mut keywords = recipe.saved.as_ref().map_or_else(|| source.file.default_keywords(), MaterialFile::keywords);
-        for &value in values.iter().filter(|value| recipe.code.switches(value.key)) {
-            recipe.code.check_keyable(value)?;
-            source.file.update_keywords(value.key, property::number(value)?, &mut keywords);
+        let mut keywords =
+            template.saved.as_deref().map_or_else(|| asset.file.default_keywords(), MaterialFile::keywords);
+        for value in values.iter().filter(|value| template.shader.switches(value.name())) {
+            if !value.value.is_constant() {
+                return Err(not_keyable(value));
+            }
+            asset.file.update_keywords(value.name(), *property::numbers(value)?.first(), &mut keywords);
         }
-        for keyword in recipe.keywords.iter().chain(&self.keywords) {
-            turn_on(keyword.str()?, &source.file, &mut keywords);
-        }
-        self.options.keywords.iter().for_each(|keyword| turn_on(keyword, &source.file, &mut keywords));
+        let written = template.described.keywords.iter().chain(&self.scene.keywords).map(|keyword| &keyword.value);
+        written.chain(&self.options.keywords).for_each(|keyword| turn_on(keyword, &asset.file, &mut keywords));
         let include_dirs = self.options.include_dirs.clone();
-        let options = shader::Options { include_dirs, keywords, color_space: self.color_space, ..Default::default() };
-        self.assets.shader(source, options).map_err(|error| recipe.origin.blame(error))
+        let options = shader::Options {
+            include_dirs,
+            keywords,
+            color_space: self.scene.view.target.color_space,
+            ..Default::default()
+        };
+        self.assets.shader(asset, options).map_err(|error| template.origin.blame(error))
     }
 
-    fn build(&self, recipe: &Recipe, own: &[Value]) -> Result<KeyedMaterial> {
-        let values = [&recipe.values, own].concat();
-        let shader = self.shader(recipe, &values)?;
-        let mut base = match &recipe.saved {
+    fn load(&self, template: &Template, own: &[&Assignment]) -> Result<KeyedMaterial> {
+        let values = [&template.values, own].concat();
+        let shader = self.variant(template, &values)?;
+        let mut base = match &template.saved {
             None => Material::new(&shader),
             Some(saved) => {
-                let replaced = |name: &str| values.iter().any(|value| value.key == name);
+                let replaced = |name: &str| values.iter().any(|value| value.name() == name);
                 let material = saved.material(&shader, replaced, |path, import| self.assets.imported(path, import));
-                material.map_err(|error| recipe.origin.blame(error))?
+                material.map_err(|error| template.origin.blame(error))?
             }
         };
-        base.queue = recipe.queue.unwrap_or(base.queue);
+        base.queue = template.described.queue.unwrap_or(base.queue);
         KeyedMaterial::from(base).with(&values, &self.textures)
     }
+}
+
+fn not_keyable(value: &Assignment) -> Error {
+    value.origin.fault(format!("`{}` switches keywords, and so cannot have keys", value.name()))
 }
 
 /// Turns a keyword on. If it is a choice of a `[KeywordEnum]`, the other choices go off.
@@ -182,69 +180,58 @@ fn turn_on(keyword: &str, file: &shader::ShaderFile, keywords: &mut BTreeSet<Str
     keywords.insert(keyword.to_owned());
 }
 
-/// The materials that objects can name.
+/// A scene's materials while it loads.
 pub(super) struct Materials<'a> {
-    pub workshop: Workshop<'a>,
-    recipes: Vec<Recipe<'a>>,
-    /// One for each recipe, then those with an object's own properties.
-    pub made: Vec<KeyedMaterial>,
-    names: BTreeMap<&'a str, usize>,
+    loader: Loader<'a>,
+    templates: Vec<Template<'a>>,
+    /// One for each that the scene describes, then those with an object's own properties.
+    pub loaded: Vec<KeyedMaterial>,
 }
 
 impl<'a> Materials<'a> {
     /// `overrides` holds none that is meant for a global.
-    pub fn load(scene: Table<'a>, overrides: &[Override<'a>], workshop: Workshop<'a>) -> Result<Self> {
-        let entries = scene.entries("materials")?;
-        let recipes = in_parallel(&entries, |&entry| workshop.recipe(entry, overrides))?;
-        let codes = || recipes.iter().map(|recipe| &recipe.code);
-        for keyword in &workshop.keywords {
-            workshop.check_keyword(keyword.str()?, codes()).map_err(|error| keyword.blame(error))?;
+    pub fn load(
+        scene: &'a Description,
+        overrides: &[&'a Override],
+        options: &'a Options,
+        assets: &'a Assets,
+    ) -> Result<Self> {
+        let loader = Loader { scene, textures: Textures::load(scene, assets)?, assets, options };
+        let templates = parallel::try_map(&scene.materials, |material| loader.open(material, overrides))?;
+        let shaders = || templates.iter().map(|template| &template.shader);
+        for keyword in &scene.keywords {
+            keyword.with(|keyword| loader.check_keyword(keyword, shaders()))?;
         }
-        workshop.options.keywords.iter().try_for_each(|keyword| workshop.check_keyword(keyword, codes()))?;
-        let names: BTreeMap<_, _> = entries.iter().map(|entry| entry.key).zip(0..).collect();
-        for &Override { material, value } in overrides {
-            if let Some(name) = material.filter(|name| !names.contains_key(name)) {
-                return Err(value.blame_key(no_material(name, &names)));
+        options.keywords.iter().try_for_each(|keyword| loader.check_keyword(keyword, shaders()))?;
+        let names = scene.materials.iter().map(|material| material.name.as_str());
+        for Override { material, assignment } in overrides {
+            if let Some(name) = material.as_ref().filter(|&name| !names.clone().any(|known| known == name)) {
+                return Err(assignment.name.origin.blame(no_material(name, names)));
             }
         }
-        let made = in_parallel(&recipes, |recipe| workshop.build(recipe, &[]))?;
-        Ok(Self { workshop, recipes, made, names })
+        let loaded = parallel::try_map(&templates, |template| loader.load(template, &[]))?;
+        Ok(Self { loader, templates, loaded })
     }
 
-    /// The index in `made` of the material that `name` names, with an object's own properties.
-    pub fn find(&mut self, name: Value, own: &[Value]) -> Result<usize> {
-        let index = self.index(name)?;
+    pub fn textures(&self) -> &Textures<'a> {
+        &self.loader.textures
+    }
+
+    /// The index in `loaded` of the scene's material `index` with an object's own properties.
+    pub fn variant(&mut self, index: usize, own: &[&Assignment]) -> Result<usize> {
         if own.is_empty() {
             return Ok(index);
         }
-        let recipe = &self.recipes[index];
-        self.made.push(match own.iter().any(|value| recipe.code.switches(value.key)) {
-            true => self.workshop.build(recipe, own)?,
-            false => self.made[index].clone().with(own, &self.workshop.textures)?,
+        let template = &self.templates[index];
+        self.loaded.push(match own.iter().any(|value| template.shader.switches(value.name())) {
+            true => self.loader.load(template, own)?,
+            false => self.loaded[index].clone().with(own, self.textures())?,
         });
-        Ok(self.made.len() - 1)
+        Ok(self.loaded.len() - 1)
     }
 
-    /// Whether the material that `name` names has the property.
-    pub fn has(&self, name: Value, property: &str) -> Result<bool> {
-        Ok(kind_of(property, self.recipes[self.index(name)?].code.properties()).is_some())
-    }
-
-    /// Fails unless the property that `value` sets can change with time in the material that `name` names.
-    pub fn check_keyable(&self, name: Value, value: Value) -> Result<()> {
-        self.recipes[self.index(name)?].code.check_keyable(value)
-    }
-
-    fn index(&self, name: Value) -> Result<usize> {
-        let key = name.str()?;
-        self.names.get(key).copied().ok_or_else(|| name.blame(no_material(key, &self.names)))
-    }
-}
-
-fn no_material(name: &str, names: &BTreeMap<&str, usize>) -> Error {
-    let error = Error::new(format!("there is no material `{name}`")).suggest(name, names.keys());
-    match names.len() {
-        0 => error.help(format!("describe it in a table headed [materials.{name}]")),
-        _ => error.help(super::read::listing("materials", names.keys())),
+    /// Fails unless the property that `value` sets can change with time in the scene's material `index`.
+    pub fn check_keyable(&self, index: usize, value: &Assignment) -> Result<()> {
+        if self.templates[index].shader.switches(value.name()) { Err(not_keyable(value)) } else { Ok(()) }
     }
 }

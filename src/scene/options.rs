@@ -4,11 +4,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use toml::Spanned;
-use toml::de::DeValue;
-
-use super::read::Value;
-use super::source::Source;
+use super::description::value::Override;
+use super::scene_file::properties::{read_setting, split_name};
 use crate::{Error, Result};
 
 /// What the command line can change in a scene.
@@ -42,7 +39,7 @@ pub struct Options {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
     /// The whole setting.
-    source: Source,
+    text: String,
     /// Where the value starts in it.
     start: usize,
 }
@@ -54,41 +51,21 @@ impl FromStr for Setting {
         let (name, _) = (text.split_once('='))
             .filter(|(name, value)| !name.trim().is_empty() && !value.trim().is_empty())
             .ok_or_else(|| Error::new(format!("`{text}` is not MATERIAL._Prop=VALUE or _Prop=VALUE")))?;
-        Ok(Self { source: Source::Setting(text.to_owned()), start: name.len() + 1 })
+        Ok(Self { text: text.to_owned(), start: name.len() + 1 })
     }
 }
 
 impl Setting {
     /// The name of the property that it sets.
     pub fn property(&self) -> &str {
-        self.name().1
+        split_name(self.name()).1
     }
 
-    fn name(&self) -> (Option<&str>, &str) {
-        split_name(self.source.text()[..self.start - 1].trim())
+    fn name(&self) -> &str {
+        self.text[..self.start - 1].trim()
     }
 
-    /// The TOML value that it gives, or else its text as a string.
-    pub(super) fn value(&self) -> Spanned<DeValue<'_>> {
-        let text = self.source.text()[self.start..].trim();
-        DeValue::parse(text).unwrap_or_else(|_| Spanned::new(0..0, DeValue::String(text.into())))
+    pub(super) fn read(&self) -> Result<Override> {
+        read_setting(&self.text, self.name(), self.text[self.start..].trim())
     }
-
-    pub(super) fn with_value<'a>(&'a self, value: &'a Spanned<DeValue<'a>>) -> Override<'a> {
-        let (material, property) = self.name();
-        Override { material, value: Value::root(&self.source, property, value) }
-    }
-}
-
-/// The material, if there is one, and the property of `MATERIAL._Prop`.
-pub(super) fn split_name(name: &str) -> (Option<&str>, &str) {
-    name.rsplit_once('.').map_or((None, name), |(material, property)| (Some(material), property))
-}
-
-/// A property's value for one material, or for all that have the property.
-#[derive(Clone, Copy)]
-pub(super) struct Override<'a> {
-    pub material: Option<&'a str>,
-    /// Its key is the property's name.
-    pub value: Value<'a>,
 }

@@ -4,14 +4,10 @@ use glam::{IVec2, Vec2, Vec4};
 use image::{DynamicImage, ImageBuffer, Rgba};
 
 use super::random::Random;
-use super::read::{Table, Value};
-use crate::Result;
-
-/// The longest side of a generated texture.
-const MAX_SIDE: i64 = 4096;
+use crate::TextureSettings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Kind {
+pub(super) enum Kind {
     Clouds,
     Cells,
     White,
@@ -26,64 +22,43 @@ enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pattern {
     kind: Kind,
-    size: [u32; 2],
-    seed: u32,
+    pub size: [u32; 2],
+    pub seed: u32,
     /// How many cells or tiles lie along each side.
-    cells: [i32; 2],
-    octaves: u32,
-    sixteen_bits: bool,
+    pub cells: [i32; 2],
+    pub octaves: u32,
+    pub sixteen_bits: bool,
     /// The bits of each colour's floats.
     ramp: Vec<[u32; 4]>,
 }
 
 impl Pattern {
-    /// The keys that only a generated texture has.
-    pub const KEYS: [&str; 6] = ["size", "seed", "cells", "octaves", "bits", "colors"];
-
-    pub fn read(table: Table) -> Result<Self> {
-        use Kind::*;
-        let kind = table.required("generate")?.choice(&[
-            ("clouds", Clouds),
-            ("cells", Cells),
-            ("white", White),
-            ("checker", Checker),
-            ("grid", Grid),
-            ("bricks", Bricks),
-            ("gradient", Gradient),
-            ("disc", Disc),
-        ])?;
+    /// The kind's usual form.
+    pub fn new(kind: Kind) -> Self {
         let cells = match kind {
-            Clouds => [4, 4],
-            Bricks => [4, 8],
+            Kind::Clouds => [4, 4],
+            Kind::Bricks => [4, 8],
             _ => [8, 8],
         };
-        let ramp = vec![if kind == Disc { Vec4::new(1.0, 1.0, 1.0, 0.0) } else { Vec4::W }, Vec4::ONE];
-        let ramp = table.or("colors", ramp, |value| {
-            const WHAT: &str = "a list of two colours or more";
-            Some(value.list(WHAT, Value::color)?).filter(|ramp| ramp.len() > 1).ok_or_else(|| value.expected(WHAT))
-        })?;
-        Ok(Self {
-            kind,
-            size: table.or("size", [256; 2], |value| value.pair(|side| side.whole(1..=MAX_SIDE)))?,
-            seed: table.or("seed", 0, Value::seed)?,
-            cells: table.or("cells", cells, |value| value.pair(|count| count.whole(1..=1024)))?,
-            octaves: table.or("octaves", 5, |count| count.whole(1..=8))?,
-            sixteen_bits: table.or("bits", false, |bits| match bits.whole(8..=16) {
-                Ok(bits @ (8 | 16)) => Ok(bits == 16),
-                _ => Err(bits.expected("8 or 16")),
-            })?,
-            ramp: ramp.iter().map(|color| color.to_array().map(f32::to_bits)).collect(),
-        })
+        let first = if kind == Kind::Disc { Vec4::new(1.0, 1.0, 1.0, 0.0) } else { Vec4::W };
+        Self { kind, size: [256; 2], seed: 0, cells, octaves: 5, sixteen_bits: false, ramp: Vec::new() }
+            .with_colors(&[first, Vec4::ONE])
+    }
+
+    /// `colors` are two or more, evenly spaced.
+    pub fn with_colors(self, colors: &[Vec4]) -> Self {
+        Self { ramp: colors.iter().map(|color| color.to_array().map(f32::to_bits)).collect(), ..self }
+    }
+
+    /// Noise is data, which linear colour space should not decode.
+    pub fn usual_settings(&self) -> TextureSettings {
+        let is_noise = matches!(self.kind, Kind::Clouds | Kind::Cells | Kind::White);
+        TextureSettings { srgb: !is_noise, ..TextureSettings::default() }
     }
 
     /// Its texels, or its cells if there are more of those: a measure of the work.
     pub fn area(&self) -> u32 {
         (self.size[0] * self.size[1]).max((self.cells[0] * self.cells[1]) as u32)
-    }
-
-    /// Whether it is data, which linear colour space should not decode.
-    pub fn is_noise(&self) -> bool {
-        matches!(self.kind, Kind::Clouds | Kind::Cells | Kind::White)
     }
 
     pub fn image(&self) -> DynamicImage {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use super::read::Value;
+use super::description::value::{Assignment, Literal};
 use super::textures::Textures;
 use super::track::Track;
 use crate::{Material, Property, PropertyKind, PropertyValue, Result};
@@ -25,42 +25,40 @@ pub(super) enum KeyedValue {
 }
 
 impl KeyedValue {
-    fn float(value: Value) -> Result<Self> {
-        Ok(match Track::read(value, number)? {
+    fn float(value: &Assignment) -> Result<Self> {
+        Ok(match numbers(value)? {
             Track::Constant(number) => Self::Fixed(number.into()),
             track => Self::Float(track),
         })
     }
 
-    fn vector(value: Value, read: fn(Value) -> Result<Vec4>) -> Result<Self> {
-        Ok(match Track::read(value, read)? {
+    fn vector(value: &Assignment, form: VectorForm) -> Result<Self> {
+        let padded = |literal: &Literal| match literal {
+            Literal::Numbers(given) if given.len() >= form.least => {
+                let mut vector = form.padding;
+                vector.as_mut()[..given.len()].copy_from_slice(given);
+                Some(vector)
+            }
+            _ => None,
+        };
+        Ok(match typed(value, form.what, padded)? {
             Track::Constant(vector) => Self::Fixed(vector.into()),
             track => Self::Vector(track),
         })
     }
 
     /// A global that is no texture has the type of its value.
-    pub fn global(value: Value, is_texture: bool, textures: &Textures) -> Result<Self> {
-        if is_texture || value.toml().is_str() {
-            return Ok(Self::Fixed(textures.find(value)?.into()));
-        }
-        let first_key =
-            || value.entries().ok()?.iter().find(|e| e.key == "keys")?.elements()?.next()?.elements()?.nth(1);
-        let sample = if value.is_table() { first_key().unwrap_or(value) } else { value };
-        match sample.elements() {
-            None => Self::float(value),
-            Some(elements) if elements.len() <= 4 && elements.clone().all(|element| element.elements().is_none()) => {
-                Self::vector(value, vector)
-            }
-            // A shader's matrices and arrays have four floats to a row or an element.
-            Some(_) => {
-                let row = |row: Value| match row.elements() {
-                    Some(_) => padded(row, 1, Vec4::ZERO, "rows of up to four numbers"),
-                    None => Ok(Vec4::new(row.any_float()?, 0.0, 0.0, 0.0)),
-                };
-                let rows = value.list("a list with no keys, if it is a matrix or an array", row)?;
-                Ok(Self::Fixed(PropertyValue::Floats(rows.iter().flat_map(Vec4::to_array).collect())))
-            }
+    pub fn global(value: &Assignment, is_texture: bool, textures: &Textures) -> Result<Self> {
+        match &value.value.first().value {
+            Literal::Number(_) if !is_texture => Self::float(value),
+            Literal::Numbers(_) if !is_texture => Self::vector(value, VECTOR),
+            Literal::Rows(rows) if !is_texture => match value.value.is_constant() {
+                true => Ok(Self::Fixed(PropertyValue::Floats(rows.clone()))),
+                false => Err(value
+                    .origin
+                    .fault(format!("`{}` is a matrix or an array, and so cannot have keys", value.name()))),
+            },
+            _ => Ok(Self::Fixed(textures.find(value)?.into())),
         }
     }
 
@@ -73,30 +71,29 @@ impl KeyedValue {
     }
 }
 
-/// `true` is 1 and `false` is 0, for toggles.
-pub(super) fn number(value: Value) -> Result<f32> {
-    value.toml().as_bool().map_or_else(|| value.any_float(), |on| Ok(on.into()))
+/// How few numbers may stand for a vector.
+#[derive(Clone, Copy)]
+struct VectorForm {
+    least: usize,
+    /// Gives those that are left out.
+    padding: Vec4,
+    what: &'static str,
 }
 
-fn color(value: Value) -> Result<Vec4> {
-    padded(value, 3, Vec4::W, "a colour, such as [1, 0.5, 0, 1]")
+const COLOR: VectorForm = VectorForm { least: 3, padding: Vec4::W, what: "a colour, such as [1, 0.5, 0, 1]" };
+const VECTOR: VectorForm = VectorForm { least: 1, padding: Vec4::ZERO, what: "a vector, such as [1, 1, 0, 0]" };
+const SCALE_OFFSET: VectorForm =
+    VectorForm { least: 2, padding: Vec4::ZERO, what: "[tile x, tile y, offset x, offset y]" };
+
+/// The value, which must be a number or have numbers for its keys.
+pub(super) fn numbers(value: &Assignment) -> Result<Track<f32>> {
+    typed(value, "a number", |literal| if let &Literal::Number(number) = literal { Some(number) } else { None })
 }
 
-pub(super) fn vector(value: Value) -> Result<Vec4> {
-    padded(value, 1, Vec4::ZERO, "a vector, such as [1, 1, 0, 0]")
-}
-
-fn scale_offset(value: Value) -> Result<Vec4> {
-    padded(value, 2, Vec4::ZERO, "[tile x, tile y, offset x, offset y]")
-}
-
-/// From `least` to four numbers. Those that are left out come from `padding`.
-fn padded(value: Value, least: usize, mut padding: Vec4, what: &str) -> Result<Vec4> {
-    let elements = value.elements().filter(|elements| (least..=4).contains(&elements.len()));
-    for (n, element) in elements.ok_or_else(|| value.expected(what))?.enumerate() {
-        padding[n] = element.any_float()?;
-    }
-    Ok(padding)
+/// The value through `convert`, which takes only `what`.
+fn typed<T>(value: &Assignment, what: &str, convert: impl Fn(&Literal) -> Option<T>) -> Result<Track<T>> {
+    let expected = || format!("`{}` takes {what}", value.name());
+    value.value.try_map(|literal| convert(literal).ok_or_else(|| literal.origin.fault(expected())))
 }
 
 /// A material, some of whose properties may change with time.
@@ -113,21 +110,21 @@ impl From<Material> for KeyedMaterial {
 }
 
 impl KeyedMaterial {
-    /// Sets the properties that the values' keys name.
-    pub fn with(mut self, values: &[Value], textures: &Textures) -> Result<Self> {
+    /// Sets the properties that `values` name.
+    pub fn with(mut self, values: &[&Assignment], textures: &Textures) -> Result<Self> {
         for &value in values {
-            let name = value.key;
+            let name = value.name();
             let keyed = match kind_of(name, self.base.shader().properties()) {
                 Some(PropertyKind::Float | PropertyKind::Range(..)) => KeyedValue::float(value)?,
-                Some(PropertyKind::Color) => KeyedValue::vector(value, color)?,
-                Some(PropertyKind::Vector) if name.ends_with("_ST") => KeyedValue::vector(value, scale_offset)?,
-                Some(PropertyKind::Vector) => KeyedValue::vector(value, vector)?,
+                Some(PropertyKind::Color) => KeyedValue::vector(value, COLOR)?,
+                Some(PropertyKind::Vector) if name.ends_with("_ST") => KeyedValue::vector(value, SCALE_OFFSET)?,
+                Some(PropertyKind::Vector) => KeyedValue::vector(value, VECTOR)?,
                 Some(PropertyKind::Texture) => KeyedValue::Fixed(textures.find(value)?.into()),
                 // The material words the refusal.
                 None => KeyedValue::Fixed(0.0.into()),
             };
-            Arc::make_mut(&mut self.base).set(name, keyed.at(0.0)).map_err(|error| value.blame_key(error))?;
-            self.check_state(name, &keyed).map_err(|error| value.blame(error))?;
+            Arc::make_mut(&mut self.base).set(name, keyed.at(0.0)).map_err(|error| value.name.origin.blame(error))?;
+            self.check_state(name, &keyed).map_err(|error| value.origin.blame(error))?;
             self.keyed.retain(|(other, _)| other != name);
             if !matches!(keyed, KeyedValue::Fixed(_)) {
                 self.keyed.push((name.to_owned(), keyed));
@@ -143,7 +140,7 @@ impl KeyedMaterial {
             let check = |number| crate::RenderState::default().set(*field, number);
             match value {
                 KeyedValue::Fixed(PropertyValue::Float(number)) => check(*number)?,
-                KeyedValue::Float(track) => track.values().try_for_each(check)?,
+                KeyedValue::Float(track) => drop(track.try_map(|&number| check(number))?),
                 _ => {}
             }
         }

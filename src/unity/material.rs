@@ -21,16 +21,16 @@ const OVERRIDES_QUEUE: u32 = 1 << 4;
 /// A material as Unity saved it. What it refers to is sought only when asked for, since most
 /// materials still list the textures of shaders that they no longer use.
 #[derive(Debug)]
-pub(crate) struct MaterialFile<'a> {
+pub(crate) struct MaterialFile {
     /// The material, then its parent if it is a variant, and so on.
     chain: Vec<Saved>,
-    index: &'a AssetIndex,
+    index: Arc<AssetIndex>,
     scope: Scope,
 }
 
-impl<'a> MaterialFile<'a> {
+impl MaterialFile {
     /// Reads a `.mat` file. Assets are sought in its project, and then in `other_folders`.
-    pub fn open(path: &Path, index: &'a AssetIndex, other_folders: &[PathBuf]) -> Result<Self> {
+    pub fn open(path: &Path, index: Arc<AssetIndex>, other_folders: &[PathBuf]) -> Result<Self> {
         let mut file = Self { chain: vec![Saved::open(path)?], index, scope: Scope::around(path, other_folders) };
         loop {
             let child = file.base();

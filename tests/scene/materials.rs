@@ -155,3 +155,18 @@ fn a_bare_dissolve_is_previewed_half_gone_until_its_control_is_set() {
     }
     assert_eq!(covered(&file, &["_DissolveTexture=0.25"]), 0);
 }
+
+#[test]
+fn a_case_reads_no_file_again() {
+    let folder = project();
+    let values: Vec<_> = (0..10_000).collect();
+    let text = format!(
+        "test.set._Alpha = {values:?}\nmaterials.m.file = 'Assets/Saved.mat'\nobjects = [{{ mesh = 'quad', material = 'm' }}]"
+    );
+    let scene = Scene::load(folder.write("scene.toml", text)).unwrap();
+    for file in ["scene.toml", "Assets/Saved.mat", "Assets/Switches.shader"] {
+        folder.write(file, "spoilt");
+    }
+    let alphas = scene.cases().iter().map(|case| number(&scene.case_frame(case).unwrap().draws[0], "_Alpha") as i32);
+    assert_eq!(alphas.collect::<Vec<_>>(), values);
+}

@@ -2,19 +2,17 @@
 
 use glam::{Vec3, Vec4};
 
-use super::motion::{Particle, not_negative};
+use super::motion::Particle;
 use crate::model::planes;
-use crate::scene::property::vector;
-use crate::scene::read::{Table, Value};
 use crate::scene::track::Track;
-use crate::{Attribute, Camera, ColorSpace, Mesh, Projection, Result, Shader};
+use crate::{Attribute, Camera, ColorSpace, Mesh, Projection, Shader};
 
 /// Each corner's UV.
 const U: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
 const V: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Facing {
+pub enum Facing {
     /// Parallel to the screen.
     View,
     /// Drawn out behind the particle.
@@ -25,7 +23,7 @@ enum Facing {
 
 /// What follows the UV in the texture coordinates.
 #[derive(Clone, Debug)]
-enum Stream {
+pub enum Stream {
     Age,
     Random,
     Size,
@@ -36,26 +34,6 @@ enum Stream {
 }
 
 impl Stream {
-    fn read(name: Value, over_life: Table) -> Result<Self> {
-        let names = ["age", "random", "size", "center", "velocity", "custom1", "custom2"];
-        Ok(match name.choice(&names.map(|name| (name, name)))? {
-            "age" => Self::Age,
-            "random" => Self::Random,
-            "size" => Self::Size,
-            "center" => Self::Center,
-            "velocity" => Self::Velocity,
-            custom => {
-                let keys = over_life.get(custom).ok_or_else(|| name.fault(format!("`over_life` has no `{custom}`")))?;
-                let width = std::cell::Cell::new(1);
-                let track = Track::read(keys, |value| match value.elements() {
-                    Some(elements) => vector(value).inspect(|_| width.update(|width| elements.len().max(width))),
-                    None => Ok(Vec4::new(value.any_float()?, 0.0, 0.0, 0.0)),
-                })?;
-                Self::Custom(track, width.get())
-            }
-        })
-    }
-
     fn width(&self) -> usize {
         match self {
             Self::Age | Self::Random | Self::Size => 1,
@@ -65,59 +43,40 @@ impl Stream {
     }
 }
 
+/// How an emitter's particles look.
+#[derive(Clone, Debug)]
+pub struct BillboardStyle {
+    pub facing: Facing,
+    /// The seconds of travel that a stretched one spans.
+    pub stretch: f32,
+    /// Whether the camera sees the quads' backs.
+    pub backface: bool,
+    /// Each particle's colour lies between these.
+    pub colors: [Vec4; 2],
+    pub size_over_life: Track<f32>,
+    pub color_over_life: Track<Vec4>,
+    pub streams: Vec<Stream>,
+}
+
+/// A style, prepared for one shader.
 #[derive(Debug)]
 pub(super) struct Billboards {
-    facing: Facing,
-    /// The seconds of travel that a stretched one spans.
-    stretch: f32,
-    /// The two triangles of one.
-    quad: [[u32; 3]; 2],
-    /// Each particle's colour lies between these.
-    colors: [Vec4; 2],
-    size_over_life: Track<f32>,
-    color_over_life: Track<Vec4>,
+    style: BillboardStyle,
     /// What a shader sees of each 8-bit code of red, green and blue.
     decoded: Vec<f32>,
-    streams: Vec<Stream>,
     /// The mesh's streams and their components. Those that the shader does not read are left out.
     layout: Vec<(Attribute, usize)>,
 }
 
 impl Billboards {
-    pub fn read(table: Table, over_life: Table, shader: &Shader, color_space: ColorSpace) -> Result<Self> {
-        use Facing::*;
-        table.exclusive("color", "colors")?;
-        let usual = if table.get("stretch").is_some() { Stretched } else { View };
-        let facing = table.or("billboard", usual, |value| {
-            value.choice(&[
-                ("view", View),
-                ("stretched", Stretched),
-                ("horizontal", Horizontal),
-                ("vertical", Vertical),
-            ])
-        })?;
-        let streams = table.or("streams", Vec::new(), |list| {
-            let streams = list.list("a list of streams", |name| Stream::read(name, over_life))?;
-            (streams.len() <= 7).then_some(streams).ok_or_else(|| list.expected("at most 7 streams"))
-        })?;
+    pub fn new(style: BillboardStyle, shader: &Shader, color_space: ColorSpace) -> Self {
         let optional = [(Attribute::Normal, 3), (Attribute::Tangent, 4), (Attribute::Color, 4)];
         let mut layout = vec![(Attribute::Position, 3)];
         layout.extend(optional.into_iter().filter(|&(wanted, _)| shader.attributes().any(|read| read == wanted)));
-        let floats = 2 + streams.iter().map(Stream::width).sum::<usize>();
+        let floats = 2 + style.streams.iter().map(Stream::width).sum::<usize>();
         layout.extend((0..floats.div_ceil(4)).map(|set| (Attribute::TexCoord(set as u8), (floats - 4 * set).min(4))));
-        let color = table.or("color", Vec4::ONE, Value::color)?;
-        let backface = table.or("backface", false, Value::bool)?;
-        Ok(Self {
-            facing,
-            stretch: table.or("stretch", 0.1, not_negative)?,
-            quad: if backface { [[0, 1, 3], [3, 2, 0]] } else { [[0, 3, 1], [3, 0, 2]] },
-            colors: table.or("colors", [color; 2], |value| value.array("a list of two colours", Value::color))?,
-            size_over_life: over_life.track("size", 1.0, not_negative)?,
-            color_over_life: over_life.track("color", Vec4::ONE, Value::color)?,
-            decoded: (0..=255u8).map(|code| color_space.decode(Vec4::X * f32::from(code) / 255.0).x).collect(),
-            streams,
-            layout,
-        })
+        let decoded = (0..=255u8).map(|code| color_space.decode(Vec4::X * f32::from(code) / 255.0).x).collect();
+        Self { style, decoded, layout }
     }
 
     /// A quad for each of `count` particles, in the world's space.
@@ -135,7 +94,8 @@ impl Billboards {
                 }
             })
         };
-        let quads = || (0..count as u32).map(|n| self.quad.map(|corners| corners.map(|corner| 4 * n + corner)));
+        let quad = if self.style.backface { [[0, 1, 3], [3, 2, 0]] } else { [[0, 3, 1], [3, 0, 2]] };
+        let quads = || (0..count as u32).map(|n| quad.map(|corners| corners.map(|corner| 4 * n + corner)));
         let ((planes, bounds), triangles) = rayon::join(fill, || quads().collect::<Vec<_>>().into_flattened());
         let mut mesh = Mesh::without_streams(4 * count, triangles.into());
         let mut planes = planes.into_iter();
@@ -149,7 +109,7 @@ impl Billboards {
     /// Calls `put` with the four corners' values of each component of the layout.
     #[inline]
     fn corners(&self, particle: &Particle, camera: &Camera, axes: &glam::Mat3, put: &mut impl FnMut([f32; 4])) {
-        let size = particle.size * self.size_over_life.at(particle.age);
+        let size = particle.size * self.style.size_over_life.at(particle.age);
         let (right, up, trail) = self.orientation(particle, camera, axes);
         let (centre, across, along) = (particle.position + right * (trail / 2.0), right * (size + trail), up * size);
         for axis in 0..3 {
@@ -165,7 +125,7 @@ impl Billboards {
         }
         put(U);
         put(V);
-        for stream in &self.streams {
+        for stream in &self.style.streams {
             let value = match stream {
                 Stream::Age => Vec4::splat(particle.age),
                 Stream::Random => Vec4::splat(particle.random),
@@ -181,7 +141,7 @@ impl Billboards {
     /// The directions of u and v, and how far the quad is drawn out along u.
     #[inline]
     fn orientation(&self, particle: &Particle, camera: &Camera, axes: &glam::Mat3) -> (Vec3, Vec3, f32) {
-        let (right, up) = match self.facing {
+        let (right, up) = match self.style.facing {
             Facing::View => (axes.x_axis, axes.y_axis),
             Facing::Horizontal => (Vec3::X, Vec3::Z),
             Facing::Vertical => (axes.x_axis.with_y(0.0).normalize_or(Vec3::X), Vec3::Y),
@@ -193,7 +153,7 @@ impl Billboards {
                 // Only the motion across the line of sight shows, so a spark that comes straight on is round.
                 let behind = -particle.velocity.reject_from_normalized(toward_camera);
                 let right = behind.normalize_or(axes.x_axis);
-                return (right, right.cross(toward_camera), behind.length() * self.stretch);
+                return (right, right.cross(toward_camera), behind.length() * self.style.stretch);
             }
         };
         if particle.roll == 0.0 {
@@ -206,7 +166,8 @@ impl Billboards {
     /// Unity keeps a particle's colour in 8 bits a channel.
     #[inline]
     fn color(&self, particle: &Particle) -> [f32; 4] {
-        let color = self.colors[0].lerp(self.colors[1], particle.random) * self.color_over_life.at(particle.age);
+        let BillboardStyle { colors: [first, second], color_over_life, .. } = &self.style;
+        let color = first.lerp(*second, particle.random) * color_over_life.at(particle.age);
         let [red, green, blue, alpha] = color.to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
         let decode = |code: u8| self.decoded[usize::from(code)];
         [decode(red), decode(green), decode(blue), f32::from(alpha) / 255.0]

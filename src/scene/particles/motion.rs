@@ -5,9 +5,7 @@ use std::ops::Range;
 use glam::{Affine3A, Mat3, Vec3};
 use rayon::prelude::*;
 
-use crate::Result;
 use crate::scene::random::Random;
-use crate::scene::read::{Table, Value};
 
 /// One particle at one time, in the world.
 #[derive(Clone, Copy, Default)]
@@ -32,93 +30,40 @@ impl Particle {
 
 /// A number that each particle picks from a range.
 #[derive(Clone, Copy, Debug)]
-struct Between([f32; 2]);
+pub struct Between(pub [f32; 2]);
 
 impl Between {
-    fn read(table: Table, key: &str, default: f32, number: fn(Value) -> Result<f32>) -> Result<Self> {
-        table.or(key, [default; 2], |value| value.pair(number)).map(Self)
-    }
-
     fn pick(self, random: &mut Random) -> f32 {
         self.0[0] + (self.0[1] - self.0[0]) * random.fraction()
     }
 }
 
-#[derive(Debug)]
-pub(super) struct Motion {
-    seed: u32,
-    start: f64,
+#[derive(Clone, Debug)]
+pub struct Motion {
+    pub seed: u32,
+    pub start: f64,
     /// Seconds from one birth to the next; 0 for a burst.
-    interval: f64,
+    pub interval: f64,
     /// How many are ever born.
-    count: u64,
-    lifetime: Between,
+    pub count: u64,
+    pub lifetime: Between,
     /// The sides of the box in which they are born.
-    sides: Vec3,
+    pub sides: Vec3,
     /// That of a ball round a point of the box.
-    radius: f32,
+    pub radius: f32,
     /// Turns +Z to the middle of the cone in which they leave.
-    aim: Mat3,
+    pub aim: Mat3,
     /// 1 - cos of the cone's half angle.
-    cap: f32,
-    speed: Between,
-    gravity: Vec3,
-    drag: f32,
-    size: Between,
-    roll: Between,
-    spin: Between,
-}
-
-fn positive(value: Value) -> Result<f32> {
-    Some(value.float()?).filter(|&number| number > 0.0).ok_or_else(|| value.expected("a number above 0"))
-}
-
-pub(super) fn not_negative(value: Value) -> Result<f32> {
-    Some(value.float()?).filter(|&number| number >= 0.0).ok_or_else(|| value.expected("a number that is not negative"))
-}
-
-fn radians(value: Value) -> Result<f32> {
-    value.float().map(f32::to_radians)
+    pub cap: f32,
+    pub speed: Between,
+    pub gravity: Vec3,
+    pub drag: f32,
+    pub size: Between,
+    pub roll: Between,
+    pub spin: Between,
 }
 
 impl Motion {
-    pub fn read(table: Table) -> Result<Self> {
-        table.exclusive("rate", "count")?;
-        let duration = table.optional("duration", positive)?.map(f64::from);
-        let (interval, count) = match table.optional("count", |count| count.whole::<u64>(1..=1 << 53))? {
-            Some(count) => (duration.unwrap_or(0.0) / count as f64, count),
-            None => {
-                let rate = f64::from(table.or("rate", 10.0, positive)?);
-                // As a single float, so that 0.1 s at 100 a second is 10, and not a trace more.
-                (1.0 / rate, duration.map_or(u64::MAX, |duration| ((duration * rate) as f32).ceil() as u64))
-            }
-        };
-        let direction = table.or("direction", Vec3::Y, Value::direction)?.normalize();
-        let (across, up) = direction.any_orthonormal_pair();
-        let spread = table.or("spread", 25.0, |value| {
-            Some(value.float()?)
-                .filter(|angle| (0.0..=180.0).contains(angle))
-                .ok_or_else(|| value.expected("0 to 180 degrees"))
-        })?;
-        Ok(Self {
-            seed: table.or("seed", 0, Value::seed)?,
-            start: table.or("start", 0.0, Value::float)?.into(),
-            interval,
-            count,
-            lifetime: Between::read(table, "lifetime", 1.0, positive)?,
-            sides: table.or("box", Vec3::ZERO, Value::vec3)?,
-            radius: table.or("radius", 0.0, not_negative)?,
-            aim: Mat3::from_cols(across, up, direction),
-            cap: 1.0 - libm::cos(f64::from(spread).to_radians()) as f32,
-            speed: Between::read(table, "speed", 1.0, |value| value.float())?,
-            gravity: table.or("gravity", Vec3::ZERO, Value::vec3)?,
-            drag: table.or("drag", 0.0, not_negative)?,
-            size: Between::read(table, "size", 0.1, not_negative)?,
-            roll: Between::read(table, "roll", 0.0, radians)?,
-            spin: Between::read(table, "spin", 0.0, radians)?,
-        })
-    }
-
     fn longest_life(&self) -> f64 {
         self.lifetime.0[0].max(self.lifetime.0[1]).into()
     }
@@ -139,7 +84,7 @@ impl Motion {
     }
 
     /// Oldest first, with some that have died. `to_world` gives the emitter's place at a time of birth.
-    pub fn alive(&self, time: f32, to_world: impl Fn(f32) -> Affine3A + Sync) -> Vec<Particle> {
+    pub(super) fn alive(&self, time: f32, to_world: impl Fn(f32) -> Affine3A + Sync) -> Vec<Particle> {
         let Range { start, end } = self.candidates(time);
         let numbers = (0..(end - start) as usize).into_par_iter().with_min_len(1024);
         numbers.map(|n| self.particle(start + n as u64, time, &to_world)).collect()

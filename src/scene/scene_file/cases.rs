@@ -2,32 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::options::Override;
-use super::read::{Table, Value};
+use super::properties::{override_of, split_name};
+use super::value::{Table, Value};
 use crate::Result;
+use crate::scene::description::cases::{Case, Tests};
 
 /// The most cases of one scene.
 const MAX_CASES: usize = 10_000;
 
-/// One picture that a scene asks to have tested.
-#[derive(Clone, Debug, Default)]
-pub struct Case {
-    suffix: String,
-    pub(super) time: Option<f32>,
-    /// For each of the scene's sweeps, which of its values.
-    pub(super) choices: Vec<usize>,
-}
-
-impl Case {
-    /// What follows the scene's name in the name of its golden image, such as `@time=0.5` or
-    /// `@burn._Amount=1`. It is empty for a scene that lists no cases.
-    pub fn suffix(&self) -> &str {
-        &self.suffix
-    }
-}
-
 /// A property, and the values that it is tested at.
-pub(super) struct Sweep<'a> {
+struct Sweep<'a> {
     material: Option<&'a str>,
     /// Its key is the property's name.
     list: Value<'a>,
@@ -36,7 +20,7 @@ pub(super) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// The entries of `[test.set]`. TOML reads `burn._Amount` as a table in a table unless it is in quotes.
-    pub fn read_all(test: Table<'a>) -> Result<Vec<Self>> {
+    fn read_all(test: Table<'a>) -> Result<Vec<Self>> {
         let mut sweeps = Vec::new();
         let mut add = |material, list: Value<'a>| {
             sweeps.push(Self { material, list, values: some(list, "a list of the values to test")? });
@@ -47,15 +31,11 @@ impl<'a> Sweep<'a> {
                 entry.entries()?.into_iter().try_for_each(|list| add(Some(entry.key), list))?;
             } else {
                 let material;
-                (material, entry.key) = super::options::split_name(entry.key);
+                (material, entry.key) = split_name(entry.key);
                 add(material, entry)?;
             }
         }
         Ok(sweeps)
-    }
-
-    pub fn choose(&self, choice: usize) -> Override<'a> {
-        Override { material: self.material, value: self.values[choice.min(self.values.len() - 1)] }
     }
 }
 
@@ -64,18 +44,20 @@ fn some<'a>(list: Value<'a>, what: &str) -> Result<Vec<Value<'a>>> {
 }
 
 /// Every combination of the times and the sweeps' values.
-pub(super) fn read(test: Table, sweeps: &[Sweep]) -> Result<Vec<Case>> {
-    let mut cases = vec![Case::default()];
+pub(super) fn read(scene: Table) -> Result<Tests> {
+    let test = scene.section("test", "times set")?;
+    let Tests { mut sweeps, mut cases } = Tests::default();
     if let Some(list) = test.get("times") {
         let values = some(list, "a list of times in seconds")?;
         let times: Vec<f32> = values.iter().map(|time| time.float()).collect::<Result<_>>()?;
         cases = multiply(&cases, "time", list, &values, |case, choice| case.time = Some(times[choice]))?;
     }
-    for Sweep { material, list, values } in sweeps {
+    for Sweep { material, list, values } in Sweep::read_all(test)? {
         let name = material.map_or(list.key.to_owned(), |material| format!("{material}.{}", list.key));
-        cases = multiply(&cases, &name, *list, values, |case, choice| case.choices.push(choice))?;
+        cases = multiply(&cases, &name, list, &values, |case, choice| case.choices.push(choice))?;
+        sweeps.push(values.iter().map(|&value| override_of(material, value)).collect::<Result<_>>()?);
     }
-    Ok(cases)
+    Ok(Tests { sweeps, cases })
 }
 
 fn multiply(

@@ -2,35 +2,30 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::source::Source;
-use crate::{Error, Result};
+use crate::scene::names::listing;
+use crate::scene::origin::{Located, Origin, SourceFile};
+use crate::{Error, MAX_IMAGE_SIZE, Rect, Result};
 
-/// A line of advice that lists the first few of `names`.
-pub(super) fn listing<S: AsRef<str>>(what: &str, names: impl IntoIterator<Item = S>) -> String {
-    const SHOWN: usize = 24;
-    let mut names: Vec<_> = names.into_iter().take(SHOWN + 1).map(|name| format!("`{}`", name.as_ref())).collect();
-    if let Some(more) = names.get_mut(SHOWN) {
-        *more = "and more".into();
-    }
-    if names.is_empty() { "there are none".into() } else { format!("the {what} are {}", names.join(", ")) }
-}
+/// In place of a key's span: a fault in a `--set` option points at all of it.
+const WHOLE_OPTION: [usize; 2] = [0, usize::MAX];
 
 /// A value, and the key that it stands under.
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
-    source: &'a Source,
+    source: &'a Arc<SourceFile>,
     pub key: &'a str,
     key_span: [usize; 2],
     value: &'a Spanned<DeValue<'a>>,
 }
 
 impl<'a> Value<'a> {
-    pub fn root(source: &'a Source, key: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
+    pub fn root(source: &'a Arc<SourceFile>, key: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
         Self { source, key, key_span: [0, 0], value }
     }
 
@@ -38,18 +33,31 @@ impl<'a> Value<'a> {
         self.value.get_ref()
     }
 
-    /// The value as the file spells it.
-    pub fn spelling(self) -> &'a str {
-        self.source.text().get(self.value.span()).unwrap_or_default()
+    pub fn origin(self) -> Origin {
+        Origin::new(self.source, if self.key_span == WHOLE_OPTION { 0..usize::MAX } else { self.value.span() })
     }
 
-    /// Points `error` at the value. One that has a place in another file gains this as its cause.
+    /// The value of a `--set` option, which is all of `source`.
+    pub fn option(source: &'a Arc<SourceFile>, key: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { source, key, key_span: WHOLE_OPTION, value }
+    }
+
+    /// `value`, as written here.
+    pub fn locate<T>(self, value: T) -> Located<T> {
+        Located { value, origin: self.origin() }
+    }
+
+    /// The key, which is one of the user's own names.
+    pub fn located_key(self) -> Located<String> {
+        Located { value: self.key.to_owned(), origin: Origin::new(self.source, self.key_span[0]..self.key_span[1]) }
+    }
+
     pub fn blame(self, error: Error) -> Error {
-        self.source.point(error, self.value.span())
+        self.origin().blame(error)
     }
 
     pub fn blame_key(self, error: Error) -> Error {
-        self.source.point(error, self.key_span[0]..self.key_span[1])
+        self.located_key().origin.blame(error)
     }
 
     pub fn fault(self, message: impl Into<String>) -> Error {
@@ -73,13 +81,12 @@ impl<'a> Value<'a> {
         self.toml().as_str().ok_or_else(|| self.expected("a name in quotes"))
     }
 
-    pub fn path(self) -> Result<PathBuf> {
-        Ok(self.resolve(self.str()?))
+    pub fn name(self) -> Result<Located<String>> {
+        Ok(self.locate(self.str()?.to_owned()))
     }
 
-    /// The file that `name` would mean beside this value.
-    pub fn resolve(self, name: &str) -> PathBuf {
-        self.source.resolve(name)
+    pub fn path(self) -> Result<PathBuf> {
+        Ok(self.origin().resolve(self.str()?))
     }
 
     fn number(self) -> Option<f64> {
@@ -137,9 +144,24 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A list of strings.
-    pub fn names(self) -> Result<Vec<Self>> {
-        self.list("a list of names", |name| name.str().map(|_| name))
+    pub fn names(self) -> Result<Vec<Located<String>>> {
+        self.list("a list of names", Self::name)
+    }
+
+    pub fn positive(self) -> Result<f32> {
+        Some(self.float()?).filter(|&number| number > 0.0).ok_or_else(|| self.expected("a number above 0"))
+    }
+
+    pub fn not_negative(self) -> Result<f32> {
+        Some(self.float()?)
+            .filter(|&number| number >= 0.0)
+            .ok_or_else(|| self.expected("a number that is not negative"))
+    }
+
+    pub fn rect(self) -> Result<Rect> {
+        let [x, y, width, height] =
+            self.array("[x, y, width, height]", |number| number.whole(0..=MAX_IMAGE_SIZE.into()))?;
+        Ok(Rect { origin: [x, y], size: [width, height] })
     }
 
     pub fn vec3(self) -> Result<Vec3> {
@@ -184,7 +206,8 @@ impl<'a> Value<'a> {
     }
 
     fn entry(self, (key, value): (&'a Spanned<toml::de::DeString<'a>>, &'a Spanned<DeValue<'a>>)) -> Self {
-        Self { source: self.source, key: key.get_ref(), key_span: [key.span().start, key.span().end], value }
+        let key_span = if self.key_span == WHOLE_OPTION { WHOLE_OPTION } else { [key.span().start, key.span().end] };
+        Self { source: self.source, key: key.get_ref(), key_span, value }
     }
 
     /// A table with no keys but these, which are parted by spaces.

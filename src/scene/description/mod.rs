@@ -1,0 +1,61 @@
+//! A scene as typed data, apart from the file that it came from.
+//!
+//! A reader makes a [`Description`] once. Loading then compiles its shaders and opens its assets,
+//! once for each test case. So what only a shader or a model can settle, such as the type of a
+//! property or the name of a bone, stays open here, with its origin for the error message.
+
+pub mod cases;
+pub mod emitter;
+pub mod material;
+pub mod object;
+pub mod value;
+pub mod view;
+
+use cases::Tests;
+use emitter::Emitter;
+use material::{Material, Texture};
+use object::{ModelSource, Object};
+use value::Assignment;
+use view::View;
+
+use super::origin::{Located, Origin};
+use crate::{Rect, Result};
+
+#[derive(Debug, Default)]
+pub(super) struct Description {
+    /// The whole file.
+    pub origin: Origin,
+    pub view: View,
+    /// Those that are on in every material.
+    pub keywords: Vec<Located<String>>,
+    pub globals: Vec<Assignment>,
+    pub textures: Vec<Texture>,
+    pub materials: Vec<Material>,
+    pub models: Vec<Located<ModelSource>>,
+    pub objects: Vec<Object>,
+    pub emitters: Vec<Emitter>,
+    pub tests: Tests,
+    /// What the reader assumed or left out.
+    pub notes: Vec<String>,
+}
+
+impl Description {
+    /// Changes the image's size. The viewport and the scissors keep their places in the picture.
+    pub fn resize(&mut self, size: [u32; 2]) -> Result<()> {
+        let old_size = std::mem::replace(&mut self.view.target.size, size);
+        self.view.target.validate()?;
+        let scaled = |corner: [u32; 2]| {
+            [0, 1].map(|axis| {
+                let [corner, new, old] = [corner[axis], size[axis], old_size[axis]].map(u64::from);
+                ((corner * new + old / 2) / old) as u32
+            })
+        };
+        let scissors = self.objects.iter_mut().map(|object| &mut object.scissor);
+        let scissors = scissors.chain(self.emitters.iter_mut().map(|emitter| &mut emitter.scissor)).flatten();
+        for rect in scissors.chain(self.view.viewport.as_mut().map(|viewport| &mut viewport.value)) {
+            let (origin, end) = (scaled(rect.origin), scaled(rect.end()));
+            *rect = Rect { origin, size: [end[0] - origin[0], end[1] - origin[1]] };
+        }
+        Ok(())
+    }
+}

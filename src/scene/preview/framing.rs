@@ -1,0 +1,42 @@
+//! Where a preview's camera and light stand.
+
+use glam::Vec3;
+
+use crate::model::{Model, Primitive};
+use crate::scene::description::view::{Aim, Lens, View};
+
+/// Gives `view` a camera that holds all of the model, and a light on its near side. `size` is the image's.
+pub(super) fn fit(view: &mut View, model: &Model, primitive: Option<Primitive>, size: Option<[u32; 2]>) {
+    let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    for (mesh, transform) in model.meshes() {
+        let [least, most] = mesh.bounds();
+        for corner in 0..8 {
+            let sides = glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0);
+            let point = transform.transform_point3(Vec3::select(sides, least, most));
+            (low, high) = (low.min(point), high.max(point));
+        }
+    }
+    let (centre, half) = (low.midpoint(high), (high - low) / 2.0);
+    let is_flat = half.z == 0.0;
+    // A model faces +Z, so the camera and the light go round to its front.
+    let turn = if primitive.is_some() { 0.0 } else { 180.0 };
+    let toward_camera = crate::euler(Vec3::Y * turn)
+        * match half {
+            _ if is_flat => Vec3::NEG_Z,
+            Vec3 { y: 0.0, .. } => Vec3::new(0.0, 1.0, -0.6),
+            _ => Vec3::new(0.45, 0.35, -1.0),
+        };
+    let radius =
+        if is_flat || primitive == Some(Primitive::Sphere) { half.max_element() } else { half.length() * 0.95 };
+    let narrowness = size.map_or(1.0, |[width, height]| (height as f32 / width.max(1) as f32).max(1.0));
+    // With a field of 30 degrees, a sphere fills the view from 3.86 radii away.
+    let distance = radius.max(1e-6) * 4.4 * narrowness;
+    let position = centre + toward_camera.normalize() * distance;
+    let (near, far) = (distance / 20.0, distance * 100.0);
+    let camera = &mut view.camera;
+    (camera.position, camera.aim) = (position.into(), Aim::Toward(centre.into()));
+    (camera.lens, camera.near, camera.far) = (Lens::Perspective(30.0.into()), near, far);
+    if primitive.is_none() {
+        view.light.aim = Aim::Rotation(Vec3::new(50.0, 150.0, 0.0).into());
+    }
+}

@@ -1,0 +1,72 @@
+//! The scene that stands in when a shader, a material or a kernel is drawn alone.
+
+mod framing;
+mod stand_ins;
+
+use std::path::Path;
+
+use glam::Vec4;
+
+use super::assets::Assets;
+use super::description::Description;
+use super::description::material::{Material, ShaderSource, Texture, TextureSource};
+use super::description::object::{Instance, MaterialSlots, ModelSource, Object};
+use super::materials::AnyShader;
+use super::options::Options;
+use super::origin::Origin;
+use super::pattern::{Kind, Pattern};
+use crate::model::Primitive;
+use crate::{Result, file, kernels};
+
+/// Whether `path` names something to preview, and not a scene.
+pub(super) fn is_wanted(path: &Path) -> bool {
+    let is_kernel = kernels::names().any(|name| path == Path::new(name)) && !path.is_file();
+    is_kernel || file::has_extension(path, "shader") || file::has_extension(path, "mat")
+}
+
+pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Result<Description> {
+    let mesh = options.mesh.as_deref().unwrap_or("sphere");
+    let (model, primitive) = (assets.model_of(&ModelSource::named(mesh, &Origin::default())?)?, Primitive::named(mesh));
+    let mut scene = Description { textures: textures(primitive), ..Description::default() };
+    framing::fit(&mut scene.view, &model, primitive, options.size);
+    scene.view.target.background = Vec4::new(0.08, 0.09, 0.12, 1.0);
+    scene.view.time = if options.stand_ins { 0.4 } else { 0.0 };
+    scene.models.push(ModelSource::Loaded(model).into());
+    let instance = Some(Instance::new(0, MaterialSlots::One(0)));
+    scene.objects.push(Object { name: mesh.into(), instance, ..Object::default() });
+
+    let mut material = material(path)?;
+    if let Some(shader) = material.shader.as_ref().filter(|_| options.stand_ins) {
+        material.properties = stand_ins::guess(AnyShader::open(shader, assets)?.properties(), &options.settings);
+    }
+    if !material.properties.is_empty() {
+        let listed = material.properties.iter().map(|set| format!("{} = {}", set.name(), set.value.first().value));
+        scene.notes.push(format!("the preview has {}; --set changes that", listed.collect::<Vec<_>>().join(", ")));
+    }
+    scene.materials.push(material);
+    Ok(scene)
+}
+
+fn material(path: &Path) -> Result<Material> {
+    let mut material =
+        Material { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..Material::default() };
+    match path.extension() {
+        None => material.shader = Some(ShaderSource::Kernel(kernels::named(&material.name)?).into()),
+        Some(_) if file::has_extension(path, "mat") => material.file = Some(path.to_owned().into()),
+        Some(_) => material.shader = Some(ShaderSource::File(path.to_owned()).into()),
+    }
+    Ok(material)
+}
+
+/// `clouds` and `checker`, for the stand-ins and for `--set`.
+fn textures(primitive: Option<Primitive>) -> Vec<Texture> {
+    // A shader may read any channel.
+    let mut clouds = Pattern::new(Kind::Clouds).with_colors(&[Vec4::ZERO, Vec4::ONE]);
+    (clouds.cells, clouds.octaves) = (if primitive == Some(Primitive::Sphere) { [8, 4] } else { [3, 3] }, 4);
+    let checker = Pattern::new(Kind::Checker).with_colors(&[Vec4::new(0.55, 0.55, 0.55, 1.0), Vec4::ONE]);
+    let texture = |(name, pattern): (&str, Pattern)| {
+        let settings = pattern.usual_settings();
+        Texture { name: name.to_owned(), source: TextureSource::Generated(pattern, settings).into() }
+    };
+    [("clouds", clouds), ("checker", checker)].map(texture).into()
+}

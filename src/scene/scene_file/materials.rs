@@ -1,0 +1,48 @@
+//! A scene file's `[materials]`.
+
+use std::collections::BTreeMap;
+
+use super::properties::assignments;
+use super::value::Value;
+use crate::scene::description::material::{Material, ShaderSource};
+use crate::scene::names::{is_path, no_material};
+use crate::{Error, Queue, Result, file, kernels};
+
+pub(super) fn read(entry: Value) -> Result<Material> {
+    let table = entry.table("shader file queue keywords properties")?;
+    Ok(Material {
+        name: entry.key.to_owned(),
+        origin: entry.origin(),
+        shader: table.optional("shader", |name| Ok(name.locate(shader(name)?)))?,
+        file: table.optional("file", |name| Ok(name.locate(name.path()?)))?,
+        queue: table.optional("queue", |queue| queue.whole(-1..=5000))?.filter(|&queue| queue >= 0).map(Queue),
+        keywords: table.or("keywords", Vec::new(), Value::names)?,
+        properties: assignments(table, "properties")?,
+    })
+}
+
+/// A built-in kernel by its name, or else a `.shader` file.
+fn shader(value: Value) -> Result<ShaderSource> {
+    let name = value.str()?;
+    if !is_path(name) {
+        return kernels::named(name).map(ShaderSource::Kernel).map_err(|error| value.blame(error));
+    }
+    if file::has_extension(name.as_ref(), "mat") {
+        return Err(value.blame(Error::new("this is a material, not a shader").help(format!("write file = {name:?}"))));
+    }
+    value.path().map(ShaderSource::File)
+}
+
+/// The materials that objects can name, and their indices.
+pub(super) struct MaterialNames<'a>(BTreeMap<&'a str, usize>);
+
+impl<'a> MaterialNames<'a> {
+    pub fn of(materials: &'a [Material]) -> Self {
+        Self(materials.iter().map(|material| material.name.as_str()).zip(0..).collect())
+    }
+
+    pub fn find(&self, value: Value) -> Result<usize> {
+        let name = value.str()?;
+        self.0.get(name).copied().ok_or_else(|| value.blame(no_material(name, self.0.keys().copied())))
+    }
+}

@@ -1,0 +1,152 @@
+//! A scene file's `[[objects]]`.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::materials::MaterialNames;
+use super::properties::assignments;
+use super::value::{Table, Value};
+use crate::scene::description::object::{
+    ALWAYS, ClipName, Instance, KeyedTransform, MaterialSlots, ModelSource, Object, Placement, Playback,
+};
+use crate::scene::origin::Located;
+use crate::{Error, Result};
+
+const KEYS: &str = "name mesh material materials properties position rotation scale parent parent_bone \
+                    visible scissor clip bones blend_shapes";
+/// The keys of an object that make it more than a parent.
+const MODEL_KEYS: [&str; 8] =
+    ["mesh", "material", "materials", "properties", "scissor", "clip", "bones", "blend_shapes"];
+
+/// Adds the file's objects to `objects`, and the models that they name to `models`.
+pub(super) fn read<'a>(
+    scene: Table<'a>,
+    materials: &MaterialNames,
+    models: &mut Vec<Located<ModelSource>>,
+    objects: &mut Vec<Object>,
+) -> Result<ObjectNames<'a>> {
+    let tables = scene.tables("objects", KEYS)?;
+    let names = ObjectNames::read(&tables)?;
+    let mut model_indices = BTreeMap::new();
+    let mut model = |mesh: Value<'a>| match model_indices.entry(mesh.str()?) {
+        Entry::Occupied(known) => Ok(*known.get()),
+        Entry::Vacant(new) => {
+            let source = ModelSource::named(new.key(), &mesh.origin()).map_err(|error| mesh.blame(error))?;
+            models.push(mesh.locate(source));
+            Ok(*new.insert(models.len() - 1))
+        }
+    };
+    for table in tables {
+        let is_only_parent = table.get("name").is_some() && MODEL_KEYS.iter().all(|key| table.get(key).is_none());
+        let instance = (!is_only_parent).then(|| instance(table, model(table.required("mesh")?)?, materials));
+        objects.push(Object {
+            instance: instance.transpose()?,
+            name: table.get("name").or(table.get("mesh")).map_or(Ok(""), Value::str)?.into(),
+            origin: table.value.origin(),
+            placement: names.placement(table)?,
+            visible: table.or("visible", ALWAYS, visible)?,
+            scissor: table.optional("scissor", Value::rect)?,
+        });
+    }
+    Ok(names)
+}
+
+/// The objects that have names of their own, and their indices.
+pub(super) struct ObjectNames<'a>(BTreeMap<&'a str, usize>);
+
+impl<'a> ObjectNames<'a> {
+    fn read(tables: &[Table<'a>]) -> Result<Self> {
+        let mut names = BTreeMap::new();
+        for (index, table) in tables.iter().enumerate() {
+            if let Some(value) = table.get("name")
+                && names.insert(value.str()?, index).is_some()
+            {
+                return Err(value.fault(format!("two objects have the name `{}`", value.str()?)));
+            }
+        }
+        Ok(Self(names))
+    }
+
+    /// The place that an object's or an emitter's table gives.
+    pub fn placement(&self, table: Table) -> Result<Placement> {
+        let parent_bone = table.optional("parent_bone", Value::name)?;
+        let parent = if parent_bone.is_some() { Some(table.required("parent")?) } else { table.get("parent") };
+        let parent = parent.map(|value| {
+            let name = value.str()?;
+            let missing = || Error::new(format!("there is no object `{name}`")).suggest(name, self.0.keys());
+            self.0.get(name).map(|&index| value.locate(index)).ok_or_else(|| value.blame(missing()))
+        });
+        Ok(Placement { local: transform(table)?.into(), parent: parent.transpose()?, parent_bone })
+    }
+}
+
+fn transform(table: Table) -> Result<KeyedTransform> {
+    let scale = |value: Value| value.elements().map_or_else(|| value.float().map(Vec3::splat), |_| value.vec3());
+    Ok(KeyedTransform {
+        position: table.optional("position", |value| value.track(Value::vec3))?,
+        rotation: table.optional("rotation", |value| value.track(Value::vec3))?,
+        scale: table.optional("scale", |value| value.track(scale))?,
+    })
+}
+
+fn visible(value: Value) -> Result<Range<f32>> {
+    const WHAT: &str = "true, false, or the times [from, until]";
+    match value.toml().as_bool() {
+        Some(true) => Ok(ALWAYS),
+        Some(false) => Ok(0.0..0.0),
+        None => match value.array(WHAT, Value::any_float)? {
+            [from, until] if from < until => Ok(from..until),
+            _ => Err(value.expected(WHAT)),
+        },
+    }
+}
+
+fn instance(table: Table, model: usize, materials: &MaterialNames) -> Result<Instance> {
+    let bone = |entry: Value| Ok((entry.located_key(), transform(entry.table("position rotation scale")?)?));
+    let blend_shape = |entry: Value| Ok((entry.located_key(), entry.track(Value::float)?));
+    Ok(Instance {
+        properties: assignments(table, "properties")?,
+        clip: table.optional("clip", clip)?.map(Box::new),
+        bones: table.entries("bones")?.into_iter().map(bone).collect::<Result<_>>()?,
+        blend_shapes: table.entries("blend_shapes")?.into_iter().map(blend_shape).collect::<Result<_>>()?,
+        ..Instance::new(model, slots(table, materials)?)
+    })
+}
+
+fn slots(table: Table, materials: &MaterialNames) -> Result<MaterialSlots> {
+    let Some(list) = table.get("materials") else {
+        return materials.find(table.required("material")?).map(MaterialSlots::One);
+    };
+    let rest = table.optional("material", |name| materials.find(name))?;
+    if list.is_table() {
+        let given = list.entries()?.into_iter().map(|entry| Ok((entry.located_key(), materials.find(entry)?)));
+        return Ok(MaterialSlots::Named { given: list.locate(given.collect::<Result<_>>()?), rest });
+    }
+    let given =
+        list.list("a list of materials, or a table of them by the model's names", |name| materials.find(name))?;
+    Ok(MaterialSlots::Listed { given: list.locate(given), rest })
+}
+
+fn clip(value: Value) -> Result<(Located<ClipName>, Playback)> {
+    let name = |name: Value| match name.toml().as_str() {
+        Some(text) => Ok(name.locate(ClipName::Name(text.to_owned()))),
+        None => name.whole(0..=u32::MAX.into()).map(|index| name.locate(ClipName::Index(index))),
+    };
+    let usual = Playback::default();
+    if !value.is_table() {
+        return Ok((name(value)?, usual));
+    }
+    let table = value.table("name start speed time loop")?;
+    table.exclusive("time", "start")?;
+    table.exclusive("time", "speed")?;
+    let playback = Playback {
+        start: table.or("start", usual.start, Value::float)?,
+        speed: table.or("speed", usual.speed, Value::float)?,
+        keyed: table.optional("time", |time| time.track(Value::float))?,
+        looped: table.or("loop", usual.looped, Value::bool)?,
+    };
+    Ok((name(table.required("name")?)?, playback))
+}
