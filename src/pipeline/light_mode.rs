@@ -41,6 +41,8 @@ light_modes! {
     ForwardAdd = "ForwardAdd",
     /// Built-in: lit at the vertices, and drawn if there is no `ForwardBase` pass.
     Vertex = "Vertex",
+    /// Built-in: the same as `Always`, under a name by which a material can disable a `GrabPass`.
+    GrabPass = "GrabPass",
     /// Shadow maps, and the built-in pipeline's depth texture.
     ShadowCaster = "ShadowCaster",
     /// The same as no tag.
@@ -79,9 +81,9 @@ impl LightMode {
         let first = |wanted: &[Self]| modes.iter().position(|mode| wanted.contains(mode));
         match pipeline {
             RenderPipeline::BuiltIn if modes.contains(&&ForwardBase) || !modes.contains(&&Vertex) => {
-                all(&[Untagged, SrpDefaultUnlit, Always, ForwardBase, ForwardAdd])
+                all(&[Untagged, SrpDefaultUnlit, Always, GrabPass, ForwardBase, ForwardAdd])
             }
-            RenderPipeline::BuiltIn => all(&[Untagged, SrpDefaultUnlit, Always, Vertex]),
+            RenderPipeline::BuiltIn => all(&[Untagged, SrpDefaultUnlit, Always, GrabPass, Vertex]),
             RenderPipeline::Urp => {
                 let tags: [&[Self]; 3] =
                     [&[Untagged, SrpDefaultUnlit], &[UniversalForward, LightweightForward], &[UniversalForwardOnly]];

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::builtin::BuiltIn;
 use super::lexer::Lexer;
 use super::parsed::Parsed;
 use super::source::{self, File};
 use crate::Result;
 
-/// The shaders that one shader can name.
+/// The shaders that one shader can name: Unity's own, and those around it.
 pub struct Library<'s> {
     shader: &'s Path,
     include_dirs: &'s [PathBuf],
@@ -30,19 +31,22 @@ impl<'s> Library<'s> {
         if let Some(found) = self.found.borrow().get(name) {
             return Ok(Some(found.clone()));
         }
-        let Some(path) = self.project().get(name) else { return Ok(None) };
-        let found = Parsed::new(path, source::read(path)?)?;
+        let found = match BuiltIn::named(name) {
+            Some(built_in) => Parsed::new(&built_in.path(), built_in.text())?,
+            None if let Some(path) = self.project().get(name) => Parsed::new(path, source::read(path)?)?,
+            None => return Ok(None),
+        };
         self.found.borrow_mut().insert(name.to_owned(), found.clone());
         Ok(Some(found))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.project().keys().map(String::as_str)
+        self.project().keys().map(String::as_str).chain(BuiltIn::all().map(|built_in| -> &str { built_in.name() }))
     }
 
     fn project(&self) -> &BTreeMap<String, PathBuf> {
         self.project.get_or_init(|| {
-            let own = self.shader.with_file_name(".").canonicalize().unwrap_or_default();
+            let Ok(own) = self.shader.with_file_name(".").canonicalize() else { return BTreeMap::new() };
             let mut files: Vec<_> = roots(&own).iter().chain(self.include_dirs).flat_map(shader_files).collect();
             // Of two shaders with one name the nearer is used, so it comes last.
             files.sort_by_key(|path| path.components().zip(own.components()).take_while(|(a, b)| a == b).count());

@@ -10,6 +10,7 @@
 //! ```
 
 mod assemble;
+mod builtin;
 mod compiler;
 #[cfg(test)]
 mod generated;
@@ -33,6 +34,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use assemble::Recipe;
+pub use builtin::BuiltIn;
 pub use options::Options;
 use parsed::Parsed;
 use select::Selector;
@@ -144,5 +146,12 @@ impl ShaderFile {
             &self.file,
             Recipe { properties: self.properties.clone(), options: options.clone(), optimises },
         )
+    }
+}
+
+impl BuiltIn {
+    /// Parses it.
+    pub fn open(self) -> Result<ShaderFile> {
+        ShaderFile::parse(&self.path(), &self.text())
     }
 }

@@ -9,6 +9,7 @@ mod fuzz;
 mod inspect;
 mod language;
 mod limits;
+mod passes;
 mod preprocessor;
 mod shaderlab;
 mod stage;

@@ -14,8 +14,6 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use super::ShaderFile;
-use crate::Result;
 use table::FAMILIES;
 
 /// The GUIDs of the two archives in which Unity's editor keeps its own assets.
@@ -95,11 +93,6 @@ impl BuiltIn {
             }
         }
         kept.replacen("$NAME", self.name, 1)
-    }
-
-    /// Parses it.
-    pub fn open(self) -> Result<ShaderFile> {
-        ShaderFile::parse(&self.path(), &self.text())
     }
 }
 
