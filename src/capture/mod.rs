@@ -15,6 +15,7 @@ mod egl;
 mod glsl;
 mod objects;
 mod state;
+mod texture;
 mod upload;
 
 pub use upload::Upload;

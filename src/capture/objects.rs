@@ -1,17 +1,16 @@
-//! The driver's objects for one frame: programs, meshes, textures and framebuffers.
+//! The driver's objects for one frame: programs, meshes and framebuffers.
 //!
 //! Each method needs the context current, which [`Objects::new`] sees to. The driver checks all
 //! handles and enums itself; what is left to us is that each slice is as long as it is told.
 
-use glow::{HasContext, PixelUnpackData};
+use glow::HasContext;
 
 use super::egl::Context;
 use super::glsl::Source;
-use crate::pipeline::{BoundTexture, Encoding};
-use crate::texture::Texels;
-use crate::{Attribute, Error, Filter, Mesh, Result, Sampler, Wrap};
+use crate::pipeline::Encoding;
+use crate::{Attribute, Error, Mesh, Result};
 
-enum Object {
+pub(super) enum Object {
     Program(glow::Program),
     Shader(glow::Shader),
     Buffer(glow::Buffer),
@@ -25,7 +24,7 @@ enum Object {
 /// Makes objects, and deletes them when it is dropped.
 pub(super) struct Objects<'a> {
     pub context: &'a Context,
-    gl: &'a glow::Context,
+    pub gl: &'a glow::Context,
     made: Vec<Object>,
 }
 
@@ -38,7 +37,7 @@ impl<'a> Objects<'a> {
         Ok(Self { context, gl: context.current()?, made: Vec::new() })
     }
 
-    fn keep<T: Copy>(&mut self, created: Result<T, String>, kind: fn(T) -> Object) -> Result<T> {
+    pub fn keep<T: Copy>(&mut self, created: Result<T, String>, kind: fn(T) -> Object) -> Result<T> {
         created.inspect(|&handle| self.made.push(kind(handle))).map_err(refused)
     }
 
@@ -93,74 +92,6 @@ impl<'a> Objects<'a> {
                 );
             }
             Ok(array)
-        }
-    }
-
-    /// The texture, with the renderer's own mips.
-    pub fn texture(&mut self, BoundTexture { texture, srgb, .. }: &BoundTexture) -> Result<glow::Texture> {
-        let (gl, levels) = (self.gl, texture.levels(*srgb));
-        // SAFETY: the context is current, and each level's bytes are its size in the format given.
-        unsafe {
-            let handle = self.keep(gl.create_texture(), Object::Texture)?;
-            gl.bind_texture(glow::TEXTURE_2D, Some(handle));
-            gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_MAX_LEVEL, levels.len() as i32 - 1);
-            for (n, level) in (0..).zip(levels) {
-                let decoded: Vec<_>;
-                let [width, height] = level.size;
-                let (format, ty, bytes) = match &level.texels {
-                    Texels::Unorm8(texels) => (
-                        if *srgb { glow::SRGB8_ALPHA8 } else { glow::RGBA8 },
-                        glow::UNSIGNED_BYTE,
-                        texels.as_flattened(),
-                    ),
-                    Texels::Unorm16(texels) if !srgb => {
-                        (glow::RGBA16, glow::UNSIGNED_SHORT, bytemuck::cast_slice(texels))
-                    }
-                    // OpenGL has no 16-bit sRGB.
-                    _ => {
-                        decoded = (0..height).flat_map(|y| (0..width).map(move |x| level.texel(x, y, *srgb))).collect();
-                        (glow::RGBA32F, glow::FLOAT, bytemuck::cast_slice(&decoded))
-                    }
-                };
-                let texels = PixelUnpackData::Slice(Some(bytes));
-                gl.tex_image_2d(
-                    glow::TEXTURE_2D,
-                    n,
-                    format as i32,
-                    width as i32,
-                    height as i32,
-                    0,
-                    glow::RGBA,
-                    ty,
-                    texels,
-                );
-            }
-            Ok(handle)
-        }
-    }
-
-    pub fn sampler(&mut self, sampler: Sampler) -> Result<glow::Sampler> {
-        let (magnify, minify) = match sampler.filter {
-            Filter::Point => (glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST),
-            Filter::Bilinear => (glow::LINEAR, glow::LINEAR_MIPMAP_NEAREST),
-            Filter::Trilinear => (glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR),
-        };
-        let [u, v] = sampler.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => glow::REPEAT,
-            Wrap::Clamp => glow::CLAMP_TO_EDGE,
-            Wrap::Mirror => glow::MIRRORED_REPEAT,
-            Wrap::MirrorOnce => glow::MIRROR_CLAMP_TO_EDGE,
-        });
-        let names = [glow::TEXTURE_MAG_FILTER, glow::TEXTURE_MIN_FILTER, glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T];
-        let gl = self.gl;
-        // SAFETY: the context is current.
-        unsafe {
-            let handle = self.keep(gl.create_sampler(), Object::Sampler)?;
-            names
-                .into_iter()
-                .zip([magnify, minify, u, v])
-                .for_each(|(name, value)| gl.sampler_parameter_i32(handle, name, value as i32));
-            Ok(handle)
         }
     }
 

@@ -11,7 +11,7 @@ use super::{Profile, srgb};
 use crate::bits::Bits;
 use crate::ir::{Axis, Lod};
 use crate::pipeline::BoundTexture;
-use crate::texture::{Filter, Level, Texels, Wrap};
+use crate::texture::{Filter, TexelFormat, View, Wrap};
 
 /// The most texels a side that a read is followed over. A vaguer one may give any of the texture's colours.
 const MAX_REACH: f32 = 8.0;
@@ -35,7 +35,7 @@ pub(super) fn steps(values: &Lanes, lane: usize, axis: Axis) -> [Span; 2] {
 #[derive(Clone)]
 pub(super) struct Lookup<'a> {
     profile: &'a Profile,
-    levels: &'a [Arc<Level>],
+    levels: Arc<[View<'a>]>,
     filter: Filter,
     wrap: [Wrap; 2],
     srgb: bool,
@@ -60,8 +60,9 @@ impl Reading {
 
 impl<'a> Lookup<'a> {
     pub fn new(bound: &'a BoundTexture, profile: &'a Profile, whole: Arc<OnceLock<Color>>) -> Self {
-        let BoundTexture { texture, sampler, srgb, .. } = bound;
-        Self { profile, levels: texture.levels(*srgb), filter: sampler.filter, wrap: sampler.wrap, srgb: *srgb, whole }
+        let (BoundTexture { sampler, srgb, .. }, store) = (bound, bound.store());
+        let levels = (0..store.shape.levels).map(|level| store.view(level, 0)).collect();
+        Self { profile, levels, filter: sampler.filter, wrap: [sampler.wrap[0], sampler.wrap[1]], srgb: *srgb, whole }
     }
 
     /// Reads in each of `lanes`, with the arguments of [`crate::ir::Input::Sample`].
@@ -138,11 +139,11 @@ impl<'a> Lookup<'a> {
         let Profile { weights, bilinear, trilinear, srgb_decode, .. } = *self.profile;
         let weighted =
             value.widened((texels.hi - texels.lo) * if self.filter == Filter::Point { 0.0 } else { weights });
-        let code = match self.levels[0].texels {
-            Texels::Unorm8(_) => 1.0 / 255.0,
-            Texels::Unorm16(_) => 1.0 / 65535.0,
+        let code = match self.levels[0].format {
+            TexelFormat::Rgba8 => 1.0 / 255.0,
+            TexelFormat::Rgba16 => 1.0 / 65535.0,
             // An infinite texel makes the bounds NaN, which stands for anything.
-            Texels::Float(_) => return weighted.widened(texels.magnitude() * (8.0 * ULP)),
+            TexelFormat::Rgba32f | TexelFormat::R32f => return weighted.widened(texels.magnitude() * (8.0 * ULP)),
         };
         // Or the filter works in the texels' own precision, which decoded ones do not have.
         let [down, up] = [0, 1].map(|n| (bilinear[n] + if mixes { trilinear[n] } else { 0.0 }) * code);
@@ -162,12 +163,13 @@ impl<'a> Lookup<'a> {
     }
 
     fn at_level(&self, level: usize, uv: [Span; 2]) -> Reading {
-        let level = &*self.levels[level];
-        match &level.texels {
-            Texels::Unorm8(texels) if self.srgb => {
+        let level = &self.levels[level];
+        let bytes = |x: usize, y: usize| level.bytes[y * level.pitch..].as_chunks::<4>().0[x];
+        match level.format {
+            TexelFormat::Rgba8 if self.srgb => {
                 let light = &*srgb::LIGHT;
-                self.filtered(level, uv, |index| {
-                    let [r, g, b, a] = texels[index];
+                self.filtered(level, uv, |x, y| {
+                    let [r, g, b, a] = bytes(x, y);
                     f32x4::from_array([
                         light[usize::from(r)],
                         light[usize::from(g)],
@@ -176,21 +178,16 @@ impl<'a> Lookup<'a> {
                     ])
                 })
             }
-            Texels::Unorm8(texels) => self.filtered(level, uv, |index| {
-                i32x4::from_array(texels[index].map(i32::from)).round_float() * (1.0 / 255.0)
+            TexelFormat::Rgba8 => self.filtered(level, uv, |x, y| {
+                i32x4::from_array(bytes(x, y).map(i32::from)).round_float() * (1.0 / 255.0)
             }),
-            _ => {
-                let width = level.size[0] as usize;
-                self.filtered(level, uv, |index| {
-                    level.texel((index % width) as u32, (index / width) as u32, self.srgb).into()
-                })
-            }
+            _ => self.filtered(level, uv, |x, y| level.texel(x as u32, y as u32, self.srgb).into()),
         }
     }
 
-    /// Filters one level, whose texels `fetch` gives by their index.
+    /// Filters one level, whose texels `fetch` gives by their column and row.
     #[inline(always)]
-    fn filtered(&self, level: &Level, uv: [Span; 2], fetch: impl Fn(usize) -> f32x4) -> Reading {
+    fn filtered(&self, level: &View, uv: [Span; 2], fetch: impl Fn(usize, usize) -> f32x4) -> Reading {
         let point = self.filter == Filter::Point;
         let (x, y) = (self.texel_coordinate(uv[0], level.size[0], 0), self.texel_coordinate(uv[1], level.size[1], 1));
         if !(x.hi - x.lo < MAX_REACH && y.hi - y.lo < MAX_REACH) {
@@ -205,17 +202,17 @@ impl<'a> Lookup<'a> {
             (whole + bytemuck::cast::<_, i32x4>(whole.round_float().simd_gt(ends))).to_array();
         let mut all = Reading { value: Color::EMPTY, texels: Color::EMPTY };
         for row in bottom..top + 1 {
-            let lower = place(row, 1) * level.size[0] as usize;
+            let lower = place(row, 1);
             for column in left..right + 1 {
                 let near = place(column, 0);
                 if point {
-                    let texel = Color::point(fetch(lower + near));
+                    let texel = Color::point(fetch(near, lower));
                     all = all.hull(Reading { value: texel, texels: texel });
                     continue;
                 }
                 // Between four texels the value is linear in each weight, so its extremes are at the corners.
-                let (far, upper) = (place(column + 1, 0), place(row + 1, 1) * level.size[0] as usize);
-                let [a, b, c, d] = [fetch(lower + near), fetch(lower + far), fetch(upper + near), fetch(upper + far)];
+                let (far, upper) = (place(column + 1, 0), place(row + 1, 1));
+                let [a, b, c, d] = [fetch(near, lower), fetch(far, lower), fetch(near, upper), fetch(far, upper)];
                 let weights = |t: Span, from: i32| Span::new(t.lo - from as f32, t.hi - from as f32).saturate();
                 let (across, up) = (weights(x, column), Color::splat(weights(y, row)));
                 let side = |t: f32| Color::point(a + (b - a) * t).lerp(Color::point(c + (d - c) * t), up);
@@ -241,9 +238,9 @@ impl<'a> Lookup<'a> {
     #[cold]
     fn whole(&self) -> Color {
         *self.whole.get_or_init(|| {
-            // Each mip averages the top level, so it adds nothing to the range.
-            let top = &self.levels[0];
-            let texels = (0..top.size[1]).flat_map(|y| (0..top.size[0]).map(move |x| top.texel(x, y, self.srgb)));
+            // Mips that were given, or compressed, may leave the top level's range.
+            let rows = self.levels.iter().flat_map(|level| (0..level.size[1]).map(move |y| (level, y)));
+            let texels = rows.flat_map(|(level, y)| (0..level.size[0]).map(move |x| level.texel(x, y, self.srgb)));
             texels.fold(Color::EMPTY, |all, texel| all.hull(Color::point(texel.into())))
         })
     }

@@ -9,31 +9,15 @@ use rustc_hash::FxHashMap;
 
 use super::draw::mirrors;
 use super::graph::{DrawSettings, PassDraw, RenderPass};
+use super::texture::BoundTexture;
 use super::uniforms::{Numbers, Source, Value, texel_size, vector};
 use super::{ColorSpace, Draw, Material, PropertyValue, Rect, RenderState, Samples, StateField};
-use crate::ir::{Interpolation, Program, SamplerSource};
-use crate::texture::{Packed, Sampler, Texture};
+use crate::ir::{Interpolation, Program};
+use crate::texture::Texture;
 use crate::{Error, Result};
 
 /// Fewer draws than this are not worth handing to another thread.
 pub(crate) const DRAWS_A_THREAD: usize = 512;
-
-/// A texture as one call reads it.
-#[derive(Clone, Debug)]
-pub(crate) struct BoundTexture {
-    pub texture: Arc<Texture>,
-    pub sampler: Sampler,
-    /// Whether its colour is decoded from sRGB.
-    pub srgb: bool,
-    /// The channel that the program reads, if it reads just one.
-    lone_channel: Option<u8>,
-}
-
-impl BoundTexture {
-    pub fn packed(&self) -> &Arc<Packed> {
-        self.texture.packed(self.srgb, self.sampler.wrap, self.lone_channel)
-    }
-}
 
 /// One pass of one draw.
 #[derive(Clone, Debug)]
@@ -97,21 +81,10 @@ impl<'a> Binder<'a> {
             numbers.read(material, transform, color_space, &mut uniforms[start..][..uniform.len.into()]);
             start += usize::from(uniform.len);
         }
-        let textures = program.textures.iter().zip(&pass.texture_sources).zip(&program.lone_channels).map(
-            |((slot, [own, sampler]), &lone_channel)| {
-                let texture = settings.texture(own, material);
-                let sampler = match slot.sampler {
-                    SamplerSource::Inline(sampler) => sampler,
-                    SamplerSource::Texture(_) => settings.texture(sampler, material).settings().sampler,
-                };
-                BoundTexture {
-                    srgb: texture.is_srgb() && color_space == ColorSpace::Linear,
-                    texture,
-                    sampler,
-                    lone_channel,
-                }
-            },
-        );
+        let textures = pass.texture_sources.iter().enumerate().map(|(slot, [own, sampler])| {
+            let texture = |source| settings.texture(source, material);
+            BoundTexture::new(program, slot, texture(own), || texture(sampler), color_space)
+        });
         let bounds = draw.scissor.map_or(settings.viewport, |scissor| scissor.intersect(settings.viewport));
         Ok(Call {
             object: object.index(),
@@ -123,7 +96,7 @@ impl<'a> Binder<'a> {
             viewport: self.pass.rasterized(settings.viewport),
             bounds: self.pass.rasterized(bounds),
             uniforms,
-            textures: textures.collect(),
+            textures: textures.collect::<Result<_>>()?,
         })
     }
 }

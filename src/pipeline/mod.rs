@@ -13,9 +13,10 @@ mod render_pipeline;
 mod shader;
 mod state;
 mod target;
+mod texture;
 mod uniforms;
 
-pub(crate) use bind::{Binder, BoundTexture, Call, DRAWS_A_THREAD};
+pub(crate) use bind::{Binder, Call, DRAWS_A_THREAD};
 pub use draw::Draw;
 pub(crate) use draw::mirrors;
 pub(crate) use graph::{ColorTarget, DrawSettings, Load, Object, PassDraw, RenderGraph, RenderPass};
@@ -35,5 +36,6 @@ pub use state::{
 };
 pub(crate) use target::Encoding;
 pub use target::{ColorSpace, Format, Rect, Samples, Target};
+pub(crate) use texture::BoundTexture;
 #[allow(unused_imports, reason = "the engine makes one pass so far")]
 pub(crate) use uniforms::{Attachment, Layer, PassId, Source, Value};

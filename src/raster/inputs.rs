@@ -2,7 +2,7 @@
 
 use crate::ir::{Axis, Lod};
 use crate::math::{Domain, Float};
-use crate::texture::{Footprint, Layout, Memory, Sampler, Steps, sample};
+use crate::texture::{self, Layout, Memory, Read, Sampler, Steps, sample};
 
 /// For each lane of a quad (0 1 above 2 3), the lanes whose difference is its derivative.
 pub(super) fn derivative_lanes(axis: Axis, fine: bool) -> [[u8; 4]; 2] {
@@ -20,14 +20,17 @@ pub(super) fn read_texture<D: Domain>(
     (layout, sampler): (Layout, Sampler),
     lod: Lod,
     arg: impl Fn(usize) -> Float<D>,
-    implicit: Steps<D>,
+    implicit: PlaneSteps<D>,
 ) -> [D; 4] {
-    let explicit: Steps<D> = &|measure| [2, 4].map(|first| measure([arg(first), arg(first + 1)]));
-    let footprint = match lod {
-        Lod::Implicit => Footprint::Gradient(implicit, None),
-        Lod::Bias => Footprint::Gradient(implicit, Some(arg(2))),
-        Lod::Level => Footprint::Level(arg(2)),
-        Lod::Gradient => Footprint::Gradient(explicit, None),
-    };
-    sample(memory, layout, sampler, [arg(0), arg(1)], footprint).map(|channel| channel.0)
+    let read = Read::plain(match lod {
+        Lod::Implicit => texture::Lod::Implicit,
+        Lod::Bias => texture::Lod::Bias,
+        Lod::Level => texture::Lod::Level,
+        Lod::Gradient => texture::Lod::Gradient,
+    });
+    let args: Vec<_> = (0..read.arguments()).map(arg).collect();
+    let steps: Steps<D> = &|measure| implicit(&|[du, dv]| measure([du, dv, 0.0.into()]));
+    sample(memory, (layout, sampler.into()), read, &args, steps).map(|channel| channel.0)
 }
+
+type PlaneSteps<'a, D> = &'a dyn Fn(&dyn Fn([Float<D>; 2]) -> Float<D>) -> [Float<D>; 2];

@@ -1,93 +1,161 @@
 //! Textures: their mip chains, their layout in memory, and the sampler.
 
+mod cube;
+mod expand;
+mod filter;
+mod layout;
+mod lod;
 mod mips;
-mod packed;
+#[allow(dead_code, reason = "for the IR")]
+mod read;
 mod sampler;
+#[allow(dead_code, reason = "for the importer")]
+mod settings;
+mod srgb;
+mod store;
+#[allow(dead_code, reason = "for render passes")]
+mod target;
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use image::{DynamicImage, Rgba, RgbaImage};
+use image::{DynamicImage, Rgba, Rgba32FImage, RgbaImage};
 
-pub(crate) use mips::{Depth, Level, Texels};
-pub(crate) use packed::{FETCH, Layout, Packed};
-pub(crate) use sampler::{Footprint, Memory, Steps, sample};
+pub(crate) use filter::Memory;
+pub(crate) use layout::{FETCH, Layout, Packed, Shape, TexelFormat};
+pub(crate) use lod::Steps;
+#[allow(unused_imports, reason = "for the importer")]
+pub(crate) use mips::{Depth, Level, Texels, View};
+pub(crate) use read::{Lod, Read};
+pub(crate) use sampler::sample;
+#[allow(unused_imports, reason = "for the importer")]
+pub(crate) use settings::{BlockFormat, SamplerState, Uncertainty};
+pub use settings::{Dimension, Filter, Sampler, TextureSettings, Wrap};
+pub(crate) use store::Store;
+#[allow(unused_imports, reason = "for render passes")]
+pub(crate) use target::RenderTexture;
 
-use crate::Result;
-use crate::limits::check_size;
+use crate::limits::{MAX_PIXELS, check_size};
+use crate::{Error, Result};
 
-/// How texels are blended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Filter {
-    /// One texel of the nearest mip.
-    Point,
-    /// Four texels of the nearest mip.
-    #[default]
-    Bilinear,
-    /// Four texels of each of two mips.
-    Trilinear,
-}
+/// The most slices or elements, as on Direct3D 11.
+const MAX_LAYERS: usize = 2048;
 
-/// What lies outside 0..1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    /// The image again.
-    #[default]
-    Repeat,
-    /// The border texel.
-    Clamp,
-    /// The image again, every other copy mirrored.
-    Mirror,
-    /// The mirror image below 0, then the border texel.
-    MirrorOnce,
-}
-
-/// How a texture is read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sampler {
-    /// How texels are blended.
-    pub filter: Filter,
-    /// Wrapping in u and in v.
-    pub wrap: [Wrap; 2],
-}
-
-/// What Unity calls a texture's import settings, with its defaults.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TextureSettings {
-    /// How the texture is read.
-    pub sampler: Sampler,
-    /// Whether it has mips.
-    pub mipmaps: bool,
-    /// Whether its colour is sRGB. This acts only in linear colour space, and not on float images.
-    pub srgb: bool,
-}
-
-impl Default for TextureSettings {
-    fn default() -> Self {
-        Self { sampler: Sampler::default(), mipmaps: true, srgb: true }
-    }
-}
-
-/// An image that kernels can sample. It keeps the image's size and precision.
+/// Images that kernels can sample. It keeps their size and precision.
 #[derive(Debug)]
 pub struct Texture {
-    top: Arc<Level>,
+    shape: Shape,
+    format: TexelFormat,
+    origin: Origin,
     settings: TextureSettings,
-    /// Built on first use, by whether they are read as sRGB.
-    chains: [OnceLock<Vec<Arc<Level>>>; 2],
-    /// Built on first use, by that and by whether u and v repeat, then for each lone channel and for all.
-    packings: [[OnceLock<Arc<Packed>>; 5]; 8],
+    state: SamplerState,
+    uncertainty: Option<Uncertainty>,
+    /// Mips and borders depend on how the texture is read, so they wait for its first use. That
+    /// fills them in place; only a use of another kind takes a copy.
+    latest: Mutex<Store>,
+    /// By whether it is read as sRGB, and whether u and v repeat.
+    variants: [OnceLock<Variant>; 8],
+}
+
+/// Where a texture's texels came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Origin {
+    /// The top level was given, and any mips are averaged from it.
+    Top,
+    /// Every level was given.
+    AllLevels,
+    /// A render pass.
+    Drawn,
+}
+
+#[derive(Debug)]
+struct Variant {
+    store: Store,
+    /// For each lone channel, and for all.
+    packings: [OnceLock<Arc<Packed>>; 5],
 }
 
 impl Texture {
-    /// A texture of `image`, whose bottom left corner is UV (0, 0).
+    /// A 2D texture of `image`, whose bottom left corner is UV (0, 0).
     pub fn new(image: impl Into<DynamicImage>, settings: TextureSettings) -> Result<Self> {
-        let image = image.into();
-        check_size("a texture", [image.width(), image.height()])?;
-        Ok(Self::of_level(Level::new(image), settings))
+        Self::from_images(Dimension::D2, vec![vec![image.into()]], settings)
     }
 
-    fn of_level(top: Level, settings: TextureSettings) -> Self {
-        Self { top: Arc::new(top), settings, chains: Default::default(), packings: Default::default() }
+    /// A texture of any dimension. `mips` holds each level's layers, from the largest level on. If
+    /// there is just one level and `settings` asks for mips, they are averaged from it.
+    ///
+    /// Each level is half the size of the one before, rounded down; a 3D texture's also has half the
+    /// slices. A cube's faces are as seen from inside, with +Y up on the four sides, -Z up on +Y and +Z up on -Y.
+    pub fn from_images(dimension: Dimension, mips: Vec<Vec<DynamicImage>>, settings: TextureSettings) -> Result<Self> {
+        mips.iter().flatten().try_for_each(|image| check_size("a texture", [image.width(), image.height()]))?;
+        // A face's v runs down, where that of every other image runs up.
+        let level = |image: DynamicImage| Level::new(if dimension == Dimension::Cube { image.flipv() } else { image });
+        let mips = mips.into_iter().map(|layers| layers.into_iter().map(level).collect()).collect();
+        Self::from_levels(dimension, mips, settings)
+    }
+
+    /// The same for images whose first row is at v = 0.
+    pub(crate) fn from_levels(
+        dimension: Dimension,
+        mut mips: Vec<Vec<Level>>,
+        settings: TextureSettings,
+    ) -> Result<Self> {
+        if !settings.mipmaps {
+            mips.truncate(1);
+        }
+        let given = shape_of(dimension, &mips)?;
+        let (origin, shape) = match given.levels {
+            1 if settings.mipmaps => (Origin::Top, given.with_all_levels()),
+            _ => (Origin::AllLevels, given),
+        };
+        // The widest of the images' formats holds the others too.
+        let formats = mips.iter().flatten().map(|image| image.view().format);
+        let format = formats.max_by_key(|format| format.bytes()).unwrap_or(TexelFormat::Rgba8);
+        let mut store = Store::new(shape, format, Vec::new())?;
+        for (level, layers) in (0..).zip(mips) {
+            (0..).zip(layers).for_each(|(layer, image)| store.write(level, layer, image.widened(format).view()));
+        }
+        Ok(Self::of_store(store, origin, settings))
+    }
+
+    fn of_store(store: Store, origin: Origin, settings: TextureSettings) -> Self {
+        Self {
+            shape: store.shape,
+            format: store.format,
+            origin,
+            settings,
+            state: settings.sampler.into(),
+            uncertainty: None,
+            latest: Mutex::new(store),
+            variants: Default::default(),
+        }
+    }
+
+    fn small(image: impl Into<DynamicImage>, settings: TextureSettings) -> Self {
+        Self::new(image, settings).expect("a built-in image is within the limits")
+    }
+
+    /// Adds `bias`, from -16 to 16, to every level of detail that it is read at.
+    pub fn with_mip_bias(mut self, bias: f32) -> Self {
+        self.state.mip_bias = (bias.clamp(-16.0, 16.0) * 256.0).round() as i16;
+        self
+    }
+
+    /// Reads it with up to this many taps, at most 16, where it is seen at a slant. This acts on 2D
+    /// textures and arrays that have mips and are not point filtered, and makes them trilinear.
+    pub fn with_anisotropy(mut self, taps: u8) -> Self {
+        self.state.anisotropy = taps.clamp(1, settings::MAX_ANISOTROPY);
+        self
+    }
+
+    /// Wraps a 3D texture's w in this way, and not as u is.
+    pub fn with_wrap_w(mut self, wrap: Wrap) -> Self {
+        self.state.wrap[2] = wrap;
+        self
+    }
+
+    #[allow(dead_code, reason = "for the importer")]
+    pub(crate) fn with_uncertainty(self, uncertainty: Uncertainty) -> Self {
+        Self { uncertainty: Some(uncertainty), ..self }
     }
 
     /// One of Unity's default textures: `white`, `black`, `gray` (or `grey`), `linearGray`, `bump` or `red`.
@@ -98,7 +166,7 @@ impl Texture {
 
     /// A texture that reads exactly `color` everywhere, in either colour space.
     pub fn flat(color: [f32; 4]) -> Self {
-        Self::of_level(Level { size: [1, 1], texels: Texels::Float(vec![color]) }, TextureSettings::default())
+        Self::small(Rgba32FImage::from_pixel(1, 1, Rgba(color)), TextureSettings::default())
     }
 
     /// Noise for tests: all four channels climb diagonally through every 8-bit value and fall again,
@@ -109,7 +177,7 @@ impl Texture {
             let image = RgbaImage::from_fn(512, 512, |x, y| Rgba([code((x + 511 - y) % 512); 4]));
             let sampler = Sampler { filter: Filter::Point, ..Sampler::default() };
             let settings = TextureSettings { sampler, mipmaps: false, srgb: false };
-            Arc::new(Texture::of_level(Level::new(image.into()), settings))
+            Arc::new(Texture::small(image, settings))
         });
         RAMP.clone()
     }
@@ -121,7 +189,7 @@ impl Texture {
 
     /// The width and height in texels.
     pub fn size(&self) -> [u32; 2] {
-        self.top.size
+        self.shape.size
     }
 
     /// The settings that it was made with.
@@ -129,28 +197,103 @@ impl Texture {
         self.settings
     }
 
-    /// Whether texels are decoded from sRGB in linear colour space.
-    pub(crate) fn is_srgb(&self) -> bool {
-        self.settings.srgb && !matches!(self.top.texels, Texels::Float(_))
+    /// How it is addressed.
+    pub fn dimension(&self) -> Dimension {
+        self.shape.dimension
     }
 
-    /// The mips as stored, largest first. With `srgb` they were averaged in linear light.
-    pub(crate) fn levels(&self, srgb: bool) -> &[Arc<Level>] {
-        self.chains[usize::from(srgb)].get_or_init(|| {
-            let smaller = |level: &Arc<Level>| {
-                (self.settings.mipmaps && level.size != [1, 1]).then(|| Arc::new(level.halve(srgb)))
-            };
-            std::iter::successors(Some(self.top.clone()), smaller).collect()
+    /// How many faces, slices or elements it has: 1 for a 2D texture.
+    pub fn layers(&self) -> u32 {
+        self.shape.layers
+    }
+
+    /// How many levels it has, with the top one.
+    pub fn mip_count(&self) -> u32 {
+        self.shape.levels
+    }
+
+    /// The memory that its texels take, with their mips.
+    pub fn bytes(&self) -> usize {
+        // 16-bit sRGB is always read from a decoded copy.
+        let copies = if self.format == TexelFormat::Rgba16 && self.is_srgb() { 2 } else { 1 };
+        copies * self.shape.cells() as usize * self.format.bytes()
+    }
+
+    #[allow(dead_code, reason = "for the oracle")]
+    pub(crate) fn uncertainty(&self) -> Option<&Uncertainty> {
+        self.uncertainty.as_ref()
+    }
+
+    /// Whether texels are decoded from sRGB in linear colour space.
+    pub(crate) fn is_srgb(&self) -> bool {
+        self.settings.srgb && matches!(self.format, TexelFormat::Rgba8 | TexelFormat::Rgba16)
+    }
+
+    /// The texels, for reads that wrap in this way. With `srgb`, mips were averaged in linear light.
+    pub(crate) fn store(&self, srgb: bool, wrap: [Wrap; 2]) -> &Store {
+        &self.variant(srgb, wrap).store
+    }
+
+    /// The same, laid out for the sampler. Given a `lone_channel`, the others may read as anything.
+    pub(crate) fn packed(&self, srgb: bool, wrap: [Wrap; 2], lone_channel: Option<u8>) -> &Arc<Packed> {
+        let Variant { store, packings } = self.variant(srgb, wrap);
+        packings[lone_channel.map_or(4, usize::from)].get_or_init(|| match self.origin {
+            Origin::Drawn => Arc::new(Packed::in_place(store, srgb)),
+            _ => Arc::new(Packed::new(store, srgb, lone_channel)),
         })
     }
 
-    /// The mips, laid out for the sampler. Given a `lone_channel`, the others may read as anything.
-    pub(crate) fn packed(&self, srgb: bool, wrap: [Wrap; 2], lone_channel: Option<u8>) -> &Arc<Packed> {
-        let repeats = wrap.map(|wrap| wrap == Wrap::Repeat);
+    fn variant(&self, srgb: bool, wrap: [Wrap; 2]) -> &Variant {
+        let repeats = wrap.map(|wrap| wrap == Wrap::Repeat && self.shape.dimension != Dimension::Cube);
         let index = usize::from(srgb) * 4 + usize::from(repeats[0]) * 2 + usize::from(repeats[1]);
-        self.packings[index][lone_channel.map_or(4, usize::from)]
-            .get_or_init(|| Arc::new(Packed::new(self.levels(srgb), srgb, repeats, lone_channel)))
+        self.variants[index].get_or_init(|| {
+            let mut store = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+            if self.origin == Origin::Top {
+                store.make_mips(srgb);
+            }
+            store.make_borders(repeats, srgb);
+            Variant { store: store.clone(), packings: Default::default() }
+        })
     }
+
+    /// Its memory, for a [`RenderTexture`] to use again; none if something still reads it.
+    #[allow(dead_code, reason = "for render passes")]
+    pub(crate) fn into_memory(self) -> Vec<u8> {
+        drop(self.variants);
+        let store = self.latest.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Arc::into_inner(store.bytes).unwrap_or_default()
+    }
+}
+
+/// The shape of the given levels, if a texture can have it.
+fn shape_of(dimension: Dimension, mips: &[Vec<Level>]) -> Result<Shape> {
+    let wrong = |why: String| Err(Error::new(format!("a {dimension} {why}")));
+    let Some(top @ [first, ..]) = mips.first().map(Vec::as_slice) else { return wrong("needs an image".into()) };
+    let (size @ [width, height], layers) = (first.size, top.len());
+    check_size("a texture", size)?;
+    match dimension {
+        Dimension::D2 if layers != 1 => return wrong(format!("has one image, not {layers}")),
+        Dimension::Cube if layers != 6 || width != height => {
+            return wrong(format!("has six square faces, not {layers} of {width}x{height}"));
+        }
+        _ if layers > MAX_LAYERS || u64::from(width) * u64::from(height) * layers as u64 > MAX_PIXELS => {
+            return wrong(format!(
+                "may have {MAX_LAYERS} layers and {MAX_PIXELS} texels, not {layers} of {width}x{height}"
+            ));
+        }
+        _ => {}
+    }
+    let shape = Shape { dimension, size, layers: layers as u32, levels: mips.len() as u32 };
+    if shape.levels > shape.with_all_levels().levels {
+        return wrong(format!("of {width}x{height} cannot have {} mips", mips.len()));
+    }
+    for (level, images) in (0..).zip(mips) {
+        let (size @ [width, height], layers) = (shape.level_size(level), shape.level_layers(level));
+        if images.len() != layers as usize || images.iter().any(|image| image.size != size) {
+            return wrong(format!("like this needs {layers} of {width}x{height} as the images of mip {level}"));
+        }
+    }
+    Ok(shape)
 }
 
 static DEFAULTS: LazyLock<[(&str, Arc<Texture>); 6]> = LazyLock::new(|| {
@@ -163,7 +306,7 @@ static DEFAULTS: LazyLock<[(&str, Arc<Texture>); 6]> = LazyLock::new(|| {
         ("red", [255, 0, 0, 0], false),
     ]
     .map(|(names, texel, srgb)| {
-        let level = Level::new(RgbaImage::from_pixel(1, 1, Rgba(texel)).into());
-        (names, Arc::new(Texture::of_level(level, TextureSettings { srgb, ..Default::default() })))
+        let image = RgbaImage::from_pixel(1, 1, Rgba(texel));
+        (names, Arc::new(Texture::small(image, TextureSettings { srgb, ..Default::default() })))
     })
 });

@@ -1,113 +1,236 @@
-//! Level of detail, addressing and filtering, as Direct3D 11 has them (functional spec, 7.18).
+//! Carries out a read as Direct3D 11 does (functional spec, 7.18): finds its levels, and its texels in each.
 
-use super::packed::{Cell, Channel, Codes};
-use super::{Filter, Layout, Packed, Sampler, Wrap};
-use crate::math::{Domain, Float, Int, Scalar, WHOLE, polynomial};
+use super::cube::Face;
+use super::filter::{Block, Memory, SUBTEXELS, values};
+use super::layout::{Layout, Shape};
+use super::lod::{Steps, Taps, both, longest_squared, rough_log2_of_root};
+use super::read::{Lod, Operation, Read};
+use super::settings::{Dimension, Filter, SamplerState, Wrap};
+use crate::math::{Bool, Domain, Float, Int, WHOLE};
 
-/// Where the sampler's words come from.
-pub(crate) trait Memory<D> {
-    /// Four words of the packed texture, from the start of a cell on.
-    fn fetch(&self, cell: Int<D>) -> [Int<D>; 4];
-
-    /// The entry that the low four bits of `index` pick.
-    fn look_up(&self, table: [u32; 16], index: Int<D>) -> Int<D>;
-}
-
-impl Memory<Scalar> for Packed {
-    fn fetch(&self, cell: Int<Scalar>) -> [Int<Scalar>; 4] {
-        Packed::fetch(self, cell.get() as u32).map(|word| Int(Scalar(word)))
-    }
-
-    fn look_up(&self, table: [u32; 16], index: Int<Scalar>) -> Int<Scalar> {
-        Int(Scalar(table[index.get() as usize % 16]))
-    }
-}
-
-/// Applies a measure to the change of (u, v) for a step in x, and to that for a step in y, in either order.
-pub(crate) type Steps<'a, D> = &'a dyn Fn(&dyn Fn([Float<D>; 2]) -> Float<D>) -> [Float<D>; 2];
-
-/// How much of a texture a pixel covers.
-#[derive(Clone, Copy)]
-pub(crate) enum Footprint<'a, D> {
-    /// The steps, and a bias in levels.
-    Gradient(Steps<'a, D>, Option<Float<D>>),
-    /// A level of detail.
-    Level(Float<D>),
-}
-
-/// Texel coordinates have 8 fraction bits, the least that Direct3D allows and what GPUs have.
-const SUBTEXELS: i32 = 256;
-/// What the four weights of a read of codes sum to. It fits a signed 16-bit number, and with the
-/// factor 3, multiplying by the reciprocal gives each constant texture exactly its `code / 255`.
-const WEIGHT_SUM: i32 = 3 << 13;
-
-/// The RGBA value at `uv`. Any coordinate, NaN included, reads inside the texture.
+/// The four results of `read` with these arguments. `implicit` measures the quad's steps in the
+/// coordinates. Any argument, NaN included, reads inside the texture.
 pub(crate) fn sample<D: Domain>(
     memory: &impl Memory<D>,
-    layout: Layout,
-    sampler: Sampler,
-    uv: [Float<D>; 2],
-    footprint: Footprint<D>,
+    (layout, state): (Layout, SamplerState),
+    read: Read,
+    args: &[Float<D>],
+    implicit: Steps<D>,
 ) -> [Float<D>; 4] {
-    let uv = [0, 1].map(|axis| wrap(uv[axis], sampler.wrap[axis]));
-    let read = |level, further| read_level(memory, layout, sampler.filter, uv, level, further);
-    let last = layout.levels as i32 - 1;
-    let lod = || {
-        let lod = match footprint {
-            Footprint::Level(lod) => lod,
-            Footprint::Gradient(steps, bias) => {
-                let lod = rough_log2_of_root(longest_squared(steps, layout, 0.0));
-                bias.map_or(lod, |bias| lod + bias)
+    let padded = |some: &[Float<D>]| std::array::from_fn(|n| some.get(n).copied().unwrap_or(0.0.into()));
+    let (coordinates, lod_args) = (padded(&args[..read.coordinates()]), &args[read.lod_arguments()]);
+    let explicit: Steps<D> = &|measure| [0, 1].map(|n| measure(padded(&lod_args[n * read.axes()..][..read.axes()])));
+    let steps = if read.lod == Lod::Gradient { explicit } else { implicit };
+    let mut sampling = Sampling {
+        memory,
+        layout,
+        state: effective(state, layout.shape, read),
+        read,
+        lod_argument: lod_args.first().copied().filter(|_| read.lod != Lod::Gradient),
+        // Unity's shadow maps are fixed point, for which Direct3D clamps the reference.
+        reference: read.compares().then(|| args[args.len() - 1].saturate()),
+        layer: 0.into(),
+    };
+    match layout.shape.dimension {
+        Dimension::Cube => {
+            let face = Face::of(coordinates);
+            sampling.layer = face.layer();
+            let on_face: Steps<D> = &|measure| both(steps).map(|step| measure(padded(&face.step(step))));
+            sampling.run(padded(&face.uv()), on_face)
+        }
+        Dimension::Array => {
+            sampling.layer = coordinates[2].greater(0.0).lesser((layout.shape.layers - 1) as f32).round_to_int();
+            sampling.run(coordinates, steps)
+        }
+        Dimension::D2 | Dimension::D3 => sampling.run(coordinates, steps),
+    }
+}
+
+/// The state, less what does not act on this read.
+fn effective(mut state: SamplerState, shape: Shape, read: Read) -> SamplerState {
+    if shape.dimension == Dimension::Cube {
+        state.wrap = [Wrap::Clamp; 3];
+    }
+    if matches!(read.operation, Operation::Gather(_) | Operation::GatherCompare) {
+        state.filter = Filter::Bilinear;
+    }
+    state
+}
+
+/// One read of one texture.
+struct Sampling<'a, D, M> {
+    memory: &'a M,
+    layout: Layout,
+    state: SamplerState,
+    read: Read,
+    /// The level or the bias.
+    lod_argument: Option<Float<D>>,
+    reference: Option<Float<D>>,
+    /// The face or the element.
+    layer: Int<D>,
+}
+
+/// The level that is `further` after `base`, or the last.
+#[derive(Clone, Copy)]
+struct Mip<D> {
+    base: Int<D>,
+    further: u32,
+}
+
+impl<D> From<Int<D>> for Mip<D> {
+    fn from(base: Int<D>) -> Self {
+        Self { base, further: 0 }
+    }
+}
+
+impl<D: Domain, M: Memory<D>> Sampling<'_, D, M> {
+    fn run(&self, at: [Float<D>; 3], steps: Steps<D>) -> [Float<D>; 4] {
+        let (shape, SamplerState { filter, anisotropy, .. }) = (self.layout.shape, self.state);
+        let taps = (anisotropy > 1 && self.read.lod != Lod::Level).then(|| Taps::new(steps, shape, anisotropy));
+        let is_biased = self.lod_argument.is_some() || self.state.mip_bias() != 0.0;
+        let lod = || {
+            let measured = (self.read.lod != Lod::Level).then(|| match &taps {
+                Some(taps) => taps.lod,
+                None => rough_log2_of_root(longest_squared(steps, shape, 0.0)),
+            });
+            let bias = Some(self.state.mip_bias()).filter(|&bias| bias != 0.0).map(Float::from);
+            [measured, self.lod_argument, bias].into_iter().flatten().reduce(|a, b| a + b).unwrap_or(0.0.into())
+        };
+        let sums = match (self.read.operation, &taps) {
+            (Operation::Gather(_) | Operation::GatherCompare, _) => return self.gather(at),
+            (Operation::LevelOfDetail, _) => {
+                let lod = lod();
+                return [self.clamped(lod), lod, lod, lod];
+            }
+            _ if shape.levels == 1 => self.level(at, Int::from(0).into()),
+            (_, Some(taps)) => self.anisotropic(at, lod(), taps),
+            _ if filter == Filter::Trilinear => self.trilinear(at, lod()),
+            _ if is_biased => self.level(at, (self.clamped(lod()) + 0.5).floor().round_to_int().into()),
+            _ => {
+                // floor(log2(length) + 0.5) is in the exponent of the squared length.
+                let exponent = longest_squared(steps, shape, 1.0).bits() - 0.5f32.to_bits() as i32;
+                self.level(at, (exponent >> 24).min(shape.levels as i32 - 1).into())
             }
         };
-        lod.greater(0.0).lesser(last as f32)
-    };
-    let sums = match (sampler.filter, footprint) {
-        _ if last == 0 => read(0.into(), 0),
-        (Filter::Trilinear, _) => {
-            // With 8 fraction bits, as on a GPU, a texture shown at its own size takes nothing from the next mip.
-            let fixed = lod().mul_add(SUBTEXELS as f32, WHOLE).bits();
-            let fraction = (fixed & (SUBTEXELS - 1)).to_float() * (1.0 / SUBTEXELS as f32);
-            let [near, far] = [0, 1].map(|further| read(fixed >> 8, further));
-            std::array::from_fn(|channel| near[channel].lerp(far[channel], fraction))
+        if self.read.compares() { sums } else { values(self.layout, sums) }
+    }
+
+    fn clamped(&self, lod: Float<D>) -> Float<D> {
+        lod.greater(0.0).lesser((self.layout.shape.levels - 1) as f32)
+    }
+
+    fn anisotropic(&self, [u, v, w]: [Float<D>; 3], lod: Float<D>, taps: &Taps<D>) -> [Float<D>; 4] {
+        let spacing = 1.0 / (taps.count - 1.0).greater(1.0);
+        let tap = |n: Float<D>| {
+            let along = n.mul_add(spacing, -0.5);
+            self.trilinear([taps.line[0].mul_add(along, u), taps.line[1].mul_add(along, v), w], lod)
+        };
+        self.memory.sum(taps.count, &tap).map(|sum| sum / taps.count)
+    }
+
+    fn trilinear(&self, at: [Float<D>; 3], lod: Float<D>) -> [Float<D>; 4] {
+        // With 8 fraction bits, as on a GPU, a texture shown at its own size takes nothing from the next mip.
+        let fixed = self.clamped(lod).mul_add(SUBTEXELS as f32, WHOLE).bits();
+        blend([0, 1].map(|further| self.level(at, Mip { base: fixed >> 8, further })), fixed)
+    }
+
+    /// Filters one level, leaving the results as [`Block::sums`] does.
+    fn level(&self, at: [Float<D>; 3], mip: Mip<D>) -> [Float<D>; 4] {
+        let filter = |layer| {
+            let block = self.block(at, mip, layer);
+            if self.read.compares() { [block.mix(self.outcomes(&block)); 4] } else { block.sums() }
+        };
+        if self.layout.shape.dimension != Dimension::D3 {
+            return filter(self.layer);
         }
-        (_, Footprint::Gradient(steps, None)) => {
-            // floor(log2(length) + 0.5) is in the exponent of the squared length.
-            let exponent = longest_squared(steps, layout, 1.0).bits() - 0.5f32.to_bits() as i32;
-            read((exponent >> 24).min(last), 0)
+        // Slices have no border, so the two that are read are wrapped here.
+        let position = self.position(at, 2, mip);
+        let upper = (position & (WHOLE as i32 - 1)) >> 8;
+        if self.state.filter == Filter::Point {
+            return filter(upper - 1);
         }
-        _ => read((lod() + 0.5).floor().round_to_int(), 0),
-    };
-    layout.channels.map(|channel| match (channel, layout.cell.codes()) {
-        (Channel::Constant(bits), _) => f32::from_bits(bits).into(),
-        (Channel::Stored(n), None) => sums[usize::from(n)],
-        (Channel::Stored(n), Some(Codes::Bytes)) => sums[usize::from(n)] * (1.0 / (255 * WEIGHT_SUM) as f32),
-        (Channel::Stored(n), Some(Codes::Fine)) => {
-            // With the reciprocal in two parts, a constant texture reads as exactly its `code / 65535`.
-            const RECIPROCAL: f64 = 1.0 / (65535 * WEIGHT_SUM) as f64;
-            let (sum, high) = (sums[usize::from(n)], RECIPROCAL as f32);
-            sum.mul_add(high, sum * (RECIPROCAL - f64::from(high)) as f32)
+        let last = self.of_level(mip, |level| self.layout.shape.level_layers(level) - 1);
+        let slices = match self.state.wrap[2] {
+            Wrap::Repeat => [upper.equals(0).select(last, upper - 1), last.lt(upper).select(0.into(), upper)],
+            _ => [(upper - 1).max(0), upper.min(last)],
+        };
+        blend(slices.map(filter), position)
+    }
+
+    fn gather(&self, at: [Float<D>; 3]) -> [Float<D>; 4] {
+        let top = Int::from(0).into();
+        let block = self.block(at, top, self.layer);
+        let texels = if self.read.compares() { self.outcomes(&block) } else { block.texels(self.read.channel(0)) };
+        // In a mirrored copy of the image, left and right, or up and down, have changed places.
+        let [across, up] = [0, 1].map(|axis| is_mirrored(self.moved(at, axis, top), self.state.wrap[axis]));
+        let ordered =
+            |is_mirrored: Bool<D>, [a, b]: [Float<D>; 2]| [is_mirrored.select(b, a), is_mirrored.select(a, b)];
+        let rows = texels.map(|row| ordered(across, row));
+        let [left, right] = [0, 1].map(|column| ordered(up, rows.map(|row| row[column])));
+        [left[1], right[1], right[0], left[0]]
+    }
+
+    /// 1 for each texel that the reference passes, and 0 for the others.
+    fn outcomes(&self, block: &Block<D, M>) -> [[Float<D>; 2]; 2] {
+        let reference = self.reference.unwrap_or(0.0.into());
+        block.texels(0).map(|row| row.map(|depth| reference.ge(depth).to_float()))
+    }
+
+    fn block(&self, at: [Float<D>; 3], mip: Mip<D>, layer: Int<D>) -> Block<'_, D, M> {
+        let (shape, [x, y]) = (self.layout.shape, [0, 1].map(|axis| self.position(at, axis, mip)));
+        let pitch = self.of_level(mip, |level| shape.pitch(level));
+        let mut start = self.of_level(mip, |level| shape.level_start(level).wrapping_sub(WHOLE.to_bits() >> 8));
+        if shape.layers > 1 {
+            start = start + layer * self.of_level(mip, |level| shape.layer_cells(level));
         }
-    })
+        Block {
+            memory: self.memory,
+            layout: self.layout,
+            // The row and the pitch are below 2^15, and this is the cheaper multiplication.
+            cell: (y >> 8).dot16(pitch) + (start + (x >> 8)),
+            pitch,
+            fractions: (self.state.filter != Filter::Point).then(|| [x, y].map(|position| position & (SUBTEXELS - 1))),
+        }
+    }
+
+    /// A word whose low 23 bits count subtexels from the centre of the first cell, which is the border.
+    fn position(&self, at: [Float<D>; 3], axis: usize, mip: Mip<D>) -> Int<D> {
+        let t = wrap(self.moved(at, axis, mip), self.state.wrap[axis]);
+        let side = self.of_side(mip, axis, |side| side * SUBTEXELS as f32);
+        match self.state.filter {
+            Filter::Point => (t * side).floor().lesser(side - 1.0) + (WHOLE + SUBTEXELS as f32),
+            _ => t.mul_add(side, WHOLE + (SUBTEXELS / 2) as f32),
+        }
+        .bits()
+    }
+
+    /// A coordinate with the read's offset.
+    fn moved(&self, at: [Float<D>; 3], axis: usize, mip: Mip<D>) -> Float<D> {
+        match self.read.offset[axis] {
+            0 => at[axis],
+            texels => at[axis] + self.of_side(mip, axis, |side| f32::from(texels) / side),
+        }
+    }
+
+    /// A function of the level's width, height or depth.
+    fn of_side(&self, mip: Mip<D>, axis: usize, entry: impl Fn(f32) -> f32) -> Float<D> {
+        let shape = self.layout.shape;
+        let side = |level| if axis < 2 { shape.level_size(level)[axis] } else { shape.level_layers(level) };
+        self.of_level(mip, |level| entry(side(level) as f32).to_bits()).asfloat()
+    }
+
+    fn of_level(&self, Mip { base, further }: Mip<D>, entry: impl Fn(u32) -> u32) -> Int<D> {
+        match self.layout.shape.levels - 1 {
+            0 => Int::from(entry(0) as i32),
+            last => self.memory.look_up(std::array::from_fn(|level| entry((level as u32 + further).min(last))), base),
+        }
+    }
 }
 
-/// The squared length, in texels, of the longer of the two steps; about `least` if that is more. NaN is short.
-fn longest_squared<D: Domain>(steps: Steps<D>, layout: Layout, least: f32) -> Float<D> {
-    let [width, height] = layout.size.map(|side| side as f32);
-    let [x, y] = steps(&|[du, dv]| {
-        du.mul_add(du, (dv * (height / width)) * (dv * (height / width))).greater(least / (width * width))
-    });
-    x.bits().max(y.bits()).asfloat() * (width * width)
-}
-
-/// Good to 1e-4, where a GPU keeps 8 fraction bits; exact at powers of two.
-fn rough_log2_of_root<D: Domain>(x: Float<D>) -> Float<D> {
-    // log2(1 + m) / m on 0..1.
-    const FIT: [f32; 4] = [1.4390355, -0.68005455, 0.3257714, -0.084855236];
-    // Scaled for m in units of the mantissa's last bit.
-    let fit: [f32; 4] = std::array::from_fn(|power| (0..=power).fold(FIT[power] / 2.0, |term, _| term / WHOLE));
-    let m = (x.bits() & 0x7f_ffff).to_float();
-    polynomial(m, &fit).mul_add(m, (x.bits() >> 23).to_float().mul_add(0.5, -63.5))
+/// Mixes two reads by the low 8 bits of `position`.
+fn blend<D: Domain>([near, far]: [[Float<D>; 4]; 2], position: Int<D>) -> [Float<D>; 4] {
+    let fraction = (position & (SUBTEXELS - 1)).to_float() * (1.0 / SUBTEXELS as f32);
+    std::array::from_fn(|channel| near[channel].lerp(far[channel], fraction))
 }
 
 /// The coordinate in 0..=1 that shows the same place.
@@ -115,79 +238,19 @@ fn wrap<D: Domain>(t: Float<D>, mode: Wrap) -> Float<D> {
     match mode {
         Wrap::Repeat => (t - t.floor()).greater(0.0),
         Wrap::Clamp => t.saturate(),
-        Wrap::Mirror => (t - (t * 0.5).round() * 2.0).abs().greater(0.0),
+        Wrap::Mirror => from_nearest_even(t).abs().greater(0.0),
         Wrap::MirrorOnce => t.abs().saturate(),
     }
 }
 
-/// Filters the level that is `further` after `level`, or the last. Codes are left as sums of weights times codes.
-fn read_level<D: Domain>(
-    memory: &impl Memory<D>,
-    layout: Layout,
-    filter: Filter,
-    uv: [Float<D>; 2],
-    level: Int<D>,
-    further: u32,
-) -> [Float<D>; 4] {
-    let of_level = |entry: &dyn Fn(u32) -> u32| match layout.levels {
-        1 => Int::from(entry(0) as i32),
-        levels => memory.look_up(std::array::from_fn(|level| entry((level as u32 + further).min(levels - 1))), level),
-    };
-    // The low 23 bits count subtexels from the centre of the first cell, which is the border.
-    let [x, y] = [0, 1].map(|axis| {
-        let side = of_level(&|level| ((layout.level_size(level)[axis] * SUBTEXELS as u32) as f32).to_bits()).asfloat();
-        match filter {
-            Filter::Point => (uv[axis] * side).floor().lesser(side - 1.0) + (WHOLE + SUBTEXELS as f32),
-            _ => uv[axis].mul_add(side, WHOLE + (SUBTEXELS / 2) as f32),
-        }
-        .bits()
-    });
-    let pitch = of_level(&|level| layout.level_size(level)[0] + 2);
-    let start = of_level(&|level| layout.level_start(level).wrapping_sub(WHOLE.to_bits() >> 8));
-    // The row and the pitch are below 2^15, and this is the cheaper multiplication.
-    let cell = (y >> 8).dot16(pitch) + (start + (x >> 8));
-    let fractions = (filter != Filter::Point).then(|| [x, y].map(|position| position & (SUBTEXELS - 1)));
-
-    // For each channel, the left and the right column, each as a pair of the lower and the upper texel.
-    let columns: [[Int<D>; 2]; 4] = match layout.cell {
-        Cell::Floats => return filter_floats(memory, cell, pitch, fractions),
-        Cell::OneChannel(..) => {
-            let [left, right, ..] = memory.fetch(cell);
-            [[left, right]; 4]
-        }
-        Cell::FourBytes => {
-            let words = memory.fetch(cell);
-            let pair = |n: usize, column: usize| words[2 * column + n / 2].unsigned_shr(n as i32 % 2 * 8) & 0x00ff_00ff;
-            std::array::from_fn(|n| [pair(n, 0), pair(n, 1)])
-        }
-        Cell::FourCodes => {
-            let lower = memory.fetch(cell);
-            let upper = if fractions.is_some() { memory.fetch(cell + pitch) } else { lower };
-            let pair = |n: usize, column: usize| match (lower[2 * column + n / 2], upper[2 * column + n / 2]) {
-                (lower, upper) if n.is_multiple_of(2) => (lower & 0xffff) | (upper << 16),
-                (lower, upper) => lower.unsigned_shr(16) | (upper & !0xffff),
-            };
-            std::array::from_fn(|n| [pair(n, 0), pair(n, 1)])
-        }
-    };
-    // The weights, paired likewise. No half goes negative or overflows, so both are worked on at once.
-    let [across, up] = fractions.unwrap_or([0.into(); 2]);
-    let rows = up * (WEIGHT_SUM / SUBTEXELS * 0xffff) + WEIGHT_SUM;
-    let of_right = rows.mul_high16((across << 8) | (across << 24));
-    let bias = if layout.cell.codes() == Some(Codes::Fine) { WEIGHT_SUM << 15 } else { 0 };
-    columns.map(|[left, right]| (left.dot16(rows - of_right) + (right.dot16(of_right) + bias)).to_float())
+fn is_mirrored<D: Domain>(t: Float<D>, mode: Wrap) -> Bool<D> {
+    match mode {
+        Wrap::Repeat | Wrap::Clamp => false.into(),
+        Wrap::Mirror => from_nearest_even(t).lt(0.0),
+        Wrap::MirrorOnce => t.lt(0.0),
+    }
 }
 
-fn filter_floats<D: Domain>(
-    memory: &impl Memory<D>,
-    cell: Int<D>,
-    pitch: Int<D>,
-    fractions: Option<[Int<D>; 2]>,
-) -> [Float<D>; 4] {
-    let texel = |cell: Int<D>| memory.fetch(cell).map(Int::asfloat);
-    let Some(fractions) = fractions else { return texel(cell) };
-    let [across, up] = fractions.map(|fraction| fraction.to_float() * (1.0 / SUBTEXELS as f32));
-    let mix = |a: [Float<D>; 4], b: [Float<D>; 4], t| std::array::from_fn(|channel| a[channel].lerp(b[channel], t));
-    let row = |cell| mix(texel(cell), texel(cell + 1), across);
-    mix(row(cell), row(cell + pitch), up)
+fn from_nearest_even<D: Domain>(t: Float<D>) -> Float<D> {
+    t - (t * 0.5).round() * 2.0
 }

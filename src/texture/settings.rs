@@ -1,0 +1,132 @@
+//! What is said about a texture beside its texels: its dimension, how it is read, and how far it can be trusted.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// How a texture is addressed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dimension {
+    /// One image, by (u, v).
+    #[default]
+    D2,
+    /// Six square faces, by a direction: +X, -X, +Y, -Y, +Z and -Z.
+    Cube,
+    /// Slices that are filtered together, by (u, v, w).
+    D3,
+    /// Separate images of one size, by (u, v) and an index.
+    Array,
+}
+
+impl fmt::Display for Dimension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::D2 => "2D texture",
+            Self::Cube => "cube map",
+            Self::D3 => "3D texture",
+            Self::Array => "texture array",
+        })
+    }
+}
+
+/// How texels are blended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// One texel of the nearest mip.
+    Point,
+    /// Four texels of the nearest mip.
+    #[default]
+    Bilinear,
+    /// Four texels of each of two mips.
+    Trilinear,
+}
+
+/// What lies outside 0..1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The image again.
+    #[default]
+    Repeat,
+    /// The border texel.
+    Clamp,
+    /// The image again, every other copy mirrored.
+    Mirror,
+    /// The mirror image below 0, then the border texel.
+    MirrorOnce,
+}
+
+/// How a texture is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampler {
+    /// How texels are blended.
+    pub filter: Filter,
+    /// Wrapping in u and in v.
+    pub wrap: [Wrap; 2],
+}
+
+/// What Unity calls a texture's import settings, with its defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureSettings {
+    /// How the texture is read.
+    pub sampler: Sampler,
+    /// Whether it has mips.
+    pub mipmaps: bool,
+    /// Whether its colour is sRGB. This acts only in linear colour space, and not on float images.
+    pub srgb: bool,
+}
+
+impl Default for TextureSettings {
+    fn default() -> Self {
+        Self { sampler: Sampler::default(), mipmaps: true, srgb: true }
+    }
+}
+
+/// The most taps of an anisotropic read, as on Direct3D 11.
+pub(super) const MAX_ANISOTROPY: u8 = 16;
+
+/// Direct3D's sampler state: a [`Sampler`], and what few textures set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SamplerState {
+    pub filter: Filter,
+    /// In u, v and w.
+    pub wrap: [Wrap; 3],
+    /// In 256ths of a level, which is what a GPU keeps.
+    pub(super) mip_bias: i16,
+    /// The most taps of a read: 1 is isotropic.
+    pub anisotropy: u8,
+}
+
+impl From<Sampler> for SamplerState {
+    fn from(Sampler { filter, wrap: [u, v] }: Sampler) -> Self {
+        Self { filter, wrap: [u, v, u], mip_bias: 0, anisotropy: 1 }
+    }
+}
+
+impl SamplerState {
+    /// What is added to every level of detail.
+    pub fn mip_bias(self) -> f32 {
+        f32::from(self.mip_bias) / 256.0
+    }
+}
+
+/// Why a texture's texels may not be those that Unity gives the GPU.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Uncertainty {
+    /// The image that it was imported from.
+    pub file: PathBuf,
+    /// Unity compresses it to this format, and encoders differ.
+    pub block_format: Option<BlockFormat>,
+    /// Unity resizes it, with a filter of its own.
+    pub resampled: bool,
+}
+
+/// A format that stores blocks of 4x4 texels with loss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BlockFormat {
+    Bc1,
+    Bc3,
+    Bc4,
+    Bc5,
+    Bc6h,
+    Bc7,
+}
