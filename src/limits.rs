@@ -4,7 +4,7 @@ use crate::{Error, Result};
 
 /// The longest side of an image or a texture, as on Direct3D 11.
 pub const MAX_IMAGE_SIZE: u32 = 16384;
-/// The most pixels in an image or a texture: 8192 squared. In floats and with mips, that takes 3 GiB.
+/// The most pixels in an image or a texture: 8192 squared. In floats and with mips, that takes 1.3 GiB.
 pub const MAX_PIXELS: u64 = 1 << 26;
 /// The most triangles in a mesh or a frame, and the most vertices in a mesh.
 pub const MAX_TRIANGLES: usize = 50_000_000;

@@ -22,6 +22,28 @@ use crate::{Error, Result, Shader, Texture, TextureSettings, picture};
 pub struct Assets {
     cache: Arc<Mutex<Cache>>,
     index: Arc<AssetIndex>,
+    /// Set in the clone that loads one scene.
+    scene_textures: Option<Arc<Mutex<SceneTextures>>>,
+}
+
+/// The textures that one scene has asked for. It keeps them whatever the cache drops, so none is loaded twice.
+#[derive(Default)]
+struct SceneTextures {
+    loaded: FxHashMap<Key, Arc<Texture>>,
+    bytes: usize,
+}
+
+/// The most that one scene's textures may take, with their mips: 119 of 2048x2048. It leaves room under 4 GiB.
+const MAX_SCENE_TEXTURE_BYTES: usize = 2560 << 20;
+
+impl SceneTextures {
+    fn check(&self) -> Result<()> {
+        if self.bytes <= MAX_SCENE_TEXTURE_BYTES {
+            return Ok(());
+        }
+        let error = Error::new(format!("a scene's textures may take {} MiB in all", MAX_SCENE_TEXTURE_BYTES >> 20));
+        Err(error.help("with mips, a texel of an 8-bit image takes 5.3 bytes"))
+    }
 }
 
 /// A `.shader` file that variants are compiled from.
@@ -79,7 +101,7 @@ impl Assets {
     /// An empty cache that keeps about this many bytes.
     pub fn with_budget(budget: usize) -> Self {
         let cache = Cache { entries: FxHashMap::default(), budget, bytes: 0, clock: 0 };
-        Self { cache: Arc::new(Mutex::new(cache)), index: Arc::default() }
+        Self { cache: Arc::new(Mutex::new(cache)), index: Arc::default(), scene_textures: None }
     }
 
     /// An estimate of the bytes that it keeps alive.
@@ -93,19 +115,34 @@ impl Assets {
     }
 
     pub(super) fn imported(&self, path: &Path, settings: ImportSettings) -> Result<Arc<Texture>> {
-        self.get(Key::Texture(identity(path), settings), || {
-            let image = picture::open(path)?;
-            let bytes = texture_bytes(&image);
-            Ok((settings.import(image).map_err(|error| Error::in_file(path, error.message()))?, bytes))
+        self.get_texture(Key::Texture(identity(path), settings), || {
+            settings.import(picture::open(path)?).map_err(|error| Error::in_file(path, error.message()))
         })
     }
 
     pub(super) fn generated(&self, pattern: &Pattern, settings: TextureSettings) -> Result<Arc<Texture>> {
-        self.get(Key::Generated(pattern.clone(), settings), || {
-            let image = pattern.image();
-            let bytes = texture_bytes(&image);
-            Ok((Texture::new(image, settings)?, bytes))
-        })
+        self.get_texture(Key::Generated(pattern.clone(), settings), || Texture::new(pattern.image(), settings))
+    }
+
+    /// A clone whose textures count toward one scene's limit.
+    pub(super) fn for_one_scene(&self) -> Self {
+        Self { scene_textures: Some(Arc::default()), ..self.clone() }
+    }
+
+    fn get_texture(&self, key: Key, load: impl FnOnce() -> Result<Texture>) -> Result<Arc<Texture>> {
+        let weighed = || load().map(|texture| (texture.bytes(), texture)).map(|(bytes, texture)| (texture, bytes));
+        let Some(scene) = &self.scene_textures else { return self.get(key, weighed) };
+        let scene = || scene.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(texture) = scene().loaded.get(&key) {
+            return Ok(texture.clone());
+        }
+        scene().check()?;
+        let texture = self.get(key.clone(), weighed)?;
+        let mut scene = scene();
+        if scene.loaded.insert(key, texture.clone()).is_none() {
+            scene.bytes += texture.bytes();
+        }
+        scene.check().map(|()| texture)
     }
 
     /// The model in a file.
@@ -183,11 +220,6 @@ impl Cache {
             self.bytes -= self.entries.remove(&oldest.clone()).map_or(0, |entry| entry.bytes);
         }
     }
-}
-
-/// The mips, and the sampler's copy of them, make a texture about four times its image as RGBA.
-fn texture_bytes(image: &image::DynamicImage) -> usize {
-    image.as_bytes().len() / usize::from(image.color().channel_count()) * 16
 }
 
 /// One name for a file, however scenes spell the way to it.

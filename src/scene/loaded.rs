@@ -33,7 +33,7 @@ impl Loaded {
         options: &Options,
         assets: &Assets,
     ) -> Result<Self> {
-        let view = scene.view.clone();
+        let (view, assets) = (scene.view.clone(), &assets.for_one_scene());
         if let Some(viewport) = &view.viewport {
             viewport.with(|_| view.frame(view.time).validate())?;
         }
