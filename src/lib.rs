@@ -50,7 +50,7 @@ mod simd;
 mod texture;
 mod unity;
 
-pub use engine::{Camera, Frame, Light, Projection, euler};
+pub use engine::*;
 pub use error::{Error, ErrorKind, Result};
 pub use file::write;
 pub use ir::Attribute;

@@ -2,33 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::DMat4;
 
-use super::camera::{Camera, euler};
+use super::camera::Camera;
+use super::environment::Environment;
+use super::light::Light;
+use super::settings::{PostProcessing, Settings};
 use crate::limits::MAX_TRIANGLES;
-use crate::pipeline::{Draw, PropertyValue, Rect, Target};
-use crate::{Error, Result};
+use crate::pipeline::{Draw, Format, PropertyValue, Rect, Target};
+use crate::{Error, ErrorKind, Result};
 
-/// One directional light, and ambient light. Colours are as picked: linear colour space decodes them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Light {
-    /// The direction in which the light travels.
-    pub direction: Vec3,
-    /// Its colour.
-    pub color: Vec3,
-    /// What the colour is multiplied by, before it is decoded.
-    pub intensity: f32,
-    /// The light that comes from everywhere.
-    pub ambient: Vec3,
-}
-
-/// White, from where the light of a new Unity scene comes.
-impl Default for Light {
-    fn default() -> Self {
-        let direction = euler(Vec3::new(50.0, -30.0, 0.0)) * Vec3::Z;
-        Self { direction, color: Vec3::ONE, intensity: 1.0, ambient: Vec3::splat(0.2) }
-    }
-}
+/// The most additional lights in a frame. Each is tested against every draw.
+const MAX_LIGHTS: usize = 4096;
 
 /// All that one picture depends on.
 #[derive(Clone, Debug, Default)]
@@ -41,8 +26,14 @@ pub struct Frame {
     pub camera: Camera,
     /// `_Time.y`, in seconds.
     pub time: f32,
-    /// The lighting, for shaders that read it.
+    /// The main light, which is directional.
     pub light: Light,
+    /// Additional lights.
+    pub lights: Vec<Light>,
+    /// The sky, ambient light, reflections and fog.
+    pub environment: Environment,
+    /// The render pipeline, shadows' reach, and post-processing.
+    pub settings: Settings,
     /// Values for what a shader declares with no property, as from `Shader.SetGlobalFloat`. The rest is zero.
     pub globals: BTreeMap<String, PropertyValue>,
     /// Drawn by queue. Up to [`crate::Queue::GEOMETRY_LAST`] they keep this order; above, they go back to front.
@@ -55,7 +46,21 @@ impl Frame {
         self.viewport.unwrap_or(Rect::whole(self.target.size))
     }
 
-    /// Fails if the target, the viewport or the camera is unusable, or there are too many triangles.
+    pub(super) fn aspect(&self) -> f64 {
+        let [width, height] = self.viewport_rect().size.map(f64::from);
+        width / height
+    }
+
+    pub(super) fn projection(&self) -> DMat4 {
+        self.camera.projection_matrix(self.aspect())
+    }
+
+    /// The format that the camera draws in, unless it draws straight into the target.
+    pub(super) fn intermediate_format(&self) -> Option<Format> {
+        self.settings.hdr.or((self.settings.post != PostProcessing::default()).then_some(Format::R11g11b10))
+    }
+
+    /// Fails if a part of it is unusable, or there are too many triangles or lights.
     pub fn validate(&self) -> Result<()> {
         self.target.validate()?;
         let viewport = self.viewport_rect();
@@ -64,9 +69,15 @@ impl Frame {
         }
         let count = |draw: &Draw| draw.triangles().map_or(0, <[_]>::len);
         let triangles: usize = self.draws.iter().map(count).sum();
-        if triangles > MAX_TRIANGLES {
-            return Err(Error::new(format!("a frame may have {MAX_TRIANGLES} triangles, and this has {triangles}")));
+        for (what, count, most) in [("triangles", triangles, MAX_TRIANGLES), ("lights", self.lights.len(), MAX_LIGHTS)]
+        {
+            if count > most {
+                let error = Error::new(format!("a frame may have {most} {what}, and this has {count}"));
+                return Err(error.with_kind(ErrorKind::Limit));
+            }
         }
+        self.lights.iter().chain([&self.light]).try_for_each(Light::validate)?;
+        self.settings.validate()?;
         self.camera.validate()
     }
 }

@@ -1,59 +1,72 @@
 //! Turns a [`Frame`] into render passes, as Unity would. Nothing that draws them knows of Unity.
+//!
+//! The engine and the shaders meet on Unity's own terms: it sets the uniforms, textures and keywords that
+//! Unity sets. So Unity's real includes work as well as the stand-ins. A pass is made only if the frame
+//! asks for it or a shader reads its result, and a plain frame is one pass.
 
+mod bake;
+mod built_in;
 mod camera;
+mod context;
+mod environment;
+mod forward;
 mod frame;
+mod harmonics;
+mod light;
+mod light_list;
 mod order;
+mod post;
+mod reads;
+mod settings;
+mod shaders;
+mod shadow_map;
+mod sky;
+mod surroundings;
 mod uniforms;
+mod urp;
 
-use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 pub use camera::{Camera, Projection, euler};
-pub use frame::{Frame, Light};
-pub(crate) use uniforms::is_builtin;
+use context::Context;
+pub use environment::{Ambient, Backdrop, Environment, Fog, FogMode, Reflection};
+pub use frame::Frame;
+pub use light::{Importance, Light, LightKind, ShadowType, Shadows};
+pub use settings::{Bloom, Destination, Downsampling, PostProcessing, Settings, ShadowSettings, ToneMapping, Vignette};
 
-use crate::Result;
-use crate::pipeline::{
-    ColorTarget, DrawSettings, Encoding, Keywords, LightMode, Load, Material, Object, Pass, PassDraw, RenderGraph,
-    RenderPass, Target,
-};
+use crate::pipeline::{DrawSettings, Rect, RenderGraph, RenderPipeline};
+use crate::{Error, Result};
 
 /// The render passes that draw `frame`.
 pub(crate) fn passes(frame: &Frame) -> Result<RenderGraph<'_>> {
     frame.validate()?;
-    for draw in &frame.draws {
-        enabled(&draw.material).try_for_each(Pass::check)?;
+    let mut context = Context::new(frame)?;
+    let drawn = match context.pipeline {
+        RenderPipeline::BuiltIn => built_in::draw(&mut context)?,
+        RenderPipeline::Urp => urp::draw(&mut context)?,
+    };
+    post::finish(&mut context, drawn)?;
+    if context.graph.passes().len() > 1 && frame.viewport_rect() != Rect::whole(frame.target.size) {
+        return Err(Error::unsupported("a viewport in a frame with shadows, screen textures or post-processing"));
     }
-    let Target { size, background, color_space, samples, .. } = frame.target;
-    let draws = order::sorted(frame).flat_map_iter(|index| {
-        let draw = &frame.draws[index];
-        enabled(&draw.material).filter_map(|pass| pass.variant(Keywords::NONE).ok()).map(move |pass| PassDraw {
-            object: Object::Listed(index, draw),
-            pass,
-            settings: 0,
-        })
-    });
-    let load = Load::Clear(color_space.decode(background));
-    let mut graph = RenderGraph::default();
-    graph.add(RenderPass {
-        label: "camera".into(),
-        size,
-        samples,
-        color: Some(ColorTarget { encoding: Encoding::of(&frame.target), load }),
-        depth: Load::Clear(()),
-        color_space,
-        flipped: false,
-        settings: vec![settings(frame)],
-        draws: draws.collect(),
-    });
-    Ok(graph)
+    Ok(context.graph)
 }
 
-/// What the camera's draws share.
-pub(crate) fn settings(frame: &Frame) -> DrawSettings {
-    DrawSettings { viewport: frame.viewport_rect(), depth_bias: [0.0; 2], layers: uniforms::layers(frame) }
+/// What an object that only the main light reaches is drawn with.
+pub(crate) fn settings(frame: &Frame) -> Result<DrawSettings> {
+    let context = Context::new(frame)?;
+    Ok(context.settings(&context.camera_view(false), &[]))
 }
 
-/// The shader passes that a material has not disabled.
-fn enabled(material: &Material) -> impl Iterator<Item = &Pass> {
-    material.shader().color_passes().filter(|pass| pass.light_mode != LightMode::ForwardAdd && material.enables(pass))
+/// Whether the engine sets the uniform of this name in every frame.
+pub(crate) fn is_builtin(name: &str) -> bool {
+    static PLAIN: LazyLock<Result<DrawSettings>> = LazyLock::new(|| settings(&Frame::default()));
+    PLAIN.iter().flat_map(|plain| &plain.layers).any(|layer| layer.get(name).is_some())
+}
+
+/// The uniforms and textures that the frame's shaders read and nothing sets, each after its shader's name.
+#[expect(dead_code, reason = "for the notes of scenes")]
+pub(crate) fn unset(frame: &Frame) -> Result<BTreeSet<(String, String)>> {
+    Ok(reads::unset(&passes(frame)?))
 }

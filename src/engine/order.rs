@@ -5,19 +5,29 @@ use rayon::prelude::*;
 
 use super::camera::{Camera, Projection};
 use super::frame::Frame;
-use crate::pipeline::{DRAWS_A_THREAD, Draw, Queue};
+use crate::pipeline::{CastShadows, DRAWS_A_THREAD, Draw, Queue};
 
-/// The indices of the frame's draws: by queue, and back to front in the transparent ones.
-pub(super) fn sorted(frame: &Frame) -> impl IndexedParallelIterator<Item = usize> + use<> {
+/// One of the frame's draws, with its index there.
+pub(super) type Listed<'a> = (usize, &'a Draw);
+
+/// What the camera sees, in the order of drawing: the opaque objects, and the transparent ones.
+pub(super) fn sorted(frame: &Frame) -> [Vec<Listed<'_>>; 2] {
+    let key = |draw: &Draw| (is_transparent(draw), draw.sorting, draw.material.queue);
     let mut keys: Vec<_> = (frame.draws.par_iter().with_min_len(DRAWS_A_THREAD).enumerate())
-        .map(|(index, draw)| (draw.material.queue, -sort_distance(&frame.camera, draw), index))
+        .filter(|(_, draw)| draw.cast_shadows != CastShadows::ShadowsOnly)
+        .map(|(index, draw)| (key(draw), -sort_distance(&frame.camera, draw), index))
         .collect();
     keys.par_sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    keys.into_par_iter().with_min_len(DRAWS_A_THREAD).map(|(.., index)| index)
+    let (opaque, transparent) = keys.split_at(keys.partition_point(|((transparent, ..), ..)| !transparent));
+    [opaque, transparent].map(|keys| keys.iter().map(|&(.., index)| (index, &frame.draws[index])).collect())
+}
+
+pub(super) fn is_transparent(draw: &Draw) -> bool {
+    draw.material.queue > Queue::GEOMETRY_LAST
 }
 
 fn sort_distance(camera: &Camera, draw: &Draw) -> f64 {
-    if draw.material.queue <= Queue::GEOMETRY_LAST {
+    if !is_transparent(draw) {
         return 0.0;
     }
     let [low, high] = draw.mesh.bounds();

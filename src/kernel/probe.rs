@@ -44,7 +44,7 @@ impl<'a> Probe<'a> {
     /// The fragment's colour, or `None` if it is discarded.
     pub fn shade(&self, kernel: &impl Kernel) -> Result<Option<[f32; 4]>> {
         let frame = Frame { time: self.time, ..Frame::default() };
-        let run = Run { probe: self, settings: engine::settings(&frame), discarded: Cell::new(false) };
+        let run = Run { probe: self, settings: engine::settings(&frame)?, discarded: Cell::new(false) };
         let color = kernel.fragment(&Fragment(Uniforms(&run)));
         Ok((!run.discarded.get()).then(|| color.0.map(Float::get)))
     }

@@ -72,6 +72,9 @@ impl<'a> Binder<'a> {
         }
         state.offset_factor += settings.depth_bias[0];
         state.offset_units += settings.depth_bias[1];
+        if settings.two_sided {
+            state.cull = super::CullMode::Off;
+        }
 
         let find_all = || pass.uniform_sources.iter().map(|source| settings.find(source)).collect();
         let found = self.found.entry((program.id, *index)).or_insert_with(find_all);

@@ -22,12 +22,45 @@ pub struct Draw {
     pub scissor: Option<Rect>,
     /// What reports call it.
     pub name: Option<Arc<str>>,
+    /// Whether it is drawn into shadow maps.
+    pub cast_shadows: CastShadows,
+    /// Whether shadows fall on it in the built-in pipeline. In URP, its material decides.
+    pub receive_shadows: bool,
+    /// Which bit of a light's culling mask it answers to, from 0 to 31.
+    pub layer: u8,
+    /// The place of its sorting layer, and its order in that. They come before the material's queue.
+    pub sorting: (i32, i32),
+}
+
+/// A renderer's Cast Shadows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum CastShadows {
+    /// It casts none.
+    Off,
+    /// It casts them if its material has a `ShadowCaster` pass.
+    #[default]
+    On,
+    /// The same, with no face culled.
+    TwoSided,
+    /// The same, and the camera does not see it.
+    ShadowsOnly,
 }
 
 impl Draw {
     /// All of `mesh`, placed by `transform`.
     pub fn new(mesh: impl Into<Arc<Mesh>>, material: impl Into<Arc<Material>>, transform: Mat4) -> Self {
-        Self { mesh: mesh.into(), submesh: None, material: material.into(), transform, scissor: None, name: None }
+        Self {
+            mesh: mesh.into(),
+            submesh: None,
+            material: material.into(),
+            transform,
+            scissor: None,
+            name: None,
+            cast_shadows: CastShadows::On,
+            receive_shadows: true,
+            layer: 0,
+            sorting: (0, 0),
+        }
     }
 
     /// The triangles of its submesh.

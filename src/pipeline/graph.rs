@@ -103,8 +103,17 @@ pub(crate) struct DrawSettings {
     pub viewport: Rect,
     /// Added to the factor and the units of the shader's `Offset`.
     pub depth_bias: [f32; 2],
+    /// Whether no face is culled, whatever the shader says.
+    pub two_sided: bool,
     /// The first of them that has a name gives its value, unless the material does.
     pub layers: Vec<Arc<Layer>>,
+}
+
+impl DrawSettings {
+    /// Settings that leave the shaders' state as it is.
+    pub fn new(viewport: Rect, layers: Vec<Arc<Layer>>) -> Self {
+        Self { viewport, depth_bias: [0.0; 2], two_sided: false, layers }
+    }
 }
 
 /// One shader pass over one object.

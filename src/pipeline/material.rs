@@ -37,6 +37,20 @@ impl Material {
         !self.disabled_passes.iter().any(|disabled| mode.is(disabled))
     }
 
+    /// Whether it has the same shader and values as another. Textures are compared by address.
+    pub(crate) fn draws_like(&self, other: &Self) -> bool {
+        use PropertyValue::{Float, Texture, Vector};
+        self.shader.id() == other.shader.id()
+            && self.values.iter().zip(&other.values).all(|pair| match pair {
+                (Float(a), Float(b)) => a == b,
+                (Vector(a), Vector(b)) => a == b,
+                (Texture(a, tiling), Texture(b, other_tiling)) => {
+                    std::sync::Arc::ptr_eq(a, b) && tiling == other_tiling
+                }
+                _ => false,
+            })
+    }
+
     /// The value of a property, if the shader has it.
     pub fn get(&self, name: &str) -> Option<&PropertyValue> {
         self.shader.properties().iter().position(|property| property.name == name).map(|index| &self.values[index])

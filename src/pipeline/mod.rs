@@ -17,8 +17,8 @@ mod texture;
 mod uniforms;
 
 pub(crate) use bind::{Binder, Call, DRAWS_A_THREAD};
-pub use draw::Draw;
 pub(crate) use draw::mirrors;
+pub use draw::{CastShadows, Draw};
 pub(crate) use graph::{ColorTarget, DrawSettings, Load, Object, PassDraw, RenderGraph, RenderPass};
 pub(crate) use keywords::Keywords;
 pub use light_mode::LightMode;
@@ -37,5 +37,4 @@ pub use state::{
 pub(crate) use target::Encoding;
 pub use target::{ColorSpace, Format, Rect, Samples, Target};
 pub(crate) use texture::BoundTexture;
-#[allow(unused_imports, reason = "the engine makes one pass so far")]
 pub(crate) use uniforms::{Attachment, Layer, PassId, Source, Value};

@@ -147,4 +147,13 @@ impl Variant {
             program,
         }
     }
+
+    /// The names of the uniforms and textures that it reads and that are not its material's.
+    pub fn globals(&self) -> impl Iterator<Item = &str> {
+        let textures = self.texture_sources.iter().map(|[own, _]| own);
+        self.uniform_sources.iter().chain(textures).filter_map(|source| match source {
+            Source::Global(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
 }

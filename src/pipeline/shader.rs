@@ -79,6 +79,11 @@ impl Shader {
         })
     }
 
+    /// The same for all its clones, and for no other shader while one of them lives.
+    pub(crate) fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.0.name

@@ -137,13 +137,12 @@ impl Objects {
             let Some(instance) = shown(object, time) else { continue };
             let pose = if instance.is_plain() { None } else { poses.next() };
             instance.submeshes(pose, |mesh, submesh, material, place| {
+                let transform = place.map_or(to_world, |place| to_world * place).into();
                 draws.push(Draw {
-                    mesh,
                     submesh,
-                    material: materials[material].clone(),
-                    transform: place.map_or(to_world, |place| to_world * place).into(),
                     scissor: object.scissor,
                     name: Some(object.name.clone()),
+                    ..Draw::new(mesh, materials[material].clone(), transform)
                 });
             });
         }

@@ -87,6 +87,7 @@ fn both_pipelines_see_the_frames_light_unshadowed() {
             color: Vec3::splat(0.25),
             intensity: 2.0,
             ambient: Vec3::new(0.1, 0.2, 0.3),
+            ..ablate::Light::default()
         };
         assert_near(pixels(&frame)[0], [1.0, 0.5, 0.3, 0.1], body);
     }

@@ -102,6 +102,7 @@ impl KeyedLight {
             color: self.color.at(time).truncate(),
             intensity: self.intensity.at(time),
             ambient: self.ambient.at(time).truncate(),
+            ..Light::default()
         }
     }
 }
