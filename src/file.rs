@@ -1,16 +1,34 @@
 //! Reading and writing users' files.
 
+pub mod guard;
+mod write;
+
 use std::ffi::OsString;
 use std::fs;
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::{Error, Result};
+pub use write::{pause_writes, write};
+pub(crate) use write::{spool_for, unwritten, write_atomically};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// Opens a user's file. Whatever reads one starts here, so that the guard knows the run's inputs.
+pub(crate) fn open(path: &Path) -> Result<BufReader<fs::File>> {
+    let mut file = BufReader::new(fs::File::open(path).map_err(|cause| unread(path, cause))?);
+    guard::note_read(path);
+    let head = file.fill_buf().map_err(|cause| unread(path, cause))?;
+    if head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head).starts_with(b"version https://git-lfs") {
+        let error = Error::in_file(path, "this is a Git LFS pointer, not the file itself").with_kind(ErrorKind::Io);
+        return Err(error.help("run `git lfs pull`; in GitHub Actions, check out with `lfs: true`"));
+    }
+    Ok(file)
+}
 
 /// The bytes of a file, which is `what`, such as "a model", and may have `most` of them.
 pub(crate) fn read(path: &Path, what: &str, most: u64) -> Result<Vec<u8>> {
-    let file = fs::File::open(path).map_err(|cause| unread(path, cause))?;
-    let (stated, mut bytes) = (file.metadata().map_or(0, |found| found.len()), Vec::new());
+    let file = open(path)?;
+    let (stated, mut bytes) = (file.get_ref().metadata().map_or(0, |found| found.len()), Vec::new());
     check_len(path, what, stated, most)?;
     bytes.reserve_exact(stated as usize + 1);
     // A pipe or a device states no length.
@@ -23,18 +41,18 @@ pub(crate) fn check_len(path: &Path, what: &str, len: u64, most: u64) -> Result<
     if len <= most { Ok(()) } else { Err(Error::in_file(path, format_args!("{what} may have {} MiB", most >> 20))) }
 }
 
-/// The text of a file. A byte order mark selects UTF-16; bytes that are not UTF-8 become U+FFFD,
-/// which is harmless in comments.
-pub(crate) fn read_text(path: &Path, what: &str, most: u64) -> Result<String> {
+/// The text of a file, which is `what`, such as "a baseline", and may have `most` bytes. A byte order mark
+/// selects UTF-16; bytes that are not UTF-8 become U+FFFD, which is harmless in comments.
+pub fn read_text(path: &Path, what: &str, most: u64) -> Result<String> {
     // Some editors add a second mark in front of the first.
     Ok(encoding_rs::UTF_8.decode(&read(path, what, most)?).0.trim_start_matches('\u{feff}').to_owned())
 }
 
 /// [`read_text`] as a stream of UTF-8, for files that are too large to hold.
-pub(crate) fn stream_text(path: &Path) -> std::io::Result<impl std::io::BufRead> {
+pub(crate) fn stream_text(path: &Path) -> std::io::Result<impl BufRead> {
     let mut decoding = encoding_rs_io::DecodeReaderBytesBuilder::new();
     decoding.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
-    Ok(std::io::BufReader::new(decoding.build(fs::File::open(path)?)))
+    Ok(BufReader::new(decoding.build(open(path).map_err(|error| std::io::Error::other(error.message()))?)))
 }
 
 /// Whether the file name ends in `.extension`, in any letter case.
@@ -69,67 +87,5 @@ pub(crate) fn resolve(folder: &Path, name: &str) -> PathBuf {
 
 /// The error for a file that could not be read.
 pub(crate) fn unread(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("cannot read {}: {cause}", path.display()))
-}
-
-/// The error for a file that could not be written.
-pub(crate) fn unwritten(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("cannot write {}: {cause}", path.display()))
-}
-
-/// Replaces `path` with what `fill` writes, or leaves it as it was. Missing folders are made, and a
-/// link is followed.
-pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let failed = |cause| unwritten(path, cause);
-    let write_to = |file: &fs::File| {
-        let mut writer = BufWriter::new(file);
-        fill(&mut writer)?;
-        writer.flush().map_err(failed)
-    };
-    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
-        return write_to(&fs::File::create(path).map_err(failed)?);
-    }
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).map_err(failed)?;
-    // Opened by hand, as a temporary file would be readable by its owner alone.
-    let temporary = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name)).map_err(failed)?;
-    write_to(temporary.as_file())?;
-    temporary.persist(&target).map(drop).map_err(|cause| failed(cause.error))
-}
-
-/// Replaces `path` with `bytes`, or leaves it as it was.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_atomically(path, |out| out.write_all(bytes).map_err(|cause| unwritten(path, cause)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("new folder/out.png");
-        write(&path, b"old").unwrap();
-        let failed = write_atomically(&path, |out| {
-            out.write_all(&[0; 100_000]).unwrap();
-            Err(Error::new("no more"))
-        });
-        assert_eq!(failed.unwrap_err().message(), "no more");
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(path.parent().unwrap().read_dir().unwrap().count(), 1);
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn a_link_is_written_through() {
-        let folder = tempfile::tempdir().unwrap();
-        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
-        write(&file, b"old").unwrap();
-        std::os::unix::fs::symlink(&file, &link).unwrap();
-        write(&link, b"new").unwrap();
-        assert!(link.is_symlink() && fs::read(&file).unwrap() == b"new");
-    }
+    Error::new(format!("cannot read {}: {cause}", path.display())).with_kind(ErrorKind::Io)
 }

@@ -46,13 +46,14 @@ mod raster;
 mod renderer;
 pub mod scene;
 pub mod shader;
+pub mod shell;
 mod simd;
 mod texture;
 mod unity;
 
 pub use engine::*;
 pub use error::{Error, ErrorKind, Result};
-pub use file::write;
+pub use file::{guard, pause_writes, read_text, write};
 pub use ir::Attribute;
 pub use kernel::{Fragment, Kernel, Probe, Uniforms, Vertex, VertexOutput};
 pub use limits::{MAX_IMAGE_SIZE, MAX_PIXELS, MAX_TRIANGLES};

@@ -106,12 +106,11 @@ fn frame(stage: &Stage, control: f32, color_space: ColorSpace, side: u32) -> Res
 }
 
 fn strip(stage: &Stage) -> Result<String> {
-    let controls = stage.sweep().grid(8);
     let mut html = "<div class=\"strip\"><span></span>".to_owned();
-    html.extend(controls.iter().map(|control| format!("<span class=\"quiet\">{control}</span>")));
-    for (color_space, name) in SPACES {
-        html += &format!("\n<span class=\"{name}\">{name}</span>");
-        for &control in &controls {
+    html.extend(SPACES.map(|(_, name)| format!("<span class=\"{name}\">{name}</span>")));
+    for control in stage.sweep().grid(8) {
+        html += &format!("\n<span class=\"quiet\">{control}</span>");
+        for (color_space, _) in SPACES {
             html += &image(stage.renderer, frame(stage, control, color_space, STRIP_SIDE)?)?;
         }
     }
@@ -138,26 +137,28 @@ fn shares(stage: &Stage, color_space: ColorSpace) -> Result<Vec<f64>> {
 }
 
 fn plot(stage: &Stage) -> Result<String> {
-    let (sweep, x, y) = (stage.sweep(), |share: f64| 50.0 + 680.0 * share, |share: f64| 270.0 - 260.0 * share);
+    // Places are percentages and only the curves are stretched, so that labels keep their size at any width.
+    let (sweep, x, y) = (stage.sweep(), |share: f64| 100.0 * share, |share: f64| 100.0 - 100.0 * share);
     let mut svg = format!(
-        "<svg viewBox=\"0 0 760 312\" role=\"img\" aria-label=\"The visible share along the sweep\">\n\
-         <text x=\"390\" y=\"308\" text-anchor=\"middle\">{}</text>\n",
+        "<div class=\"plot\"><svg role=\"img\" aria-label=\"The visible share along the sweep\">\n\
+         <text x=\"50%\" y=\"100%\" dy=\"38\" text-anchor=\"middle\">{}</text>\n",
         Text(&sweep.control)
     );
     for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
-        let (across, up, percent, control) = (x(share), y(share), share * 100.0, sweep.at(share));
+        let (across, up, control) = (x(share), y(share), sweep.at(share));
         svg += &format!(
-            "<line x1=\"50\" x2=\"730\" y1=\"{up}\" y2=\"{up}\"/><line x1=\"{across}\" x2=\"{across}\" y1=\"10\" y2=\"270\"/>\
-             <text x=\"42\" y=\"{up}\" dy=\"4\" text-anchor=\"end\">{percent}%</text>\
-             <text x=\"{across}\" y=\"288\" text-anchor=\"middle\">{control}</text>\n"
+            "<line x2=\"100%\" y1=\"{up}%\" y2=\"{up}%\"/><line x1=\"{across}%\" x2=\"{across}%\" y2=\"100%\"/>\
+             <text x=\"-8\" y=\"{up}%\" dy=\"4\" text-anchor=\"end\">{across}%</text>\
+             <text x=\"{across}%\" y=\"100%\" dy=\"20\" text-anchor=\"middle\">{control}</text>\n"
         );
     }
+    svg += "<svg viewBox=\"0 0 100 100\" preserveAspectRatio=\"none\">\n";
     let mut legend = Vec::new();
     for (color_space, name) in SPACES {
         let along = |n: usize| n as f64 / f64::from(PLOT_INTERVALS);
         let shares = shares(stage, color_space)?;
         let points: Vec<_> =
-            shares.iter().enumerate().map(|(n, &share)| format!("{:.1},{:.1}", x(along(n)), y(share))).collect();
+            shares.iter().enumerate().map(|(n, &share)| format!("{:.2},{:.2}", x(along(n)), y(share))).collect();
         svg += &format!("<polyline class=\"{name}\" points=\"{}\"/>\n", points.join(" "));
         let half = match shares.iter().position(|&share| share <= 0.5) {
             Some(n) => format!("half has gone by {:.2}", sweep.at(along(n))),
@@ -165,5 +166,5 @@ fn plot(stage: &Stage) -> Result<String> {
         };
         legend.push(format!("In <b class=\"{name}\">{name}</b>, {half}."));
     }
-    Ok(format!("<p>{}</p>\n{svg}</svg>\n", legend.join(" ")))
+    Ok(format!("<p>{}</p>\n{svg}</svg></svg></div>\n", legend.join(" ")))
 }

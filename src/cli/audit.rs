@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ablate::audit::{Audit, Example, Finding, Kind, Report, Sweep, Value};
 use ablate::scene::{Assets, Options, Scene, Setting};
+use ablate::shell::quoted;
 use ablate::{Error, Face, Material, Result, kernels};
 use serde_json::json;
 
@@ -157,13 +158,5 @@ impl Args {
             "noise": report.noise(),
             "findings": report.findings().iter().map(finding).collect::<Vec<_>>(),
         })
-    }
-}
-
-/// A word as a POSIX shell takes it.
-fn quoted(word: &str) -> String {
-    match word.chars().all(|character| character.is_alphanumeric() || "_-+=./,:@".contains(character)) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }

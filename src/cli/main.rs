@@ -9,14 +9,18 @@ mod drawing;
 mod explain;
 mod init;
 mod inspect;
+#[cfg(unix)]
+mod interrupt;
 mod output;
 mod render;
 mod scene_args;
+mod stale;
 mod test;
 mod values;
 
 use std::process::ExitCode;
 
+use ablate::Result;
 use clap::{CommandFactory, Parser};
 
 use output::Status;
@@ -52,7 +56,26 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let command = Command::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            _ = stale::discard_results();
+        }
+        error.exit()
+    });
+    let status = run(command).unwrap_or_else(|error| {
+        output::note(error);
+        _ = stale::discard_results();
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Result<Status> {
+    #[cfg(unix)]
+    interrupt::defer_while_writing().map_err(|cause| ablate::Error::new(format!("cannot start threads: {cause}")))?;
+    ablate::guard::start();
+    stale::discard_results()?;
+    match command {
         Command::Render(args) => render::run(args),
         Command::Test(args) => test::run(args),
         Command::Audit(args) => audit::run(args),
@@ -68,10 +91,5 @@ fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Command::command(), "ablate", &mut script);
             output::print(String::from_utf8_lossy(&script).trim_end()).map(|()| Status::Fine)
         }
-    };
-    let status = result.unwrap_or_else(|error| {
-        output::note(error);
-        Status::BadInput
-    });
-    ExitCode::from(status as u8)
+    }
 }

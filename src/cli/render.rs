@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ablate::guard::{self, Output};
 use ablate::picture::Film;
 use ablate::scene::Scene;
 use ablate::{Error, Framebuffer, Readback, Renderer, Result};
@@ -84,6 +85,8 @@ pub fn run(args: Args) -> Result<Status> {
     let mut usual = args.scene.file_stem().unwrap_or_default().to_owned();
     usual.push(if frames == 1 { ".render.png" } else { ".render.gif" });
     let path = if unnamed { Some(Path::new(&usual)) } else { args.output.as_deref() };
+    let outputs = [path, args.sheet.as_deref(), args.depth.as_deref(), args.stencil.as_deref()];
+    outputs.into_iter().flatten().try_for_each(|path| guard::reserve(path, Output::Image))?;
 
     let files = match path {
         Some(path) if frames == 1 && args.sheet.is_none() && !Film::accepts(path) => {

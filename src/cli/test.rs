@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stderr};
 use std::path::{Path, PathBuf};
 
-use ablate::golden::{CaseResult, Outcome, Shard, Store, Suite, Summary};
+use ablate::golden::{CaseResult, Outcome, REFERENCES, SCENES, Shard, Store, Suite, Summary};
 use ablate::scene::Options;
 use ablate::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -13,12 +13,9 @@ use crate::drawing::Drawing;
 use crate::output::{self, Status};
 use crate::values::parsed;
 
-pub const SCENES: &str = "scenes";
-pub const REFERENCES: &str = "reference_images";
-
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder of scenes
+    /// The folder of scenes, a folder within it, or one scene
     #[arg(value_name = "DIR", default_value = SCENES)]
     scenes: PathBuf,
     /// The folder of golden images
@@ -27,12 +24,15 @@ pub struct Args {
     /// Write the golden images that are missing or differ
     #[arg(long)]
     update: bool,
-    /// Delete the golden images that have no scene
+    /// If every case passes, delete the golden images that have no scene
     #[arg(long)]
     prune: bool,
     /// Run only the scenes with this in their name
     #[arg(long, short, value_name = "TEXT")]
     filter: Vec<String>,
+    /// Run, or with --update accept, exactly this case, such as fx/burn@time=1
+    #[arg(long = "case", value_name = "NAME", conflicts_with_all = ["filter", "shard", "prune"])]
+    cases: Vec<String>,
     /// Run only the Ith of N parts, from 1
     #[arg(long, value_name = "I/N", value_parser = parsed::<Shard>)]
     shard: Option<Shard>,
@@ -54,17 +54,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let renderer = args.drawing.renderer()?;
-    let suite = args.suite()?;
+    let store = Store::new(&args.references).updating(args.update);
+    let suite = args.suite(&store)?;
     let bar = ProgressBar::new(suite.scene_count() as u64);
     if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}") {
         bar.set_style(style);
     }
     let on_terminal = stderr().is_terminal() && !bar.is_hidden();
-    let summary = suite.run(&Store::new(&args.references).updating(args.update), &renderer, |results| {
+    let summary = suite.run(&store, &renderer, |results| {
         for CaseResult { name, outcome, .. } in results {
             if on_terminal {
                 bar.set_message(name.clone());
-            } else {
+            } else if *outcome == Outcome::Passed {
+                // The others are listed at the end.
                 output::note(format_args!("{:8}{name}", outcome.label()));
             }
         }
@@ -74,12 +76,8 @@ pub fn run(args: Args) -> Result<Status> {
     let summary = summary?;
 
     args.junit.iter().try_for_each(|path| summary.save_junit(path))?;
-    for orphan in summary.orphans.iter().filter(|_| args.prune) {
-        std::fs::remove_file(orphan)
-            .map_err(|cause| Error::new(format!("cannot delete {}: {cause}", orphan.display())))?;
-    }
     if args.json {
-        output::json(&to_json(&summary, args.prune))?;
+        output::json(&to_json(&summary))?;
     } else {
         args.print(&summary)?;
     }
@@ -87,11 +85,17 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 impl Args {
-    fn suite(&self) -> Result<Suite> {
+    fn suite(&self, store: &Store) -> Result<Suite> {
         let options = Options { include_dirs: self.include_dirs.clone(), ..Options::default() };
-        let mut suite = Suite::find(&self.scenes)?.with_options(options);
+        let mut suite = Suite::find_part(&self.scenes, store)?
+            .with_options(options)
+            .with_command(&self.command())
+            .pruning(self.prune);
         if !self.filter.is_empty() {
             suite = suite.filter(&self.filter)?;
+        }
+        if !self.cases.is_empty() {
+            suite = suite.cases(&self.cases);
         }
         if let Some(shard) = self.shard {
             suite = suite.shard(shard);
@@ -108,26 +112,53 @@ impl Args {
         Ok(suite)
     }
 
+    /// The words that run this suite again, with its own golden images and includes.
+    fn command(&self) -> Vec<String> {
+        // A leading dash would make an option of a path.
+        let word = |path: &Path| {
+            let text = path.to_string_lossy();
+            if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }
+        };
+        let mut words = vec!["ablate".to_owned(), "test".to_owned()];
+        words.extend((self.scenes != Path::new(SCENES)).then(|| word(&self.scenes)));
+        if self.references != Path::new(REFERENCES) {
+            words.extend(["--references".to_owned(), word(&self.references)]);
+        }
+        words.extend(self.include_dirs.iter().flat_map(|folder| ["-I".to_owned(), word(folder)]));
+        words
+    }
+
     fn print(&self, summary: &Summary) -> Result<()> {
-        for CaseResult { name, outcome, .. } in &summary.results {
+        for CaseResult { name, outcome, command, .. } in &summary.results {
             match outcome {
                 Outcome::Passed => {}
                 Outcome::Updated => output::print(format_args!("UPDATED {name}"))?,
                 Outcome::Broken(error) => output::print(format_args!("FAILED  {name}\n{error}"))?,
                 _ => output::print(format_args!("FAILED  {name}: {outcome}"))?,
             }
+            command.iter().try_for_each(|command| output::print(format_args!("        {command}")))?;
         }
-        for orphan in &summary.orphans {
-            let (label, advice) = if self.prune { ("DELETED", "") } else { ("UNUSED ", "; --prune deletes it") };
-            output::print(format_args!("{label} {}: no scene gives this golden image{advice}", orphan.display()))?;
+        for orphan in summary.orphans.iter().filter(|_| summary.pruned) {
+            output::print(format_args!("DELETED {}: no scene gives this golden image", orphan.display()))?;
+        }
+        for image in &summary.other_images {
+            output::print(format_args!(
+                "UNUSED  {}: not known as a golden image of this suite, so it is kept",
+                image.display()
+            ))?;
         }
         output::print(format_args!("{summary} in {:.2} s", summary.time.as_secs_f64()))?;
         if let Some(folder) = &self.report {
             output::print(format_args!("report: {}", folder.join("index.html").display()))?;
         }
-        if summary.failures().any(|result| !matches!(result.outcome, Outcome::Broken(_))) {
+        if summary.failures().any(|result| result.outcome.is_change()) {
             let look = if self.report.is_some() { "" } else { "`--report DIR` shows the pictures; " };
-            output::note(format_args!("help: {look}if the new pictures are right, `--update` accepts them"));
+            output::note(format_args!("help: {look}each command above accepts one, and `--update` accepts them all"));
+        }
+        if self.prune && !summary.pruned && !summary.orphans.is_empty() {
+            output::note(
+                "note: nothing was deleted: --prune waits until every case passes and every scene has a golden image",
+            );
         }
         Ok(())
     }
@@ -137,13 +168,14 @@ fn holds(outer: &Path, inner: &Path) -> bool {
     matches!((outer.canonicalize(), inner.canonicalize()), (Ok(outer), Ok(inner)) if inner.starts_with(&outer))
 }
 
-fn to_json(summary: &Summary, pruned: bool) -> serde_json::Value {
-    let result = |CaseResult { name, scene, outcome, time, .. }: &CaseResult| {
+fn to_json(summary: &Summary) -> serde_json::Value {
+    let result = |CaseResult { name, scene, outcome, time, command, .. }: &CaseResult| {
         let mut result = json!({
             "name": name,
             "scene": scene.to_string_lossy(),
             "outcome": outcome.label(),
             "message": outcome.to_string(),
+            "command": command,
             "ms": time.as_secs_f64() * 1e3,
         });
         if let Outcome::Differs(difference) = outcome {
@@ -158,7 +190,8 @@ fn to_json(summary: &Summary, pruned: bool) -> serde_json::Value {
         "updated": summary.updated(),
         "results": summary.results.iter().map(result).collect::<Vec<_>>(),
         "orphans": summary.orphans.iter().map(|orphan| orphan.to_string_lossy()).collect::<Vec<_>>(),
-        "pruned": pruned,
+        "pruned": summary.pruned,
+        "other_images": summary.other_images.iter().map(|image| image.to_string_lossy()).collect::<Vec<_>>(),
         "seconds": summary.time.as_secs_f64(),
     })
 }

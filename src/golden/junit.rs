@@ -20,7 +20,7 @@ impl Summary {
     }
 }
 
-fn test_case(CaseResult { name, scene, outcome, time }: &CaseResult) -> TestCase {
+fn test_case(CaseResult { name, scene, outcome, time, command }: &CaseResult) -> TestCase {
     let mut status = TestCaseStatus::success();
     if outcome.is_failure() {
         let message = match outcome {
@@ -28,7 +28,8 @@ fn test_case(CaseResult { name, scene, outcome, time }: &CaseResult) -> TestCase
             _ => outcome.to_string(),
         };
         status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_type(outcome.label()).set_message(message).set_description(outcome.to_string());
+        let advice = command.as_ref().map_or(String::new(), |command| format!("\nto accept that: {command}"));
+        status.set_type(outcome.label()).set_message(message).set_description(format!("{outcome}{advice}"));
     }
     let mut case = TestCase::new(name, status);
     case.set_classname(scene.to_string_lossy().into_owned()).set_time(*time);

@@ -17,12 +17,20 @@
 
 mod difference;
 mod junit;
+mod layout;
+mod mark;
+mod orphans;
 mod outcome;
+mod pictures;
+mod reach;
 mod report;
+mod run;
 mod store;
 mod suite;
 
 pub use difference::Difference;
+pub use layout::{REFERENCES, SCENES};
 pub use outcome::{CaseResult, Outcome, Summary};
+pub use reach::Unseen;
 pub use store::Store;
 pub use suite::{Shard, Suite};

@@ -1,29 +1,21 @@
-//! The HTML report of a suite: one file, which holds its pictures and its viewer.
+//! The HTML report of a suite: one file, which holds its pictures and its scripts.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use image::{GrayImage, Luma, Rgb, RgbImage, RgbaImage};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::Outcome;
-use super::difference::change;
+use super::layout::natural_order;
+use super::outcome::{CaseResult, Outcome};
+use super::pictures::Pictures;
+use crate::error::Result;
+use crate::file;
 use crate::html::{self, Text};
-use crate::{ColorSpace, Pixels, Result, file};
 
 /// The most bytes of full-size pictures in a page, so that a browser can still open it.
 const PICTURE_BUDGET: u64 = 256 << 20;
-/// The longest side of the picture of a case that passed.
-const THUMBNAIL: u32 = 96;
-
-/// A case's pictures.
-#[derive(Clone, Copy)]
-pub(super) struct Pictures<'a> {
-    pub expected: Option<&'a Pixels>,
-    pub actual: &'a Pixels,
-    pub color_space: ColorSpace,
-}
 
 /// A report in the making. Pictures wait in a file, so memory does not grow with their number.
 pub(super) struct Report {
@@ -32,8 +24,7 @@ pub(super) struct Report {
 }
 
 struct Entry {
-    name: String,
-    outcome: Outcome,
+    result: CaseResult,
     /// Where its pictures' HTML lies in the spool.
     start: u64,
     len: u64,
@@ -42,147 +33,142 @@ struct Entry {
 impl Report {
     pub fn new(folder: &Path) -> Result<Self> {
         let path = folder.join("index.html");
-        let spool = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-        Ok(Self { spool: Mutex::new((spool.map_err(|cause| file::unwritten(&path, cause))?, Vec::new())), path })
+        Ok(Self { spool: Mutex::new((file::spool_for(&path)?, Vec::new())), path })
     }
 
-    pub fn add(&self, name: &str, outcome: &Outcome, pictures: Option<Pictures>) -> Result<()> {
+    pub fn add(&self, result: &CaseResult, pictures: Option<Pictures>) -> Result<()> {
         let html = match pictures {
             None => String::new(),
-            Some(pictures) if *outcome == Outcome::Passed => pictures.thumbnail()?,
+            Some(pictures) if result.outcome == Outcome::Passed => pictures.thumbnail()?,
             Some(pictures) => pictures.viewer()?,
         };
         let (spool, entries) = &mut *self.spool.lock().unwrap_or_else(PoisonError::into_inner);
         spool.write_all(html.as_bytes()).map_err(|cause| file::unwritten(&self.path, cause))?;
         let start = entries.last().map_or(0, |last| last.start + last.len);
-        entries.push(Entry { name: name.to_owned(), outcome: outcome.clone(), start, len: html.len() as u64 });
+        entries.push(Entry { result: result.clone(), start, len: html.len() as u64 });
         Ok(())
     }
 
-    /// Writes the page, and gives its path.
-    pub fn finish(self, counts: &str, orphans: &[PathBuf]) -> Result<PathBuf> {
+    /// Writes the page, and gives its path. `accept_all` is the command that accepts every change on it.
+    pub fn finish(self, counts: &str, accept_all: Option<&str>) -> Result<PathBuf> {
         let (spool, mut entries) = self.spool.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let rank = |entry: &Entry| (!entry.outcome.is_failure(), entry.outcome == Outcome::Passed);
-        entries.sort_by(|a, b| (rank(a), &a.name).cmp(&(rank(b), &b.name)));
+        let rank = |Entry { result, .. }: &Entry| (!result.outcome.is_failure(), result.outcome == Outcome::Passed);
+        entries.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| natural_order(&a.result.name, &b.result.name)));
         file::write_atomically(&self.path, |out| {
-            write_page(out, &spool, &entries, counts, orphans).map_err(|cause| file::unwritten(&self.path, cause))
+            Page { out, spool }.write(&entries, counts, accept_all).map_err(|cause| file::unwritten(&self.path, cause))
         })?;
         Ok(self.path)
     }
 }
 
-fn write_page(
-    out: &mut dyn Write,
-    mut spool: &File,
-    entries: &[Entry],
-    counts: &str,
-    orphans: &[PathBuf],
-) -> io::Result<()> {
-    let mut copy_pictures = |entry: &Entry, out: &mut dyn Write| {
-        spool.seek(SeekFrom::Start(entry.start))?;
-        io::copy(&mut spool.take(entry.len), out)
-    };
-    let tone = |failed| if failed { "bad" } else { "good" };
-    let (changed, passed) = entries.split_at(entries.partition_point(|entry| entry.outcome != Outcome::Passed));
+/// Whatever has a `data-search` attribute is hidden by cases.js unless that holds the words sought.
+struct Page<'a> {
+    out: &'a mut dyn Write,
+    spool: File,
+}
 
-    out.write_all(html::head(&format!("ablate test: {counts}"), include_str!("viewer.css")).as_bytes())?;
-    let failed = changed.iter().any(|entry| entry.outcome.is_failure());
-    writeln!(out, "<h1 class=\"{}\">{}</h1>", tone(failed), Text(counts))?;
-    if failed {
+impl Page<'_> {
+    fn write(&mut self, entries: &[Entry], counts: &str, accept_all: Option<&str>) -> io::Result<()> {
+        let (changed, passed) =
+            entries.split_at(entries.partition_point(|entry| entry.result.outcome != Outcome::Passed));
+        let failed = changed.iter().any(|entry| entry.result.outcome.is_failure());
+        self.out.write_all(html::head(&format!("ablate test: {counts}"), include_str!("viewer.css")).as_bytes())?;
+        writeln!(self.out, "<h1 class=\"{}\">{}</h1>", tone(failed), Text(counts))?;
         writeln!(
-            out,
-            "<p class=\"quiet\">If the new pictures are right, accept them with <code>ablate test --update</code>.</p>"
+            self.out,
+            "<nav><input type=\"search\" placeholder=\"Search ( / )\" aria-label=\"Search the cases\">\
+             <span class=\"group\"><button id=\"previous\" title=\"Key: k\">Previous</button>\
+             <button id=\"next\" title=\"Key: j\">Next</button></span><a id=\"place\" href=\"#top\" title=\"Back to the list\"></a></nav>"
         )?;
-    }
-    let mut budget = PICTURE_BUDGET;
-    for entry @ Entry { name, outcome, .. } in changed {
-        let tag = format!("<span class=\"tag {}\">{}</span>", tone(outcome.is_failure()), outcome.label());
-        writeln!(out, "<section class=\"case\"><h2>{tag}<span class=\"name\">{}</span></h2>", Text(name))?;
-        match outcome {
-            Outcome::Broken(error) => writeln!(out, "<pre>{}</pre>", Text(error))?,
-            _ => writeln!(out, "<p>{}</p>", Text(outcome))?,
+        self.list(changed, accept_all)?;
+        let mut budget = PICTURE_BUDGET;
+        for entry in changed {
+            let fits = entry.len <= budget;
+            budget -= if fits { entry.len } else { 0 };
+            self.case(entry, fits)?;
         }
-        if entry.len <= budget {
-            budget -= copy_pictures(entry, out)?;
+        self.gallery(passed)?;
+        for script in [include_str!("viewer.js"), include_str!("cases.js")] {
+            writeln!(self.out, "<script type=\"module\">\n{script}</script>")?;
+        }
+        writeln!(self.out, "</html>")
+    }
+
+    fn list(&mut self, changed: &[Entry], accept_all: Option<&str>) -> io::Result<()> {
+        if changed.len() < 2 {
+            return Ok(());
+        }
+        writeln!(self.out, "<section><ul class=\"list\">")?;
+        for Entry { result, .. } in changed {
+            let link = format!("<a href=\"#{}\">{}</a>", anchor(result), Text(&result.name));
+            writeln!(self.out, "<li {}>{}{link}</li>", searchable(result), tag(result))?;
+        }
+        writeln!(self.out, "</ul>")?;
+        if let Some(line) = accept_all {
+            writeln!(self.out, "<details><summary>Accept every new picture</summary>{}</details>", command(line))?;
+        }
+        writeln!(self.out, "</section>")
+    }
+
+    fn case(&mut self, entry @ Entry { result, .. }: &Entry, with_pictures: bool) -> io::Result<()> {
+        let (anchor, name) = (anchor(result), Text(&result.name));
+        writeln!(self.out, "<section class=\"case\" id=\"{anchor}\" tabindex=\"-1\" {}>", searchable(result))?;
+        writeln!(self.out, "<h2>{}<a class=\"name\" href=\"#{anchor}\">{name}</a></h2>", tag(result))?;
+        match &result.outcome {
+            Outcome::Broken(error) => writeln!(self.out, "<pre>{}</pre>", Text(error))?,
+            outcome => writeln!(self.out, "<p>{}</p>", Text(outcome))?,
+        }
+        result.command.iter().try_for_each(|line| writeln!(self.out, "{}", command(line)))?;
+        if with_pictures {
+            self.pictures(entry)?;
         } else {
             writeln!(
-                out,
-                "<p class=\"quiet\">The page is full. To see these pictures, run this scene with --filter.</p>"
+                self.out,
+                "<p class=\"quiet\">The page is full. To see these pictures, run this alone with --case.</p>"
             )?;
         }
-        writeln!(out, "</section>")?;
+        writeln!(self.out, "</section>")
     }
-    if !orphans.is_empty() {
-        writeln!(out, "<section><h2>Golden images with no scene</h2><pre>")?;
-        orphans.iter().try_for_each(|orphan| writeln!(out, "{}", Text(orphan.display())))?;
-        writeln!(out, "</pre></section>")?;
-    }
-    if !passed.is_empty() {
-        writeln!(out, "<section><h2>Unchanged</h2><div class=\"gallery\">")?;
+
+    fn gallery(&mut self, passed: &[Entry]) -> io::Result<()> {
+        if passed.is_empty() {
+            return Ok(());
+        }
+        writeln!(self.out, "<section><h2>Unchanged</h2><div class=\"gallery\">")?;
         for entry in passed {
-            write!(out, "<figure>")?;
-            copy_pictures(entry, out)?;
-            writeln!(out, "<figcaption class=\"name\">{}</figcaption></figure>", Text(&entry.name))?;
+            write!(self.out, "<figure {}>", searchable(&entry.result))?;
+            self.pictures(entry)?;
+            writeln!(self.out, "<figcaption class=\"name\">{}</figcaption></figure>", Text(&entry.result.name))?;
         }
-        writeln!(out, "</div></section>")?;
-    }
-    writeln!(out, "<script>\n{}</script>\n</html>", include_str!("viewer.js"))
-}
-
-impl Pictures<'_> {
-    fn thumbnail(&self) -> Result<String> {
-        let shown = self.actual.to_display(self.color_space);
-        let (width, height) = shown.dimensions();
-        let step = width.max(height).div_ceil(THUMBNAIL);
-        let small = image::imageops::thumbnail(&shown, width.div_ceil(step), height.div_ceil(step));
-        Ok(format!("<img alt=\"\" src=\"{}\">", html::picture(&color(&small))?))
+        writeln!(self.out, "</div></section>")
     }
 
-    /// The images that viewer.js works from. Colour and alpha are apart, since a browser multiplies
-    /// one by the other and so loses the values.
-    fn viewer(&self) -> Result<String> {
-        let mut images = Vec::new();
-        for (side, pixels) in
-            self.expected.map(|expected| ("expected", expected)).into_iter().chain([("actual", self.actual)])
-        {
-            let shown = pixels.to_display(self.color_space);
-            let (width, height) = shown.dimensions();
-            let alpha = GrayImage::from_fn(width, height, |x, y| Luma([shown[(x, y)][3]]));
-            images.extend([(side, "color", html::picture(&color(&shown))?), (side, "alpha", html::picture(&alpha)?)]);
-            if let Pixels::Float(floats) = pixels {
-                // A pixel's 16 bytes, as a block of 4 by 4: a row for each channel.
-                let byte =
-                    |x: u32, y: u32| Luma([floats[(x / 4, y / 4)][y as usize % 4].to_le_bytes()[x as usize % 4]]);
-                images.push((side, "floats", html::picture(&GrayImage::from_fn(width * 4, height * 4, byte))?));
-            }
-        }
-        let mut worst = String::new();
-        if let Some(expected) = self.expected.filter(|expected| expected.size() == self.actual.size()) {
-            for (part, layer) in ["color", "alpha"].into_iter().enumerate() {
-                images.push(("difference", layer, html::picture(&self.difference(expected, part))?));
-            }
-            worst.extend(super::Difference::between(expected, self.actual).map(|found| format!("{:?}", found.worst)));
-        }
-        let image = |(side, layer, url): &(&str, &str, String)| {
-            let hidden = if *layer == "color" { "" } else { " hidden" };
-            format!("<img alt=\"{side}\" data-layer=\"{layer}\"{hidden} src=\"{url}\">\n")
-        };
-        Ok(format!(
-            "<div class=\"viewer\" data-worst=\"{worst}\">\n{}</div>\n",
-            images.iter().map(image).collect::<String>()
-        ))
-    }
-
-    /// Changes in colour (`part` 0) or alpha (1), from yellow for the least to red, over a dim copy.
-    fn difference(&self, expected: &Pixels, part: usize) -> RgbImage {
-        let shown = self.actual.to_display(self.color_space);
-        RgbImage::from_fn(shown.width(), shown.height(), |x, y| match change(expected, self.actual, [x, y])[part] {
-            0.0 => Rgb([16 + shown[(x, y)][[1, 3][part]] / 5; 3]),
-            change => Rgb([255, (230.0 * (1.0 - change.min(1.0).sqrt())) as u8, 40]),
-        })
+    fn pictures(&mut self, entry: &Entry) -> io::Result<()> {
+        self.spool.seek(SeekFrom::Start(entry.start))?;
+        io::copy(&mut (&self.spool).take(entry.len), self.out).map(drop)
     }
 }
 
-fn color(image: &RgbaImage) -> RgbImage {
-    image::buffer::ConvertBuffer::convert(image)
+fn tone(failed: bool) -> &'static str {
+    if failed { "bad" } else { "good" }
+}
+
+fn tag(CaseResult { outcome, .. }: &CaseResult) -> String {
+    format!("<span class=\"tag {}\">{}</span>", tone(outcome.is_failure()), outcome.label())
+}
+
+/// It comes from the name, so that a link to a case holds from one run to the next.
+fn anchor(result: &CaseResult) -> String {
+    format!(
+        "case-{}",
+        utf8_percent_encode(&result.name, &const { NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.') })
+    )
+}
+
+fn searchable(result: &CaseResult) -> String {
+    format!("data-search=\"{} {}\"", Text(&result.name), result.outcome.label())
+}
+
+fn command(line: &str) -> String {
+    format!("<div class=\"command\"><code>{}</code><button>Copy</button></div>", Text(line))
 }

@@ -95,7 +95,7 @@ impl Pixels {
         }
     }
 
-    fn encode_exr(&self) -> Result<Vec<u8>> {
+    pub(crate) fn encode_exr(&self) -> Result<Vec<u8>> {
         let mut bytes = Cursor::new(Vec::new());
         let written = match self {
             Self::Rgba8(image) => {

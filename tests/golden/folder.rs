@@ -35,6 +35,12 @@ impl Folder {
             .collect()
     }
 
+    /// The paths of the files under `relative`.
+    #[cfg(feature = "cli")]
+    pub fn names(&self, relative: &str) -> Vec<String> {
+        self.snapshot(relative).keys().map(|path| path.to_string_lossy().replace('\\', "/")).collect()
+    }
+
     /// Runs the command here, and asserts its exit status.
     #[cfg(feature = "cli")]
     #[track_caller]
@@ -43,6 +49,15 @@ impl Folder {
         assert_eq!(run.status, Some(status), "{args}\n{}\n{}", run.stdout, run.stderr);
         run
     }
+}
+
+/// A suite whose golden images are up to date.
+#[cfg(feature = "cli")]
+pub fn suite(names: &[&str]) -> Folder {
+    let folder = Folder::new();
+    names.iter().for_each(|name| drop(folder.write(&format!("scenes/{name}"), square(RED))));
+    folder.ablate(0, "test --update");
+    folder
 }
 
 /// A 16x16 scene whose middle 8x8 pixels have this colour.

@@ -10,6 +10,10 @@ mod audit_command;
 mod bench_command;
 #[cfg(feature = "cli")]
 mod browser;
+#[cfg(feature = "cli")]
+mod false_passes;
+#[cfg(feature = "cli")]
+mod files;
 mod folder;
 mod kernel;
 mod materials;

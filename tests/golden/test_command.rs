@@ -4,15 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::folder::{BLUE, Folder, RED, square};
-
-/// A suite whose golden images are up to date.
-fn suite(names: &[&str]) -> Folder {
-    let folder = Folder::new();
-    names.iter().for_each(|name| drop(folder.write(&format!("scenes/{name}"), square(RED))));
-    folder.ablate(0, "test --update");
-    folder
-}
+use crate::folder::{BLUE, Folder, RED, square, suite};
 
 /// Each result as `NAME OUTCOME`.
 #[track_caller]
@@ -38,7 +30,7 @@ fn golden_images_change_only_with_update() {
     folder.write("scenes/a.toml", square(BLUE));
     let run = folder.ablate(1, "test");
     assert!(
-        run.stdout.starts_with("FAILED  a: 64 pixels differ, by up to 255/255 at (4, 4)\n1 passed, 1 failed"),
+        run.stdout.starts_with("FAILED  a: 64 pixels differ, by up to 255/255 at (4, 4)\n        ablate test --update --case a\n1 passed, 1 failed"),
         "{run:?}"
     );
     assert!(run.stderr.contains("passed  火 焰/B\n") && !run.stderr.contains(['\r', '\x1b']), "{run:?}");
@@ -52,6 +44,36 @@ fn golden_images_change_only_with_update() {
     assert_eq!(outcomes(&folder, 0, "--update"), ["a updated", "火 焰/B passed"]);
     let after = folder.snapshot("reference_images");
     assert_eq!(before.iter().zip(&after).map(|(old, new)| old == new).collect::<Vec<_>>(), [false, true]);
+}
+
+#[test]
+fn a_failures_own_command_accepts_it_and_no_other() {
+    let folder = Folder::new();
+    let write = |color| {
+        for name in ["fx-1", "fx-10", "fx-2"] {
+            folder.write(&format!("suite/{name}.toml"), square(color) + "test.times = [1, 10]");
+        }
+    };
+    write(RED);
+    let run = folder.ablate(0, "test suite --references goldens --update");
+    assert_eq!((run.stdout + &run.stderr).matches("fx-2@time=10").count(), 1);
+    write(BLUE);
+    let json = folder.ablate(1, "test suite --references goldens --json").json();
+    assert_eq!(json["results"][2]["name"], "fx-2@time=1");
+    let command = json["results"][0]["command"].as_str().unwrap();
+    assert_eq!(command, "ablate test suite --references goldens --update --case fx-1@time=1");
+    folder.ablate(0, command.strip_prefix("ablate ").unwrap());
+    let options = "suite --references goldens --case fx-1@time=1 --case fx-1@time=10 --case fx-10@time=1";
+    assert_eq!(outcomes(&folder, 1, options), ["fx-1@time=1 passed", "fx-1@time=10 differs", "fx-10@time=1 differs"]);
+}
+
+#[test]
+fn a_changed_format_is_named_and_its_golden_image_replaced() {
+    let folder = suite(&["a.toml"]);
+    folder.write("scenes/a.toml", square(RED) + "image.format = 'rgba16f'");
+    assert_eq!(outcomes(&folder, 1, ""), ["a reformatted"]);
+    assert_eq!(outcomes(&folder, 0, "--update"), ["a updated"]);
+    assert_eq!(folder.names("reference_images"), ["a.exr"]);
 }
 
 #[test]
@@ -81,13 +103,14 @@ fn golden_images_with_no_scene_are_listed_and_deleted_only_when_asked() {
     fs::remove_file(folder.path("scenes/old.toml")).unwrap();
     folder.write("scenes/b.toml", square(RED) + "test.times = [1]");
     folder.write("reference_images/notes.txt", "kept");
-    let orphans = |options: &str| folder.ablate(0, &format!("test --json {options}")).json()["orphans"].clone();
+    let orphans =
+        |status, options: &str| folder.ablate(status, &format!("test --json {options}")).json()["orphans"].clone();
     let [stale, old] = ["b.png", "old.png"].map(|name| std::path::Path::new("reference_images").join(name));
-    assert_eq!(orphans("--update"), json!([stale, old]));
-    assert_eq!(orphans("--filter a"), json!([old]));
-    assert_eq!(orphans("--shard 1/3"), json!([old]));
-    assert!(folder.ablate(0, "test").stdout.contains("old.png"));
-    assert_eq!(orphans("--prune"), json!([stale, old]));
+    assert_eq!(orphans(1, "--update"), json!([stale, old]));
+    assert_eq!(orphans(0, "--filter a"), json!([]));
+    assert_eq!(orphans(1, "--shard 1/3"), json!([old]));
+    assert!(folder.ablate(1, "test").stdout.contains("old.png"));
+    assert_eq!(orphans(0, "--prune"), json!([stale, old]));
     let left = folder.snapshot("reference_images");
     assert_eq!(left.keys().collect::<Vec<_>>(), ["a.png", "b@time=1.png", "notes.txt", "x@y.png"]);
     assert!(folder.ablate(2, "test --references scenes --prune").stderr.contains("textures"));
@@ -100,7 +123,9 @@ fn finding_no_scenes_is_an_error() {
     for (options, cause) in [
         ("empty", "no scenes"),
         ("absent", "no scenes"),
-        ("scenes/burn.toml", "--filter"),
+        ("reference_images/burn.png", "neither a scene"),
+        ("--case brun", "did you mean `burn`"),
+        ("--case burn@time=1", "first case is `burn`"),
         ("--filter brun", "did you mean `burn`"),
         ("--shard 0/2", "from 1 to N"),
         ("--shard 3/2", "from 1 to N"),
@@ -132,7 +157,7 @@ fn a_full_disk_leaves_golden_images_whole() {
     folder.write("scenes/a.toml", square(BLUE));
     let before = folder.snapshot("");
     // With this limit and the signal ignored, every write to a file fails as on a full disk.
-    for options in ["--update", "--report reference_images", "--junit reference_images/a.png"] {
+    for options in ["--update", "--report reference_images", "--junit junit.xml"] {
         let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" test {options}");
         let mut shell = std::process::Command::new("sh");
         let output =

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::timing::Timing;
 
+const MAX_BYTES: u64 = 256 << 20;
+
 #[derive(Serialize, Deserialize)]
 pub struct Baseline {
     simd: String,
@@ -25,8 +27,7 @@ impl Baseline {
         let refused = |why: String| {
             Error::new(format!("{}: {why}", path.display())).help("`--save-baseline FILE` makes a new baseline")
         };
-        let bytes = std::fs::read(path).map_err(|cause| refused(cause.to_string()))?;
-        let baseline: Self = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+        let baseline: Self = serde_json::from_str(&ablate::read_text(path, "a baseline", MAX_BYTES)?)
             .map_err(|cause| refused(format!("this is not a baseline: {cause}")))?;
         let Self { simd, threads, .. } = &baseline;
         if *simd != renderer.simd().to_string() || *threads != renderer.threads() {

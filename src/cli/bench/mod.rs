@@ -5,6 +5,7 @@ mod timing;
 
 use std::path::{Component, Path, PathBuf};
 
+use ablate::guard::{self, Output};
 use ablate::scene::{Assets, Options, Scene};
 use ablate::{Error, Result};
 use serde::Serialize;
@@ -30,7 +31,7 @@ pub struct Args {
     /// The time in seconds [default: the scene's]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = seconds)]
     time: Option<f32>,
-    /// Write the times to this file, for --baseline
+    /// Write the times to this file, for --baseline, unless a scene is too slow
     #[arg(long, value_name = "FILE")]
     save_baseline: Option<PathBuf>,
     /// Fail if a scene is slower than in this file
@@ -70,6 +71,7 @@ struct Results<'a> {
 
 pub fn run(args: Args) -> Result<Status> {
     let renderer = args.drawing.renderer()?;
+    args.save_baseline.iter().try_for_each(|path| guard::reserve(path, Output::Baseline))?;
     let names: Vec<_> = args.scenes.iter().map(|path| name(path)).collect();
     let baseline = args.baseline.as_deref().map(|path| Baseline::open(path, &renderer, &names)).transpose()?;
     let (options, assets) = (Options { time: args.time, ..args.changes.options() }, Assets::new());
@@ -102,8 +104,14 @@ pub fn run(args: Args) -> Result<Status> {
         rows.push(row);
     }
 
-    if let Some(path) = &args.save_baseline {
-        Baseline::new(&renderer, rows.iter().map(|row| (row.scene.clone(), row.timing))).save(path)?;
+    match &args.save_baseline {
+        // Saved, the slow times would pass the next run.
+        Some(path) if rows.iter().any(is_too_slow) => output::note(format_args!(
+            "note: {} was not written, as a scene is too slow; to accept these times, leave out --baseline",
+            path.display()
+        )),
+        Some(path) => Baseline::new(&renderer, rows.iter().map(|row| (row.scene.clone(), row.timing))).save(path)?,
+        None => {}
     }
     let results = Results {
         simd: renderer.simd().to_string(),

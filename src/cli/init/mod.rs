@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use ablate::golden::{Store, Suite};
+use ablate::golden::{REFERENCES, SCENES, Store, Suite};
 use ablate::{Error, Result};
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
-use crate::test::{REFERENCES, SCENES};
 
 const STARTERS: [(&str, &str); 3] = [
     ("Dissolve.shader", include_str!("../../../kernels/dissolve.shader")),
