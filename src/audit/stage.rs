@@ -7,7 +7,7 @@ use glam::{Mat3, Mat4, Vec3, Vec4};
 use super::sweep::Control;
 use super::{Audit, Example, Sweep, Value, roles};
 use crate::ir::{Input, Program};
-use crate::pipeline::{Binder, Call};
+use crate::pipeline::{Binder, Call, DrawnTextures};
 use crate::{
     Attribute, Camera, CullMode, Draw, Face, Frame, Material, Mesh, PassState, Projection, PropertyValue, Renderer,
     Result, Shader, Target, Texture, engine,
@@ -69,9 +69,9 @@ impl<'a> Stage<'a> {
     pub fn calls<T>(&self, control: f32, work: impl FnOnce(Vec<Call>) -> T) -> Result<T> {
         let mut frame = self.frame(control, Noise::Given, FULL)?;
         frame.draws.truncate(1);
-        let graph = engine::passes(&frame)?;
+        let (graph, drawn) = (engine::passes(&frame)?, DrawnTextures::default());
         let colored = graph.passes().iter().filter(|pass| pass.color.is_some());
-        let calls = colored.map(|pass| Binder::new(pass).calls()).collect::<Result<Vec<_>>>()?;
+        let calls = colored.map(|pass| Binder::new(pass, &drawn).calls()).collect::<Result<Vec<_>>>()?;
         Ok(work(calls.into_iter().flatten().filter(|call| call.object.is_some()).collect()))
     }
 

@@ -15,6 +15,7 @@ mod egl;
 mod glsl;
 mod objects;
 mod state;
+mod target;
 mod texture;
 mod upload;
 

@@ -1,4 +1,4 @@
-//! The driver's objects for one frame: programs, meshes and framebuffers.
+//! The driver's objects for one frame: programs and meshes.
 //!
 //! Each method needs the context current, which [`Objects::new`] sees to. The driver checks all
 //! handles and enums itself; what is left to us is that each slice is as long as it is told.
@@ -7,7 +7,6 @@ use glow::HasContext;
 
 use super::egl::Context;
 use super::glsl::Source;
-use crate::pipeline::Encoding;
 use crate::{Attribute, Error, Mesh, Result};
 
 pub(super) enum Object {
@@ -17,9 +16,11 @@ pub(super) enum Object {
     VertexArray(glow::VertexArray),
     Texture(glow::Texture),
     Sampler(glow::Sampler),
-    Renderbuffer(glow::Renderbuffer),
     Framebuffer(glow::Framebuffer),
 }
+
+/// A program, and the place of its uniforms if it reads any.
+pub(super) type Linked = (glow::Program, Option<glow::UniformLocation>);
 
 /// Makes objects, and deletes them when it is dropped.
 pub(super) struct Objects<'a> {
@@ -41,8 +42,7 @@ impl<'a> Objects<'a> {
         created.inspect(|&handle| self.made.push(kind(handle))).map_err(refused)
     }
 
-    /// The program, and the place of its uniforms if it reads any.
-    pub fn program(&mut self, source: &Source) -> Result<(glow::Program, Option<glow::UniformLocation>)> {
+    pub fn program(&mut self, source: &Source) -> Result<Linked> {
         let gl = self.gl;
         // SAFETY: the context is current.
         unsafe {
@@ -94,40 +94,6 @@ impl<'a> Objects<'a> {
             Ok(array)
         }
     }
-
-    /// A target with float depth and stencil. `samples` is 0 for one that is not multisampled.
-    pub fn framebuffer(
-        &mut self,
-        [width, height]: [u32; 2],
-        encoding: Encoding,
-        samples: i32,
-    ) -> Result<glow::Framebuffer> {
-        let color = match encoding {
-            Encoding::Unorm8 => glow::RGBA8,
-            Encoding::Srgb8 => glow::SRGB8_ALPHA8,
-            Encoding::Half => glow::RGBA16F,
-            Encoding::Float => glow::RGBA32F,
-            Encoding::R11g11b10 => glow::R11F_G11F_B10F,
-        };
-        let gl = self.gl;
-        // SAFETY: the context is current.
-        unsafe {
-            let handle = self.keep(gl.create_framebuffer(), Object::Framebuffer)?;
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(handle));
-            for (attachment, format) in
-                [(glow::COLOR_ATTACHMENT0, color), (glow::DEPTH_STENCIL_ATTACHMENT, glow::DEPTH32F_STENCIL8)]
-            {
-                let buffer = Some(self.keep(gl.create_renderbuffer(), Object::Renderbuffer)?);
-                gl.bind_renderbuffer(glow::RENDERBUFFER, buffer);
-                gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, samples, format, width as i32, height as i32);
-                gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, attachment, glow::RENDERBUFFER, buffer);
-            }
-            match gl.check_framebuffer_status(glow::FRAMEBUFFER) {
-                glow::FRAMEBUFFER_COMPLETE => Ok(handle),
-                _ => Err(refused(format!("it has no {width}x{height} target of this format"))),
-            }
-        }
-    }
 }
 
 impl Drop for Objects<'_> {
@@ -143,7 +109,6 @@ impl Drop for Objects<'_> {
                     Object::VertexArray(handle) => gl.delete_vertex_array(handle),
                     Object::Texture(handle) => gl.delete_texture(handle),
                     Object::Sampler(handle) => gl.delete_sampler(handle),
-                    Object::Renderbuffer(handle) => gl.delete_renderbuffer(handle),
                     Object::Framebuffer(handle) => gl.delete_framebuffer(handle),
                 }
             }

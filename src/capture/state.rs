@@ -9,20 +9,34 @@ use crate::{BlendFactor, BlendOp, CompareFunction, CullMode, Rect, RenderState, 
 pub(super) struct State {
     pub render: RenderState,
     pub mirrored: bool,
+    pub viewport: Rect,
     pub scissor: Rect,
 }
 
 impl State {
+    /// A state in which clears and copies reach all of a target.
+    pub fn whole(size: [u32; 2]) -> Self {
+        Self {
+            render: RenderState::default(),
+            mirrored: false,
+            viewport: Rect::whole(size),
+            scissor: Rect::whole(size),
+        }
+    }
+
     /// # Safety
     /// The context must be current.
     pub unsafe fn apply(&self, gl: &glow::Context) {
-        let Self { render: state, mirrored, scissor } = self;
+        let Self { render: state, mirrored, viewport, scissor } = self;
         let (color, alpha, stencil) = (state.blend_color, state.blend_alpha, state.stencil);
         let [r, g, b, a] = state.color_mask.channels();
-        let ([x, y], [width, height]) = (scissor.origin.map(|n| n as i32), scissor.size.map(|n| n as i32));
+        let numbers = |rect: &Rect| [rect.origin, rect.size].map(|pair| pair.map(|n| n as i32));
         // SAFETY: the context is current, and these calls take plain numbers.
         unsafe {
             let switch = |feature, on| if on { gl.enable(feature) } else { gl.disable(feature) };
+            let [[x, y], [width, height]] = numbers(viewport);
+            gl.viewport(x, y, width, height);
+            let [[x, y], [width, height]] = numbers(scissor);
             gl.scissor(x, y, width, height);
             // OpenGL's y runs up, and the picture is upside down.
             gl.front_face(if *mirrored { glow::CW } else { glow::CCW });

@@ -1,28 +1,40 @@
-//! A frame as a list of OpenGL draw calls.
+//! A frame as lists of OpenGL draw calls.
 
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::sync::Arc;
 
 use glow::{HasContext, PixelPackData};
+use image::imageops::flip_vertical_in_place;
 use image::{Rgba32FImage, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use super::egl::Context;
 use super::glsl;
-use super::objects::{Objects, refused};
+use super::objects::{Linked, Objects, refused};
 use super::state::State;
+use super::target::{PassTarget, Targets};
+use crate::engine::{self, Frame};
 use crate::ir::Kind;
-use crate::pipeline::{Binder, Encoding};
-use crate::{Frame, Pixels, Rect, RenderState, Renderer, Result, Samples, Target, engine};
+use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, Mesh};
+use crate::texture::{Sampler, Texture, TextureSettings};
+use crate::{Attribute, Pixels, Renderer, Result};
 
 /// A frame that the driver holds, ready to draw.
 pub struct Upload<'a> {
     objects: Objects<'a>,
-    target: Target,
-    viewport: Rect,
-    /// The framebuffer that is drawn into, and the one that is read: the same with one sample.
-    framebuffers: [glow::Framebuffer; 2],
+    passes: Vec<PassCalls>,
+    /// The picture, with one sample.
+    picture: Option<glow::Framebuffer>,
+    size: [u32; 2],
+    is_bytes: bool,
+    is_flipped: bool,
+}
+
+struct PassCalls {
+    target: PassTarget,
+    size: [u32; 2],
+    clear_color: [f32; 4],
     calls: Vec<DrawCall>,
 }
 
@@ -55,117 +67,127 @@ fn check(context: &Context) -> Result<()> {
     }
 }
 
+/// The objects that calls share.
+#[derive(Default)]
+struct Shared {
+    programs: FxHashMap<u64, (Linked, Vec<Attribute>)>,
+    meshes: FxHashMap<(*const Mesh, Vec<Attribute>), glow::VertexArray>,
+    /// By whether they are decoded from sRGB, too.
+    textures: FxHashMap<(*const Texture, bool), glow::Texture>,
+    samplers: FxHashMap<Sampler, glow::Sampler>,
+}
+
+impl DrawCall {
+    fn new(
+        call: Call,
+        objects: &mut Objects,
+        Shared { programs, meshes, textures, samplers }: &mut Shared,
+    ) -> Result<Self> {
+        let ((program, location), attributes) = once(programs, call.program.id, || {
+            let source = glsl::write(call.program);
+            Ok((objects.program(&source)?, source.attributes))
+        })?;
+        let mesh = &call.draw.mesh;
+        let units = call.textures.iter().map(|bound| {
+            let texture = once(textures, (Arc::as_ptr(&bound.texture), bound.srgb), || objects.texture(bound))?;
+            Ok((texture, once(samplers, bound.sampler, || objects.sampler(bound.sampler))?))
+        });
+        let (textures, mut uniforms) = (units.collect::<Result<_>>()?, call.uniforms);
+        uniforms.resize(uniforms.len().next_multiple_of(4), 0.0);
+        let first = call.draw.submesh.map_or(0, |index| mesh.submeshes()[index].start);
+        Ok(Self {
+            state: State { render: call.state, mirrored: call.mirrored, viewport: call.viewport, scissor: call.bounds },
+            program,
+            location,
+            uniforms,
+            textures,
+            mesh: once(meshes, (Arc::as_ptr(mesh), attributes.clone()), || objects.mesh(mesh, &attributes))?,
+            triangles: first..first + call.triangles.len(),
+        })
+    }
+
+    /// Draws it, and sets only what differs from the `last` call.
+    ///
+    /// # Safety
+    /// The context must be current, and the call's objects alive.
+    unsafe fn draw(&self, gl: &glow::Context, last: Option<&Self>) {
+        // SAFETY: as the caller promises. The call's triangles are among its mesh's.
+        unsafe {
+            if last.is_none_or(|last| last.state != self.state) {
+                self.state.apply(gl);
+            }
+            if last.is_none_or(|last| {
+                (last.program, last.mesh, &last.textures) != (self.program, self.mesh, &self.textures)
+            }) {
+                gl.use_program(Some(self.program));
+                gl.bind_vertex_array(Some(self.mesh));
+                for (unit, &(texture, sampler)) in (0..).zip(&self.textures) {
+                    gl.bind_texture_unit(unit, Some(texture));
+                    gl.bind_sampler(unit, Some(sampler));
+                }
+            }
+            gl.uniform_4_f32_slice(self.location.as_ref(), &self.uniforms);
+            let (count, offset) = (3 * self.triangles.len() as i32, 12 * self.triangles.start as i32);
+            gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_INT, offset);
+        }
+    }
+}
+
 impl<'a> Upload<'a> {
     pub(super) fn new(context: &'a Context, frame: &Frame) -> Result<Self> {
         let graph = engine::passes(frame)?;
-        let (bound, target) = (Binder::new(graph.only_pass()?.0).calls()?, frame.target);
+        let steps = graph.schedule();
+        // Each result of a pass is bound as a texture of one texel, by whose address the driver's own is found.
+        let stand_ins = steps.iter().flat_map(|step| &step.textures).map(|&id| {
+            let settings = TextureSettings { sampler: id.sampler, mipmaps: false, srgb: false };
+            Ok((id, Arc::new(Texture::new(RgbaImage::new(1, 1), settings)?)))
+        });
+        let stand_ins = stand_ins.collect::<Result<DrawnTextures>>()?;
+        let bound = steps.iter().map(|step| Binder::new(step.pass, &stand_ins).calls()).collect::<Result<Vec<_>>>()?;
         // A driver cannot report a loop that never ends, but the renderer can.
-        let mut stages = bound.iter().flat_map(|call| [&call.program.vertex, &call.program.fragment]);
+        let mut stages = bound.iter().flatten().flat_map(|call| [&call.program.vertex, &call.program.fragment]);
         if stages.any(|stage| stage.nodes.iter().any(|node| node.kind == Kind::While)) {
             Renderer::new().render(frame)?;
         }
         // Nothing from here on may wait on rayon, which could run work with another context on this thread.
         let mut objects = Objects::new(context)?;
-        let (mut programs, mut meshes, mut textures, mut samplers) = Default::default();
-        let mut calls = Vec::with_capacity(bound.len());
-        for call in bound {
-            let ((program, location), attributes) = once(&mut programs, call.program.id, || {
-                let source = glsl::write(call.program);
-                Ok((objects.program(&source)?, source.attributes))
-            })?;
-            let mesh = &call.draw.mesh;
-            let units = call.textures.iter().map(|bound| {
-                let texture =
-                    once(&mut textures, (Arc::as_ptr(&bound.texture), bound.srgb), || objects.texture(bound))?;
-                Ok((texture, once(&mut samplers, bound.sampler, || objects.sampler(bound.sampler))?))
-            });
-            let (textures, mut uniforms) = (units.collect::<Result<_>>()?, call.uniforms);
-            uniforms.resize(uniforms.len().next_multiple_of(4), 0.0);
-            let first = call.draw.submesh.map_or(0, |index| mesh.submeshes()[index].start);
-            calls.push(DrawCall {
-                state: State { render: call.state, mirrored: call.mirrored, scissor: call.bounds },
-                program,
-                location,
-                uniforms,
-                textures,
-                mesh: once(&mut meshes, (Arc::as_ptr(mesh), attributes.clone()), || objects.mesh(mesh, &attributes))?,
-                triangles: first..first + call.triangles.len(),
-            });
+        let (mut shared, mut targets, mut passes) = (Shared::default(), Targets::default(), Vec::new());
+        for (step, calls) in steps.iter().zip(bound) {
+            let calls = calls.into_iter().map(|call| DrawCall::new(call, &mut objects, &mut shared));
+            let (calls, target) = (calls.collect::<Result<_>>()?, targets.add(&mut objects, step)?);
+            let results = step.textures.iter().map(|id| ((Arc::as_ptr(&stand_ins[id]), false), targets.textures[id]));
+            shared.textures.extend(results);
+            let clear_color = step.pass.clear_color().unwrap_or_default().to_array();
+            passes.push(PassCalls { target, size: step.pass.size, clear_color, calls });
         }
-        let resolved = objects.framebuffer(target.size, Encoding::of(&target), 0)?;
-        let drawn = match target.samples {
-            Samples::One => resolved,
-            Samples::Four => objects.framebuffer(target.size, Encoding::of(&target), 4)?,
-        };
         // Drawing from a buffer that the driver could not fill would read outside it.
         check(context)?;
-        Ok(Self { objects, target, viewport: frame.viewport_rect(), framebuffers: [drawn, resolved], calls })
+        let (last, picture) = (graph.last(), targets.picture);
+        let is_bytes = last.encoding().is_some_and(Encoding::is_bytes);
+        Ok(Self { objects, passes, picture, size: last.size, is_bytes, is_flipped: last.flipped })
     }
 
-    /// Clears, draws and resolves, and waits until the driver has finished.
+    /// Clears, draws and resolves every pass, and waits until the driver has finished.
     pub fn draw(&self) -> Result<()> {
-        let (gl, [drawn, resolved]) = (self.objects.context.current()?, self.framebuffers.map(Some));
-        let whole = State {
-            render: RenderState::default(),
-            mirrored: false,
-            scissor: Rect { origin: [0, 0], size: self.target.size },
-        };
-        let [[x, y], [across, down], [width, height]] =
-            [self.viewport.origin, self.viewport.size, self.target.size].map(|pair| pair.map(|n| n as i32));
-        let [r, g, b, a] = self.target.color_space.decode(self.target.background).to_array();
-        // SAFETY: the context is current, its objects live as long as `self`, and each call's
-        // triangles are among its mesh's.
+        let gl = self.objects.context.current()?;
+        // SAFETY: the context is current, and its objects live as long as `self`.
         unsafe {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, drawn);
             gl.enable(glow::FRAMEBUFFER_SRGB);
             gl.enable(glow::SCISSOR_TEST);
             gl.disable(glow::DITHER);
-            gl.viewport(x, y, across, down);
-            whole.apply(gl);
-            gl.stencil_mask(255);
-            gl.clear_color(r, g, b, a);
-            gl.clear_depth_f32(0.0);
-            gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
-            let mut last: Option<&DrawCall> = None;
-            for call in &self.calls {
-                if last.is_none_or(|last| last.state != call.state) {
-                    call.state.apply(gl);
+            for &PassCalls { ref target, size, clear_color: [r, g, b, a], ref calls } in &self.passes {
+                State::whole(size).apply(gl);
+                gl.stencil_mask(255);
+                target.before.iter().for_each(|blit| blit.run(gl));
+                gl.bind_framebuffer(glow::FRAMEBUFFER, Some(target.framebuffer));
+                gl.clear_color(r, g, b, a);
+                gl.clear_depth_f32(0.0);
+                gl.clear(target.cleared);
+                for (index, call) in calls.iter().enumerate() {
+                    call.draw(gl, calls[..index].last());
                 }
-                if last.is_none_or(|last| {
-                    (last.program, last.mesh, &last.textures) != (call.program, call.mesh, &call.textures)
-                }) {
-                    gl.use_program(Some(call.program));
-                    gl.bind_vertex_array(Some(call.mesh));
-                    for (unit, &(texture, sampler)) in (0..).zip(&call.textures) {
-                        gl.bind_texture_unit(unit, Some(texture));
-                        gl.bind_sampler(unit, Some(sampler));
-                    }
-                }
-                gl.uniform_4_f32_slice(call.location.as_ref(), &call.uniforms);
-                gl.draw_elements(
-                    glow::TRIANGLES,
-                    3 * call.triangles.len() as i32,
-                    glow::UNSIGNED_INT,
-                    12 * call.triangles.start as i32,
-                );
-                last = Some(call);
-            }
-            if drawn != resolved {
-                whole.apply(gl);
-                gl.blit_named_framebuffer(
-                    drawn,
-                    resolved,
-                    0,
-                    0,
-                    width,
-                    height,
-                    0,
-                    0,
-                    width,
-                    height,
-                    glow::COLOR_BUFFER_BIT,
-                    glow::NEAREST,
-                );
+                State::whole(size).apply(gl);
+                target.after.iter().for_each(|blit| blit.run(gl));
             }
             gl.finish();
         }
@@ -174,20 +196,22 @@ impl<'a> Upload<'a> {
 
     /// What was last drawn.
     pub fn read(&self) -> Result<Pixels> {
-        let (gl, [width, height]) = (self.objects.context.current()?, self.target.size);
-        let mut pixels = match Encoding::of(&self.target).is_bytes() {
+        let (gl, [width, height]) = (self.objects.context.current()?, self.size);
+        let mut pixels = match self.is_bytes {
             true => Pixels::Rgba8(RgbaImage::new(width, height)),
             false => Pixels::Float(Rgba32FImage::new(width, height)),
         };
-        let (ty, bytes): (_, &mut [u8]) = match &mut pixels {
-            Pixels::Rgba8(image) => (glow::UNSIGNED_BYTE, image),
-            Pixels::Float(image) => (glow::FLOAT, bytemuck::cast_slice_mut(image)),
-        };
+        let (ty, bytes) = (if self.is_bytes { glow::UNSIGNED_BYTE } else { glow::FLOAT }, pixels.bytes_mut());
         // SAFETY: the context is current, and `bytes` holds the whole image in this format.
         unsafe {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffers[1]));
+            gl.bind_framebuffer(glow::FRAMEBUFFER, self.picture);
             gl.disable(glow::FRAMEBUFFER_SRGB);
             gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, ty, PixelPackData::Slice(Some(bytes)));
+        }
+        match &mut pixels {
+            Pixels::Rgba8(image) if self.is_flipped => flip_vertical_in_place(image),
+            Pixels::Float(image) if self.is_flipped => flip_vertical_in_place(image),
+            _ => {}
         }
         check(self.objects.context).map(|()| pixels)
     }

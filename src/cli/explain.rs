@@ -54,7 +54,8 @@ fn fragment(fragment: &FragmentRecord) -> Value {
         _ => Value::Null,
     };
     json!({
-        "draw": fragment.draw,
+        "pass": fragment.pass,
+        "draw": (fragment.draw != usize::MAX).then_some(fragment.draw),
         "object": fragment.object,
         "triangle": fragment.triangle,
         "face": if fragment.face == Face::Front { "front" } else { "back" },

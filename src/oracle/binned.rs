@@ -1,5 +1,7 @@
 //! A frame with its vertices shaded and its triangles sorted into tiles.
 
+use std::sync::LazyLock;
+
 use glam::{DVec2, Vec3};
 use rayon::prelude::*;
 
@@ -11,7 +13,7 @@ use super::target::Storage;
 use super::tile::Tile;
 use super::vertex::{Prepared, prepare};
 use super::{Allowed, Profile};
-use crate::pipeline::{Binder, Call, Encoding, RenderGraph};
+use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, RenderGraph};
 use crate::{Error, Format, Frame, Rect, Result, Target};
 
 /// The side of a tile, in pixels.
@@ -50,11 +52,20 @@ pub(super) struct Finding {
 
 /// The calls of a frame that the oracle can judge. Any other is refused.
 pub(super) fn calls<'a>(graph: &'a RenderGraph) -> Result<Vec<Call<'a>>> {
-    let (pass, encoding, _) = graph.only_pass()?;
-    if encoding == Encoding::R11g11b10 {
-        return Err(Error::unsupported("judging an R11G11B10 target"));
+    static NONE: LazyLock<DrawnTextures> = LazyLock::new(DrawnTextures::default);
+    let refuse = |what: &str| Err(Error::unsupported(format!("judging {what}")));
+    let pass = match &graph.schedule()[..] {
+        [only] => only.pass,
+        steps => {
+            let labels: Vec<_> = steps.iter().map(|step| &*step.pass.label).collect();
+            return refuse(&format!("a frame of several render passes ({})", labels.join(", ")));
+        }
+    };
+    match pass.encoding() {
+        _ if pass.flipped => refuse("a frame that is drawn into a texture"),
+        Some(Encoding::R11g11b10) => refuse("an R11G11B10 target"),
+        _ => Binder::new(pass, &NONE).calls(),
     }
-    Binder::new(pass).calls()
 }
 
 impl<'a> Binned<'a> {

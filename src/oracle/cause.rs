@@ -31,6 +31,8 @@ pub enum Cause {
     Edge(String),
     /// Rounding has added up over the layers that were blended, the last being this object.
     Blending(String),
+    /// The oracle cannot judge such a frame, as this message says. Only [`super::explain`] goes on regardless.
+    Refused(String),
 }
 
 impl fmt::Display for Cause {
@@ -40,6 +42,7 @@ impl fmt::Display for Cause {
             Self::DepthTie(object) => write!(f, "{object} fights for depth with what was drawn before it"),
             Self::Edge(object) => write!(f, "an edge of {object} is too close to call"),
             Self::Blending(object) => write!(f, "rounding adds up over the layers blended up to {object}"),
+            Self::Refused(message) => f.write_str(message),
         }
     }
 }

@@ -8,10 +8,13 @@ use super::cause::object_name;
 use super::report::joined;
 use super::{Allowed, Cause, Profile};
 use crate::ir::{Input, Kind, Value};
-use crate::math::Float;
-use crate::pipeline::Encoding;
-use crate::raster::reference::{self, Event};
-use crate::{Blend, ColorMask, Error, Face, Frame, Pixels, Rect, Result, engine};
+use crate::math::{Float, Scalar};
+use crate::pipeline::{DrawnTextures, Encoding, RenderGraph, RenderPass, Step};
+use crate::raster::Rasterizer;
+use crate::raster::merge::Stored;
+use crate::raster::reference::{self, Event, Reference};
+use crate::simd::Simd;
+use crate::{Blend, ColorMask, Error, ErrorKind, Face, Frame, Rect, Result, engine};
 
 /// What became of a fragment at a sample.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +80,8 @@ pub struct TextureRead {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FragmentRecord {
+    /// The render pass that it is drawn in.
+    pub pass: String,
     /// The index of its draw in the frame; `usize::MAX` for what the engine adds, such as the sky.
     pub draw: usize,
     /// That draw's name, with its shader's.
@@ -109,11 +114,11 @@ pub struct FragmentRecord {
 pub struct Explanation {
     /// The pixel's column and row, from the top left.
     pub position: [u32; 2],
-    /// Its fragments, in the order of drawing.
+    /// Its fragments, in the order of drawing, in each render pass that covers the picture.
     pub fragments: Vec<FragmentRecord>,
     /// What the renderer leaves there.
     pub color: [f32; 4],
-    /// What a correct GPU may: a value in any one of these.
+    /// What a correct GPU may: a value in any one of these. Empty for a frame that the oracle cannot judge.
     pub allowed: Vec<Allowed>,
     /// Why the pixel is undecided, if it is.
     pub cause: Option<Cause>,
@@ -130,36 +135,59 @@ pub struct Explanation {
 /// # Ok::<(), ablate::Error>(())
 /// ```
 pub fn explain(frame: &Frame, position @ [x, y]: [u32; 2], profile: &Profile) -> Result<Explanation> {
-    let graph = engine::passes(frame)?;
-    let (calls, [width, height]) = (binned::calls(&graph)?, frame.target.size);
+    let (graph, [width, height]) = (engine::passes(frame)?, frame.target.size);
     if x >= width || y >= height {
         return Err(Error::new(format!("the pixel ({x}, {y}) is outside the {width}x{height} image"))
             .help("columns and rows count from 0"));
     }
-    let (encoding, mut fragments) = (Encoding::of(&frame.target), Vec::new());
-    let (drawn, found) = rayon::join(
-        || {
-            reference::draw(&graph, Rect { origin: position, size: [1, 1] }, &mut |event| {
-                fragments.push(record(event, encoding))
-            })
-        },
-        || Binned::new(frame, &calls, profile)?.follow(position),
-    );
-    let (color, found) = match drawn?.color {
-        Pixels::Rgba8(image) => (image[(0, 0)].0.map(f32::from), found?),
-        Pixels::Float(image) => (image[(0, 0)].0, found?),
+    let judge = |calls: Vec<_>| Binned::new(frame, &calls, profile)?.follow(position);
+    let (drawn, found) = rayon::join(|| history(&graph, position), || binned::calls(&graph).and_then(judge));
+    let (fragments, color) = drawn?;
+    let (allowed, cause) = match found {
+        Ok(found) => (found.allowed, found.cause),
+        Err(refusal) if refusal.kind() == ErrorKind::Unsupported => {
+            (Vec::new(), Some(Cause::Refused(refusal.message().to_owned())))
+        }
+        Err(error) => return Err(error),
     };
-    Ok(Explanation { position, fragments, color, allowed: found.allowed, cause: found.cause })
+    Ok(Explanation { position, fragments, color, allowed, cause })
 }
 
-fn record(event: &Event, encoding: Encoding) -> FragmentRecord {
+/// The fragments at a pixel, and its colour.
+///
+/// The reference rasterizer draws that pixel alone. What it reads of earlier passes comes from the tiled one.
+fn history(graph: &RenderGraph, position: [u32; 2]) -> Result<(Vec<FragmentRecord>, [f32; 4])> {
+    let (mut reference, mut fragments, mut color) = (Reference::default(), Vec::new(), [0.0; 4]);
+    let follow = |step: &Step, textures: &DrawnTextures| {
+        // Depth alone counts if a pass draws on over it. Otherwise it may be a shadow map of the picture's size.
+        if step.pass.size == graph.last().size && (step.pass.color.is_some() || !step.continued.is_empty()) {
+            let region = Rect { origin: position, size: [1, 1] };
+            let samples =
+                reference.draw(step, textures, region, &mut |event| fragments.push(record(event, step.pass)))?;
+            color = shown(reference::resolve(&samples, step.pass), step.pass);
+        }
+        Ok(())
+    };
+    Rasterizer::new(Simd::best()).follow(graph, follow)?;
+    Ok((fragments, color))
+}
+
+/// A stored colour as [`Allowed`] has it: in 8-bit codes, or in floats.
+fn shown(color: Stored<Scalar>, pass: &RenderPass) -> [f32; 4] {
+    match pass.encoding().is_some_and(Encoding::is_bytes) {
+        true => color[0].get().to_le_bytes().map(f32::from),
+        false => color.map(|word| word.asfloat().get()),
+    }
+}
+
+fn record(event: &Event, pass: &RenderPass) -> FragmentRecord {
     let (state, program) = (&event.call.state, event.call.program);
     let fate = |fate| match fate {
         reference::Fate::Culled => Fate::Culled,
         reference::Fate::Discarded(at) => Fate::Discarded { file: program.file(at), line: at.line },
         reference::Fate::FailedStencil => Fate::FailedStencil,
         reference::Fate::FailedDepth => Fate::FailedDepth,
-        reference::Fate::Written if state.color_mask == ColorMask::NONE => Fate::Masked,
+        reference::Fate::Written if state.color_mask == ColorMask::NONE || pass.color.is_none() => Fate::Masked,
         reference::Fate::Written if [state.blend_color, state.blend_alpha] == [Blend::OFF; 2] => Fate::Written,
         reference::Fate::Written => Fate::Blended,
     };
@@ -180,6 +208,7 @@ fn record(event: &Event, encoding: Encoding) -> FragmentRecord {
     }
     let has_output = is_shaded && !matches!(fates[first], Some(Fate::Discarded { .. }));
     FragmentRecord {
+        pass: pass.label.to_string(),
         draw: event.call.object.unwrap_or(usize::MAX),
         object: object_name(event.call),
         triangle: event.triangle,
@@ -189,10 +218,7 @@ fn record(event: &Event, encoding: Encoding) -> FragmentRecord {
         reads,
         output: has_output.then(|| [0, 1, 2, 3].map(|n| float(program.fragment.outputs[n]))),
         fates,
-        color_after: match encoding.is_bytes() {
-            true => after.color[0].get().to_le_bytes().map(f32::from),
-            false => after.color.map(|word| word.asfloat().get()),
-        },
+        color_after: shown(after.color, pass),
         depth_after: after.depth,
         stencil_after: after.stencil,
     }
@@ -202,10 +228,17 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ([x, y], count) = (self.position, self.fragments.len());
         writeln!(f, "pixel ({x}, {y}): {count} fragment{}", if count == 1 { "" } else { "s" })?;
-        for (n, fragment) in (1..).zip(&self.fragments) {
-            writeln!(f, "\n{n}. {fragment}")?;
+        let has_passes = self.fragments.iter().any(|fragment| fragment.pass != self.fragments[0].pass);
+        for (n, fragment) in self.fragments.iter().enumerate() {
+            if has_passes && (n == 0 || self.fragments[n - 1].pass != fragment.pass) {
+                writeln!(f, "\npass: {}", fragment.pass)?;
+            }
+            writeln!(f, "\n{}. {fragment}", n + 1)?;
         }
-        write!(f, "\nrendered  ({})\nallowed   {}", joined(&self.color, ", "), joined(&self.allowed, "\n       or "))?;
+        write!(f, "\nrendered  ({})", joined(&self.color, ", "))?;
+        if !self.allowed.is_empty() {
+            write!(f, "\nallowed   {}", joined(&self.allowed, "\n       or "))?;
+        }
         self.cause.iter().try_for_each(|cause| write!(f, "\nundecided: {cause}"))
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::draw::mirrors;
 use super::graph::{DrawSettings, PassDraw, RenderPass};
 use super::texture::BoundTexture;
-use super::uniforms::{Numbers, Source, Value, texel_size, vector};
+use super::uniforms::{DrawnTextures, Numbers, PassTexture, Source, Value, texel_size, vector};
 use super::{ColorSpace, Draw, Material, PropertyValue, Rect, RenderState, Samples, StateField};
 use crate::ir::{Interpolation, Program};
 use crate::texture::Texture;
@@ -43,13 +43,15 @@ pub(crate) struct Call<'a> {
 /// Binds the draws of one render pass. Each thread has its own.
 pub(crate) struct Binder<'a> {
     pass: &'a RenderPass<'a>,
+    drawn: &'a DrawnTextures,
     /// For a program's id and an index of settings, its uniforms. So names are looked up once for many draws.
     found: FxHashMap<(u64, usize), Vec<Numbers<'a>>>,
 }
 
 impl<'a> Binder<'a> {
-    pub fn new(pass: &'a RenderPass<'a>) -> Self {
-        Self { pass, found: FxHashMap::default() }
+    /// A result of an earlier pass that `drawn` lacks reads as gray.
+    pub fn new(pass: &'a RenderPass<'a>, drawn: &'a DrawnTextures) -> Self {
+        Self { pass, drawn, found: FxHashMap::default() }
     }
 
     /// Every call of the pass, in the order of drawing.
@@ -85,7 +87,7 @@ impl<'a> Binder<'a> {
             start += usize::from(uniform.len);
         }
         let textures = pass.texture_sources.iter().enumerate().map(|(slot, [own, sampler])| {
-            let texture = |source| settings.texture(source, material);
+            let texture = |source| settings.texture(source, material, self.drawn);
             BoundTexture::new(program, slot, texture(own), || texture(sampler), color_space)
         });
         let bounds = draw.scissor.map_or(settings.viewport, |scissor| scissor.intersect(settings.viewport));
@@ -105,12 +107,6 @@ impl<'a> Binder<'a> {
 }
 
 impl RenderPass<'_> {
-    /// Where a rectangle of the upright picture lies in the target, or the other way round.
-    pub fn rasterized(&self, rect: Rect) -> Rect {
-        let top = if self.flipped { self.size[1].saturating_sub(rect.end()[1]) } else { rect.origin[1] };
-        Rect { origin: [rect.origin[0], top], ..rect }
-    }
-
     /// Whether `ZWrite` is on for one of its draws, without the cost of a whole [`Binder::call`].
     pub fn zwrite(&self, PassDraw { object, pass, settings }: &PassDraw) -> bool {
         let Draw { material, transform, .. } = object.draw();
@@ -145,19 +141,28 @@ impl DrawSettings {
         }
     }
 
-    fn texture(&self, source: &Source, material: &Material) -> Arc<Texture> {
-        let value = match source {
-            Source::Property(index) => Some(&material.values[*index]),
-            Source::Global(name) => match self.layers.iter().find_map(|layer| layer.get(name)) {
-                Some(Value::Given(value)) => Some(value),
-                _ => None,
-            },
+    fn global(&self, source: &Source) -> Option<&Value> {
+        let Source::Global(name) = source else { return None };
+        self.layers.iter().find_map(|layer| layer.get(name))
+    }
+
+    /// The result of an earlier pass, if that is what a texture's name stands for.
+    pub(super) fn drawn(&self, source: &Source) -> Option<PassTexture> {
+        if let Value::Drawn(texture) = self.global(source)? { Some(*texture) } else { None }
+    }
+
+    fn texture(&self, source: &Source, material: &Material, drawn: &DrawnTextures) -> Arc<Texture> {
+        let of_value = |value: &PropertyValue| match value {
+            PropertyValue::Texture(texture, _) => Some(texture.clone()),
             _ => None,
         };
-        match value {
-            Some(PropertyValue::Texture(texture, _)) => texture.clone(),
-            _ => Texture::default_for(""),
-        }
+        let texture = match (source, self.global(source)) {
+            (Source::Property(index), _) => of_value(&material.values[*index]),
+            (_, Some(Value::Given(value))) => of_value(value),
+            (_, Some(Value::Drawn(texture))) => drawn.get(texture).cloned(),
+            _ => None,
+        };
+        texture.unwrap_or_else(|| Texture::default_for(""))
     }
 }
 

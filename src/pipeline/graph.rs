@@ -12,8 +12,7 @@ use glam::Vec4;
 
 use super::uniforms::{Attachment, Layer, PassId, PassTexture, Value};
 use super::{ColorSpace, Draw, Encoding, Rect, Samples, Variant};
-use crate::texture::Sampler;
-use crate::{Error, Result};
+use crate::texture::{Dimension, Sampler};
 
 /// Render passes, in the order of drawing. The last one's colour is the picture.
 #[derive(Debug, Default)]
@@ -25,6 +24,13 @@ pub(crate) struct RenderGraph<'a> {
 
 impl<'a> RenderGraph<'a> {
     pub fn add(&mut self, pass: RenderPass<'a>) -> PassId {
+        for attachment in Attachment::BOTH {
+            let shape = |pass: &RenderPass| {
+                (pass.size, pass.samples, pass.flipped, pass.encoding().filter(|_| attachment == Attachment::Color))
+            };
+            let earlier = pass.continues(attachment).map(|from| shape(self.pass(from)));
+            assert!(earlier.is_none_or(|earlier| earlier == shape(&pass)), "`{}` continues another target", pass.label);
+        }
         self.passes.push(pass);
         PassId(self.passes.len() - 1)
     }
@@ -33,28 +39,24 @@ impl<'a> RenderGraph<'a> {
         &self.passes
     }
 
+    pub fn pass(&self, id: PassId) -> &RenderPass<'a> {
+        &self.passes[id.0]
+    }
+
     /// The pass that draws the picture.
     pub fn last(&self) -> &RenderPass<'a> {
         &self.passes[self.passes.len() - 1]
     }
 
-    /// The one pass of a plain frame, with its encoding and clear colour.
-    pub fn only_pass(&self) -> Result<(&RenderPass<'a>, Encoding, Vec4)> {
-        match &self.passes[..] {
-            [
-                pass @ RenderPass {
-                    color: Some(ColorTarget { encoding, load: Load::Clear(color) }),
-                    flipped: false,
-                    ..
-                },
-            ] => Ok((pass, *encoding, *color)),
-            _ => Err(Error::unsupported("a frame of several render passes")),
-        }
-    }
-
     /// What `pass` drew, for a [`Layer`] of later passes.
     pub fn texture(&self, pass: PassId, attachment: Attachment, sampler: Sampler) -> Value {
-        Value::Drawn(PassTexture { pass, attachment, size: self.passes[pass.0].size, sampler })
+        Value::Drawn(PassTexture { pass, attachment, size: self.pass(pass).size, dimension: Dimension::D2, sampler })
+    }
+
+    /// The same as a cube map. The target holds six square faces, from +X in the first rows that are rasterized.
+    #[allow(dead_code, reason = "for point lights")]
+    pub fn cube(&self, pass: PassId, attachment: Attachment, sampler: Sampler) -> Value {
+        Value::Drawn(PassTexture { pass, attachment, size: self.pass(pass).size, dimension: Dimension::Cube, sampler })
     }
 }
 
@@ -94,6 +96,35 @@ pub(crate) struct RenderPass<'a> {
     pub settings: Vec<DrawSettings>,
     /// In the order of drawing.
     pub draws: Vec<PassDraw<'a>>,
+}
+
+impl RenderPass<'_> {
+    /// How it stores colour, if it has any.
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.color.map(|color| color.encoding)
+    }
+
+    pub fn clear_color(&self) -> Option<Vec4> {
+        match self.color?.load {
+            Load::Clear(color) => Some(color),
+            Load::Continue(_) => None,
+        }
+    }
+
+    /// The earlier pass that an attachment continues from.
+    pub fn continues(&self, attachment: Attachment) -> Option<PassId> {
+        match (attachment, self.color, self.depth) {
+            (Attachment::Color, Some(ColorTarget { load: Load::Continue(from), .. }), _)
+            | (Attachment::Depth, _, Load::Continue(from)) => Some(from),
+            _ => None,
+        }
+    }
+
+    /// Where a rectangle of the upright picture lies in the target, or the other way round.
+    pub fn rasterized(&self, rect: Rect) -> Rect {
+        let top = if self.flipped { self.size[1].saturating_sub(rect.end()[1]) } else { rect.origin[1] };
+        Rect { origin: [rect.origin[0], top], ..rect }
+    }
 }
 
 /// What many draws of a pass have in common.

@@ -10,6 +10,7 @@ mod mesh;
 mod pass;
 mod property;
 mod render_pipeline;
+mod schedule;
 mod shader;
 mod state;
 mod target;
@@ -28,6 +29,7 @@ pub use pass::{Pass, PassKind, PassState};
 pub(crate) use pass::{Variant, Variants};
 pub use property::{Property, PropertyKind, PropertyValue};
 pub use render_pipeline::RenderPipeline;
+pub(crate) use schedule::Step;
 pub(crate) use shader::Compiled;
 pub use shader::{Queue, Shader};
 pub use state::{
@@ -37,4 +39,4 @@ pub use state::{
 pub(crate) use target::Encoding;
 pub use target::{ColorSpace, Format, Rect, Samples, Target};
 pub(crate) use texture::BoundTexture;
-pub(crate) use uniforms::{Attachment, Layer, PassId, Source, Value};
+pub(crate) use uniforms::{Attachment, DrawnTextures, Layer, PassId, PassTexture, Source, Value};

@@ -3,12 +3,13 @@
 #![allow(dead_code, reason = "the engine makes one pass so far")]
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use glam::{Mat4, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{Property, PropertyKind, PropertyValue};
-use crate::texture::Sampler;
+use crate::texture::{Dimension, Sampler, Texture};
 
 /// What a name in a shader refers to. Indices are those of the shader's properties.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +48,10 @@ pub(crate) enum Attachment {
     Depth,
 }
 
+impl Attachment {
+    pub const BOTH: [Self; 2] = [Self::Color, Self::Depth];
+}
+
 /// What an earlier pass drew, as a texture with no mips. Four samples give the average colour, and the first depth.
 ///
 /// As on Direct3D, v is 0 at the first row that is rasterized. So the result of a flipped pass is upright.
@@ -55,8 +60,12 @@ pub(crate) struct PassTexture {
     pub pass: PassId,
     pub attachment: Attachment,
     pub size: [u32; 2],
+    pub dimension: Dimension,
     pub sampler: Sampler,
 }
+
+/// The results of the passes so far.
+pub(crate) type DrawnTextures = FxHashMap<PassTexture, Arc<Texture>>;
 
 /// What the engine sets a name to. A texture also sets `NAME_ST` and `NAME_TexelSize`.
 #[derive(Clone, Debug)]

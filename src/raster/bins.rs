@@ -1,9 +1,9 @@
 //! Sorts triangles' records into tiles.
 
+use super::layout::TILE;
 use super::record::Header;
-use super::tile::TILE;
 use super::triangle::{Edge, pixel_centre};
-use super::unrolled;
+use super::unrolled::unrolled;
 
 /// For each tile, the records of the triangles that may touch it, in order.
 #[derive(Default)]

@@ -11,14 +11,16 @@
 use wide::{f32x4, u16x16};
 
 use super::clip::SUBPIXELS;
-use super::fragment::{lane_position, tag};
+use super::fragment::tag;
+use super::layout::{STAMP, STAMPS, TILE, lane_position};
 use super::record::Header;
-use super::tile::{STAMP, STAMPS, TILE, Workspace};
 use super::triangle::{Edge, offset_from, pixel_centre};
-use super::unrolled;
+use super::unrolled::unrolled;
 use crate::bits::Bits;
 use crate::ir::Location;
-use crate::simd::{Bindings, Isa, LANES, Lengths, Native, PLANE, Routine, Tag, prefetch, table};
+use crate::simd::{
+    Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, Routine, Scratch, Tag, Vector, prefetch, table,
+};
 
 const SIDE: i32 = STAMP as i32;
 /// Each lane's column and row in its stamp.
@@ -42,6 +44,15 @@ const SMALL: i32 = 9;
 /// The most triangles, and about the most stamps, that are listed at once.
 const TRIANGLES: usize = 32;
 const LISTED: usize = 256;
+
+/// The memory in which a tile is drawn.
+#[derive(Default)]
+pub(super) struct Workspace {
+    pub planes: Vec<Vector>,
+    pub batch: Batch,
+    pub scratch: Scratch,
+    listing: Listing,
+}
 
 /// The triangles of one span in one tile.
 pub(super) struct Work<'a> {
@@ -97,7 +108,7 @@ fn inside<I: Isa>(isa: I, starts: &[i32; 4], changes: &[I::Ints; 3]) -> u16 {
 }
 
 /// Stamps that wait to be tested. Its memory is kept from one span to the next.
-pub(super) struct Listing {
+struct Listing {
     triangles: [Placed; TRIANGLES],
     /// Each is an index of `triangles` in the high byte, and a stamp in the low one. There is room
     /// for four more rows of stamps.

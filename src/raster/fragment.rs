@@ -3,8 +3,9 @@
 use wide::f32x4;
 
 use super::clip::SUBPIXELS;
+use super::layout::{Buffers, lane_position};
 use super::lower::{Lowering, TextureKey, Word};
-use super::merge::{StencilValues, depth_passes, writes_depth, writes_stencil};
+use super::merge::{StencilValues, Stored, depth_passes, writes_depth, writes_stencil};
 use super::record;
 use crate::ir::{Input, Interpolation, Program};
 use crate::math::{Bool, Float, Int, Scalar};
@@ -13,11 +14,6 @@ use crate::simd::{Packing, Port, Routine, Tag};
 use crate::{
     Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, RenderState, Samples, Simd, StencilFace, StencilOp,
 };
-
-/// A stamp is 4x4 pixels: four quads, each of four lanes, both row by row.
-pub(super) const fn lane_position(lane: usize) -> [usize; 2] {
-    [(lane & 1) | (lane >> 1 & 2), (lane >> 1 & 1) | (lane >> 2 & 2)]
-}
 
 /// A stamp's tag: its triangle's record, its first pixel's offset from the triangle's anchor, and its coverage. Those 16
 /// bits for each sample are in the tag itself for one sample, and in further words for four.
@@ -32,51 +28,20 @@ pub(super) fn tag<const SAMPLES: usize>(
     (triangle.with(offset, coverage[0], place), (SAMPLES > 1).then(|| [word(0), word(1), word(2), word(3)]))
 }
 
-/// What a tile holds. Each sample has planes of its own: depth, stencil, then the words of its colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Buffers {
-    pub encoding: Encoding,
-    pub samples: Samples,
+fn load_color(lowering: &Lowering, buffers: Buffers, sample: usize) -> Stored<Word<'_>> {
+    std::array::from_fn(|word| match word < buffers.color_words() {
+        true => lowering.int(Port::Load(buffers.color(sample, word) as u16)),
+        false => 0.into(),
+    })
 }
 
-impl Buffers {
-    pub fn sample_count(self) -> usize {
-        self.samples.offsets().len()
-    }
-
-    pub fn depth(self, sample: usize) -> usize {
-        sample * (2 + self.encoding.words())
-    }
-
-    pub fn stencil(self, sample: usize) -> usize {
-        self.depth(sample) + 1
-    }
-
-    pub fn color(self, sample: usize, word: usize) -> usize {
-        self.depth(sample) + 2 + word
-    }
-
-    pub fn planes(self) -> usize {
-        self.depth(self.sample_count())
-    }
-
-    fn load_color(self, lowering: &Lowering, sample: usize) -> [Int<Word<'_>>; 4] {
-        std::array::from_fn(|word| {
-            if word < self.encoding.words() {
-                lowering.int(Port::Load(self.color(sample, word) as u16))
-            } else {
-                0.into()
-            }
-        })
-    }
-
-    /// The routine that leaves the average of four samples in the first.
-    pub fn resolve(self, simd: Simd) -> Routine {
-        let lowering = Lowering::new(Packing::Whole, 0);
-        let color = self.encoding.resolve([0, 1, 2, 3].map(|sample| self.load_color(&lowering, sample)));
-        (0..self.encoding.words()).for_each(|word| lowering.store(self.color(0, word), color[word].0));
-        lowering.finish(0, simd)
-    }
+/// The routine that leaves the average of four samples in the first.
+pub(super) fn resolve(encoding: Encoding, simd: Simd) -> Routine {
+    let (lowering, buffers) =
+        (Lowering::new(Packing::Whole, 0), Buffers { encoding: Some(encoding), samples: Samples::Four });
+    let color = encoding.resolve([0, 1, 2, 3].map(|sample| load_color(&lowering, buffers, sample)));
+    (0..encoding.words()).for_each(|word| lowering.store(buffers.color(0, word), color[word].0));
+    lowering.finish(0, simd)
 }
 
 /// The render state that shapes the routine. The rest is in its uniforms, or is used in setup.
@@ -105,7 +70,7 @@ impl FragmentState {
             writes_depth: writes_depth(state),
             faces,
             equations,
-            mask: state.color_mask,
+            mask: if buffers.encoding.is_some() { state.color_mask } else { ColorMask::NONE },
         }
     }
 
@@ -133,7 +98,7 @@ impl FragmentState {
                 && blend.src == BlendFactor::SrcAlpha
                 && [BlendFactor::One, BlendFactor::OneMinusSrcAlpha].contains(&blend.dst)
         };
-        self.buffers.encoding.is_bytes() && self.equations.iter().all(idle)
+        self.buffers.encoding.is_some_and(Encoding::is_bytes) && self.equations.iter().all(idle)
     }
 
     pub fn compile(&self, program: &Program, textures: &[TextureKey], packing: Packing, simd: Simd) -> Routine {
@@ -176,10 +141,10 @@ impl<'a> Fragments<'a> {
         for sample in samples {
             let reached = if early.len() == 1 { alive } else { early[sample] & alive };
             let passed = if late { self.test(sample, reached) } else { reached };
-            if state.mask != ColorMask::NONE {
-                let stored = state.buffers.load_color(lowering, sample);
-                let new = state.buffers.encoding.write(state.equations, state.mask, color, stored);
-                for word in 0..state.buffers.encoding.words() {
+            if let Some(encoding) = state.buffers.encoding.filter(|_| state.mask != ColorMask::NONE) {
+                let stored = load_color(lowering, state.buffers, sample);
+                let new = encoding.write(state.equations, state.mask, color, stored);
+                for word in 0..encoding.words() {
                     lowering.store(state.buffers.color(sample, word), passed.select(new[word], stored[word]).0);
                 }
             }

@@ -2,7 +2,8 @@
 
 use image::{GrayImage, ImageBuffer, Luma, Rgba32FImage, RgbaImage};
 
-use crate::pipeline::Encoding;
+use super::output::{Content, Output};
+use crate::pipeline::{Encoding, RenderPass, Step};
 
 /// A picture, top row first, with alpha as the target holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +37,13 @@ impl Pixels {
             Self::Float(image) => image.dimensions().into(),
         }
     }
+
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Rgba8(image) => image,
+            Self::Float(image) => bytemuck::cast_slice_mut(image),
+        }
+    }
 }
 
 /// Which buffers are read back beside the colour.
@@ -63,24 +71,18 @@ pub struct Framebuffer {
     pub stencil: Option<GrayImage>,
 }
 
-/// A framebuffer's memory, row after row. A buffer that is not read back is empty.
-pub(super) struct Rows<'a> {
-    /// Each pixel's stored words.
-    pub color: &'a mut [u8],
-    pub depth: &'a mut [f32],
-    pub stencil: &'a mut [u8],
-}
-
 impl Framebuffer {
-    /// Gives it this shape, keeping the memory that already fits. Its contents are left to be overwritten.
-    pub(super) fn prepare(&mut self, size: [u32; 2], encoding: Encoding, readback: Readback) -> Rows<'_> {
+    /// Gives it the shape of a frame's picture, keeping the memory that already fits. Its contents are left to be
+    /// overwritten.
+    pub(super) fn prepare(&mut self, picture: &RenderPass, readback: Readback) {
         fn resized<P: image::Pixel>(
             old: Option<ImageBuffer<P, Vec<P::Subpixel>>>,
             [width, height]: [u32; 2],
         ) -> ImageBuffer<P, Vec<P::Subpixel>> {
             old.filter(|old| old.dimensions() == (width, height)).unwrap_or_else(|| ImageBuffer::new(width, height))
         }
-        self.color = match (std::mem::take(&mut self.color), encoding.is_bytes()) {
+        let size = picture.size;
+        self.color = match (std::mem::take(&mut self.color), picture.encoding().is_some_and(Encoding::is_bytes)) {
             (Pixels::Rgba8(old), true) => Pixels::Rgba8(resized(Some(old), size)),
             (Pixels::Float(old), false) => Pixels::Float(resized(Some(old), size)),
             (_, true) => Pixels::Rgba8(resized(None, size)),
@@ -88,13 +90,20 @@ impl Framebuffer {
         };
         self.depth = readback.depth.then(|| resized(self.depth.take(), size));
         self.stencil = readback.stencil.then(|| resized(self.stencil.take(), size));
-        Rows {
-            color: match &mut self.color {
-                Pixels::Rgba8(image) => image,
-                Pixels::Float(image) => bytemuck::cast_slice_mut(image),
-            },
-            depth: self.depth.as_deref_mut().unwrap_or_default(),
-            stencil: self.stencil.as_deref_mut().unwrap_or_default(),
-        }
+    }
+
+    /// Those of its images that `step` fills. Their rows are listed so that they come out upright.
+    pub(super) fn outputs<'a>(&'a mut self, step: &'a Step) -> impl Iterator<Item = Output<'a>> {
+        let depth = self.depth.as_deref_mut().map(bytemuck::cast_slice_mut);
+        let images = [
+            (Content::Color, Some(self.color.bytes_mut()).filter(|_| step.is_picture)),
+            (Content::Depth, depth.filter(|_| step.is_depth_readback)),
+            (Content::Stencil, self.stencil.as_deref_mut().filter(|_| step.is_depth_readback)),
+        ];
+        images.into_iter().filter_map(|(content, bytes)| {
+            let bytes = bytes?;
+            let rows = bytes.chunks_mut(bytes.len() / step.pass.size[1] as usize);
+            Some(Output { content, rows: if step.pass.flipped { rows.rev().collect() } else { rows.collect() } })
+        })
     }
 }

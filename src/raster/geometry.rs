@@ -1,4 +1,4 @@
-//! The first half of a frame: calls are cut into jobs, and each job shades, sets up and bins its triangles.
+//! The first half of a pass: calls are cut into jobs, and each job shades, sets up and bins its triangles.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -10,13 +10,14 @@ use rayon::prelude::*;
 use super::bins::Bins;
 use super::cache::Cache;
 use super::clip::Viewport;
-use super::fragment::{self, Buffers, FragmentState};
+use super::fragment::{self, FragmentState};
+use super::layout::Buffers;
 use super::lower::TextureKey;
 use super::record::Records;
 use super::setup::{self, Output, Setup};
 use super::vertex::{self, RUN, Selection, VertexRoutine, Vertices};
 use crate::ir::{Interpolation, Program, endless_loop};
-use crate::pipeline::{Binder, Call, DRAWS_A_THREAD, PassDraw, RenderPass};
+use crate::pipeline::{Binder, Call, DRAWS_A_THREAD, DrawnTextures, Encoding, Load, PassDraw, RenderPass};
 use crate::simd::{Bindings, Packing, Routine};
 use crate::texture::Packed;
 use crate::{CompareFunction, Error, Rect, Result, Simd};
@@ -36,7 +37,7 @@ pub(super) struct Routines {
     vertex: Cache<(u64, Vec<TextureKey>), VertexRoutine>,
     setup: Cache<Vec<Interpolation>, Routine>,
     fragment: Cache<(u64, Vec<TextureKey>, FragmentState, Packing), Routine>,
-    pub resolve: Cache<Buffers, Routine>,
+    pub resolve: Cache<Encoding, Routine>,
 }
 
 /// Some of the triangles of one pass of one draw.
@@ -52,7 +53,10 @@ pub(super) fn jobs<'a>(pass: &'a RenderPass<'a>, threads: usize) -> (Vec<Piece<'
     let order = &pass.draws;
     let calls = || order.par_iter().with_min_len(DRAWS_A_THREAD);
     let counts: Vec<_> = calls().map(|draw| draw.object.draw().triangles().map_or(0, <[_]>::len)).collect();
-    let first_zwrite = calls().position_first(|draw| pass.zwrite(draw)).unwrap_or(order.len());
+    let first_zwrite = match pass.depth {
+        Load::Clear(()) => calls().position_first(|draw| pass.zwrite(draw)).unwrap_or(order.len()),
+        Load::Continue(_) => 0,
+    };
     // Enough jobs to even out the threads, and no more, since a tile's batch ends where a job does.
     let total: usize = counts.iter().map(|count| count + CALL_COST).sum();
     let size = (total / (4 * threads)).clamp(CHUNK, 24 * CHUNK);
@@ -78,7 +82,8 @@ pub(super) fn jobs<'a>(pass: &'a RenderPass<'a>, threads: usize) -> (Vec<Piece<'
 pub(super) struct Span {
     /// Its triangles' records end before this word.
     pub records_end: u32,
-    pub bounds: Rect,
+    /// The pixels that may change, unless all may.
+    pub scissor: Option<Rect>,
     pub uniforms: Range<usize>,
     /// An index into the job's `shadings`.
     pub shading: usize,
@@ -171,6 +176,7 @@ pub(super) struct Geometry<'a> {
 /// What every job of a pass needs.
 pub(super) struct Context<'a> {
     pub pass: &'a RenderPass<'a>,
+    pub textures: &'a DrawnTextures,
     pub buffers: Buffers,
     /// In columns and rows.
     pub tiles: [usize; 2],
@@ -185,7 +191,7 @@ impl Context<'_> {
         match (self.words.fetch_add(words, Ordering::Relaxed) + words) * 4 {
             ..=MAX_GEOMETRY_BYTES => Ok(()),
             _ => Err(Error::new(format!(
-                "the triangles in view take more than the {} GiB that a frame may",
+                "the triangles in view take more than the {} GiB that a pass may",
                 MAX_GEOMETRY_BYTES >> 30
             ))),
         }
@@ -210,7 +216,7 @@ impl<'a> Geometry<'a> {
         WORKSPACE.with_borrow_mut(|workspace| {
             workspace.bins.reset(context.tiles);
             let mut last: Option<Arc<Bound>> = None;
-            let mut binder = Binder::new(context.pass);
+            let mut binder = Binder::new(context.pass, context.textures);
             for piece in pieces {
                 let mut call = binder.call(piece.draw)?;
                 call.triangles = &call.triangles[piece.triangles.clone()];
@@ -287,7 +293,8 @@ impl<'a> Geometry<'a> {
         });
         let uniforms = self.lists.add_uniforms(&fragment::own_uniforms(&call.state), call, &shading.routine);
         let records_end = self.lists.records.words().len() as u32;
-        self.lists.spans.push(Span { records_end, bounds: call.bounds, uniforms, shading: self.shadings.len() });
+        let scissor = (call.bounds.size != context.pass.size).then_some(call.bounds);
+        self.lists.spans.push(Span { records_end, scissor, uniforms, shading: self.shadings.len() });
         self.shadings.push(shading);
     }
 }

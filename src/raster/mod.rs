@@ -1,8 +1,9 @@
-//! The rasterizers: the tiled one behind [`crate::Renderer`], and a plain one that it is tested against.
+//! The rasterizers: the tiled one, and a plain one that it is tested against. Both draw render passes.
 //!
 //! Both take their arithmetic from `clip`, `triangle`, `inputs` and `merge`. The tiled one has
-//! `lower` turn that into routines (`vertex`, `setup`, `fragment`), and runs a frame in two parallel halves:
-//! `geometry` fills `bins` with `record`s, then `tile` and `coverage` draw them.
+//! `lower` turn that into routines (`vertex`, `setup`, `fragment`), and runs a pass in two parallel halves:
+//! `geometry` fills `bins` with `record`s, then `tile` and `coverage` draw them. A finished tile goes to
+//! each `output`, such as the `framebuffer` or one of the `targets`, and is `saved` if a later pass continues from it.
 
 mod bins;
 mod cache;
@@ -12,27 +13,20 @@ mod fragment;
 mod framebuffer;
 mod geometry;
 mod inputs;
+mod layout;
 mod lower;
 pub(crate) mod merge;
+mod output;
 mod record;
 pub(crate) mod reference;
+mod saved;
 mod setup;
+mod targets;
 mod tile;
 mod tiled;
 pub(crate) mod triangle;
+mod unrolled;
 mod vertex;
 
 pub use framebuffer::{Framebuffer, Pixels, Readback};
 pub(crate) use tiled::Rasterizer;
-
-/// `array.map(|n| ...)`, written out. The compiler often leaves `map` as a call, which in the
-/// per-triangle code costs more than the work itself.
-macro_rules! unrolled {
-    ([$($index:expr),*], |$n:ident| $value:expr) => {
-        [$({
-            let $n = $index;
-            $value
-        }),*]
-    };
-}
-use unrolled;

@@ -4,15 +4,19 @@
 //! early tests or generated code. Tests hold the two to the same bytes.
 
 use arrayvec::ArrayVec;
+use rustc_hash::FxHashMap;
 
 use super::clip::{Clipped, SUBPIXELS, Viewport, fan};
+use super::framebuffer::{Framebuffer, Readback};
 use super::inputs::{derivative_lanes, read_texture};
+use super::layout::Buffers;
 use super::merge::{StencilValues, Stored, depth_passes, writes_depth};
+use super::output::{Content, Output};
+use super::targets::TextureTarget;
 use super::triangle::{Edge, Triangle, face, is_culled, offset_from, pixel_centre, signed_area};
-use super::{Framebuffer, Readback};
 use crate::ir::{Axis, Environment, Input, Interpolation, Location, endless_loop, interpret};
 use crate::math::{Bool, Float, Int, Scalar};
-use crate::pipeline::{Binder, Call, Encoding, RenderGraph};
+use crate::pipeline::{Attachment, Binder, Call, DrawnTextures, Encoding, PassId, RenderGraph, RenderPass, Step};
 use crate::{Face, Rect, Result};
 
 /// What became of a fragment at one sample.
@@ -54,42 +58,76 @@ pub(crate) struct Event<'a> {
 
 /// Draws a frame slowly and plainly, with depth and stencil: the same bytes as [`super::Rasterizer`].
 pub(crate) fn render(graph: &RenderGraph) -> Result<Framebuffer> {
-    draw(graph, Rect::whole(graph.last().size), &mut |_| {})
-}
-
-/// Draws the `region` of a frame, which must lie inside it, and shows `observe` every fragment.
-pub(crate) fn draw(graph: &RenderGraph, region: Rect, observe: &mut dyn FnMut(&Event)) -> Result<Framebuffer> {
-    let (pass, encoding, background) = graph.only_pass()?;
-    let (calls, offsets) = (Binder::new(pass).calls()?, pass.samples.offsets());
-    let clear = Sample { color: encoding.cleared(background), depth: 0.0, stencil: 0 };
-    let samples = vec![clear; region.size[0] as usize * region.size[1] as usize * offsets.len()];
-    let mut canvas = Canvas { region, encoding, offsets, samples, observe };
-    for call in &calls {
-        let viewport = Viewport::new(call.viewport);
-        let used = call.triangles.as_flattened();
-        let (Some(&first), Some(&last)) = (used.iter().min(), used.iter().max()) else { continue };
-        let vertices = (first..=last).map(|index| shade_vertex(call, index as usize)).collect::<Result<Vec<_>>>()?;
-        for (index, indices) in call.triangles.iter().enumerate() {
-            let vertices = indices.map(|index| vertices[(index - first) as usize].as_slice());
-            for piece in fan(&viewport.clip(vertices.map(|outputs| [0, 1, 2, 3].map(|n| outputs[n])))) {
-                canvas.fill(call, index, vertices, piece)?;
-            }
+    let (mut reference, mut textures) = (Reference::default(), DrawnTextures::default());
+    let mut framebuffer = Framebuffer::default();
+    framebuffer.prepare(graph.last(), Readback::ALL);
+    for step in &graph.schedule() {
+        let samples = reference.draw(step, &textures, Rect::whole(step.pass.size), &mut |_| {})?;
+        framebuffer.outputs(step).for_each(|output| copy(&samples, step.pass, output));
+        for &id in &step.textures {
+            let mut target = TextureTarget::new(id, step.pass, Vec::new())?;
+            copy(&samples, step.pass, target.output());
+            textures.extend([target.finish()]);
         }
     }
-    let mut framebuffer = Framebuffer::default();
-    let rows = framebuffer.prepare(region.size, encoding, Readback::ALL);
-    for (index, samples) in canvas.samples.chunks(offsets.len()).enumerate() {
-        let color = if let [a, b, c, d] = samples {
-            encoding.resolve([a, b, c, d].map(|sample| sample.color))
-        } else {
-            samples[0].color
-        };
-        let words = color.map(|word| word.0.0);
-        rows.color[index * 4 * encoding.words()..][..4 * encoding.words()]
-            .copy_from_slice(bytemuck::cast_slice(&words[..encoding.words()]));
-        (rows.depth[index], rows.stencil[index]) = (samples[0].depth, samples[0].stencil);
-    }
     Ok(framebuffer)
+}
+
+/// The colour of a pixel with these `samples`.
+pub(crate) fn resolve(samples: &[Sample], pass: &RenderPass) -> Stored<Scalar> {
+    match (pass.encoding(), samples) {
+        (Some(encoding), [a, b, c, d]) => encoding.resolve([a, b, c, d].map(|sample| sample.color)),
+        _ => samples[0].color,
+    }
+}
+
+/// Fills an image from all the `samples` of a pass.
+fn copy(samples: &[Sample], pass: &RenderPass, Output { content, rows }: Output) {
+    let bytes = content.bytes(Buffers::of(pass));
+    let pixels = rows.into_iter().flat_map(|row| row.chunks_mut(bytes));
+    for (pixel, samples) in pixels.zip(samples.chunks(pass.samples.offsets().len())) {
+        let color = || resolve(samples, pass).map(|word| word.0.0);
+        match content {
+            Content::Color => pixel.copy_from_slice(&bytemuck::bytes_of(&color())[..bytes]),
+            Content::Depth => pixel.copy_from_slice(&samples[0].depth.to_ne_bytes()),
+            Content::Stencil => pixel[0] = samples[0].stencil,
+        }
+    }
+}
+
+/// Draws one region of a frame's passes.
+#[derive(Default)]
+pub(crate) struct Reference {
+    /// What the passes left that later ones continue from.
+    left: FxHashMap<PassId, Vec<Sample>>,
+}
+
+impl Reference {
+    /// Draws a `region` of the upright picture, which must lie inside it, and shows `observe` every fragment.
+    /// It gives the region's samples, in the order in which rows are rasterized.
+    pub fn draw(
+        &mut self,
+        Step { id, pass, continued, .. }: &Step,
+        textures: &DrawnTextures,
+        region: Rect,
+        observe: &mut dyn FnMut(&Event),
+    ) -> Result<Vec<Sample>> {
+        let (encoding, offsets) = (pass.encoding(), pass.samples.offsets());
+        let clear = encoding.zip(pass.clear_color()).map_or([0.into(); 4], |(encoding, color)| encoding.cleared(color));
+        let [color, depth] = Attachment::BOTH.map(|attachment| self.left.get(&pass.continues(attachment)?));
+        let samples = (0..region.size[0] as usize * region.size[1] as usize * offsets.len()).map(|index| Sample {
+            color: color.map_or(clear, |left| left[index].color),
+            depth: depth.map_or(0.0, |left| left[index].depth),
+            stencil: depth.map_or(0, |left| left[index].stencil),
+        });
+        let mut canvas =
+            Canvas { region: pass.rasterized(region), encoding, offsets, samples: samples.collect(), observe };
+        Binder::new(pass, textures).calls()?.iter().try_for_each(|call| canvas.draw(call))?;
+        if !continued.is_empty() {
+            self.left.insert(*id, canvas.samples.clone());
+        }
+        Ok(canvas.samples)
+    }
 }
 
 /// The clip position and the varyings of a vertex.
@@ -108,13 +146,26 @@ pub(crate) fn shade_vertex(call: &Call, index: usize) -> Result<Vec<f32>> {
 
 struct Canvas<'a> {
     region: Rect,
-    encoding: Encoding,
+    encoding: Option<Encoding>,
     offsets: &'a [[i32; 2]],
     samples: Vec<Sample>,
     observe: &'a mut dyn FnMut(&Event),
 }
 
 impl Canvas<'_> {
+    fn draw(&mut self, call: &Call) -> Result<()> {
+        let (viewport, used) = (Viewport::new(call.viewport), call.triangles.as_flattened());
+        let (Some(&first), Some(&last)) = (used.iter().min(), used.iter().max()) else { return Ok(()) };
+        let vertices = (first..=last).map(|index| shade_vertex(call, index as usize)).collect::<Result<Vec<_>>>()?;
+        for (index, indices) in call.triangles.iter().enumerate() {
+            let vertices = indices.map(|index| vertices[(index - first) as usize].as_slice());
+            for piece in fan(&viewport.clip(vertices.map(|outputs| [0, 1, 2, 3].map(|n| outputs[n])))) {
+                self.fill(call, index, vertices, piece)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Draws one `piece` of the triangle with these `vertices`.
     fn fill(&mut self, call: &Call, index: usize, vertices: [&[f32]; 3], piece: [&Clipped; 3]) -> Result<()> {
         let (state, program, offsets) = (&call.state, call.program, self.offsets);
@@ -207,7 +258,7 @@ impl Canvas<'_> {
 
 fn merge(
     Call { state, .. }: &Call,
-    encoding: Encoding,
+    encoding: Option<Encoding>,
     face: Face,
     depth: Float<Scalar>,
     color: [Float<Scalar>; 4],
@@ -226,7 +277,9 @@ fn merge(
     if writes_depth(state) {
         sample.depth = depth.get();
     }
-    sample.color = encoding.write([state.blend_color, state.blend_alpha], state.color_mask, color, sample.color);
+    if let Some(encoding) = encoding {
+        sample.color = encoding.write([state.blend_color, state.blend_alpha], state.color_mask, color, sample.color);
+    }
     Fate::Written
 }
 

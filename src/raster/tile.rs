@@ -1,31 +1,24 @@
-//! The second half of a frame: each tile is cleared, drawn, resolved and copied out while it is in cache.
+//! The second half of a pass: each tile is loaded, drawn, saved, resolved and copied out while it is in cache.
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
-use glam::Vec4;
 use rayon::prelude::*;
 
-use super::coverage::{Fill, Listing, Work};
-use super::fragment::{Buffers, lane_position};
-use super::framebuffer::Rows;
+use super::coverage::{Fill, Work, Workspace};
+use super::fragment;
 use super::geometry::{Context, Geometry};
-use super::unrolled;
+use super::layout::{Buffers, TILE};
+use super::output::{Content, Output, Window, windows};
+use super::saved::{Part, Saved, SavedTile};
+use super::unrolled::unrolled;
+use crate::Result;
 use crate::ir::endless_loop;
+use crate::pipeline::{Attachment, Rect, Samples};
 use crate::simd::{
-    Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, PLANE_STRIDE, Packing, Routine, Scratch, Tag, Vector,
-    fill_rows, prefetch, prefetch_ends,
+    Bindings, Isa, LANES, Lengths, Native, PLANE, PLANE_STRIDE, Packing, Routine, Simd, Tag, Vector, prefetch,
+    prefetch_ends,
 };
-use crate::{Readback, Rect, Result, Samples, Simd};
-
-/// The side of a tile, in pixels. Its colour and depth take 32 KiB.
-pub(super) const TILE: usize = 64;
-/// The side of a stamp, which is one vector.
-pub(super) const STAMP: usize = 4;
-/// The side of a tile, in stamps.
-pub(super) const STAMPS: usize = TILE / STAMP;
-const _: () = assert!(STAMPS * STAMPS == PLANE);
 
 /// A job's triangles in one tile.
 #[derive(Clone, Copy)]
@@ -34,122 +27,108 @@ struct Bin<'a> {
     records: &'a [u32],
 }
 
-pub(super) struct Tiles<'a> {
-    size: [usize; 2],
+struct Tiles {
     buffers: Buffers,
-    clear_color: [u32; 4],
-    uses_stencil: bool,
+    /// Colour, then depth.
+    parts: [Part; 2],
     simd: Simd,
     resolve: Option<Arc<Routine>>,
-    /// For each tile, row by row, in draw order.
-    bins: Vec<Vec<Bin<'a>>>,
 }
 
-#[derive(Default)]
-pub(super) struct Workspace {
-    pub planes: Vec<Vector>,
-    pub batch: Batch,
-    pub scratch: Scratch,
-    pub listing: Listing,
+/// What belongs to one tile.
+struct Tile<'a, 'w> {
+    /// Its first pixel.
+    origin: [i32; 2],
+    /// In draw order.
+    bins: &'a [Bin<'a>],
+    saved: [&'a mut SavedTile; 2],
+    windows: Vec<&'a mut Window<'w>>,
 }
 
 thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
 }
 
-/// A tile's part of each row of a buffer.
-type Window<'a, T> = ArrayVec<&'a mut [T], TILE>;
-
-/// Cuts a row of tiles, with `width` elements to a row of pixels and `step` to a tile, into windows.
-fn windows<T>(band: &mut [T], width: usize, step: usize) -> Vec<Window<'_, T>> {
-    let mut windows: Vec<Window<T>> = Vec::new();
-    windows.resize_with(if band.is_empty() { 0 } else { width.div_ceil(step) }, Window::new);
-    for row in band.chunks_mut(width) {
-        windows.iter_mut().zip(row.chunks_mut(step)).for_each(|(window, part)| window.push(part));
+/// Draws the triangles of `jobs` over the `saved` colour and depth, and fills the `outputs`. The result replaces
+/// those of the two that are `continued`.
+pub(super) fn draw(
+    context: &Context,
+    jobs: &[Geometry],
+    [color, depth]: &mut [Saved; 2],
+    continued: &[Attachment],
+    outputs: &mut [Output],
+) -> Result<()> {
+    let (buffers, [columns, rows]) = (context.buffers, context.tiles);
+    let mut bins = vec![Vec::new(); columns * rows];
+    for job in jobs {
+        for (tile, range) in &job.lists.tiles {
+            bins[*tile as usize]
+                .push(Bin { job, records: &job.lists.binned[range.start as usize..range.end as usize] });
+        }
     }
-    windows
+    let is_output = |content| outputs.iter().any(|output| output.content == content);
+    let uses_stencil = is_output(Content::Stencil)
+        || jobs.iter().flat_map(|job| &job.shadings).any(|shading| shading.state.uses_stencil());
+    let part = |attachment, words, &Saved { clear, .. }: &Saved| Part {
+        buffers,
+        attachment,
+        words,
+        clear,
+        is_continued: continued.contains(&attachment),
+    };
+    let resolved = buffers.encoding.filter(|_| buffers.samples == Samples::Four && is_output(Content::Color));
+    let tiles = Tiles {
+        buffers,
+        parts: [
+            part(Attachment::Color, buffers.color_words(), color),
+            part(Attachment::Depth, 1 + usize::from(uses_stencil), depth),
+        ],
+        simd: context.simd,
+        resolve: resolved
+            .map(|encoding| context.routines.resolve.get(encoding, || fragment::resolve(encoding, context.simd))),
+    };
+
+    // For each row of tiles, its rows of each output.
+    let mut bands: Vec<Vec<_>> = (0..rows).map(|_| Vec::new()).collect();
+    for Output { content, rows } in outputs {
+        bands.iter_mut().zip(rows.chunks_mut(TILE)).for_each(|(band, rows)| band.push((*content, rows)));
+    }
+    let bands =
+        (bands, bins.par_chunks(columns), color.tiles.par_chunks_mut(columns), depth.tiles.par_chunks_mut(columns));
+    bands.into_par_iter().enumerate().with_max_len(1).try_for_each(|(row, (band, bins, color, depth))| {
+        let mut windows: Vec<_> = band.into_iter().map(|(content, rows)| windows(content, rows, buffers)).collect();
+        let mut by_tile: Vec<Vec<_>> = (0..columns).map(|_| Vec::new()).collect();
+        for windows in &mut windows {
+            by_tile.iter_mut().zip(windows).for_each(|(own, window)| own.push(window));
+        }
+        let row_of_tiles = (by_tile, bins, color, depth).into_par_iter().enumerate().with_max_len(1);
+        row_of_tiles.try_for_each(|(column, (windows, bins, color, depth))| {
+            let origin = [column, row].map(|index| (index * TILE) as i32);
+            let tile = Tile { origin, bins, saved: [color, depth], windows };
+            WORKSPACE.with_borrow_mut(|workspace| tiles.draw(tile, workspace))
+        })
+    })
 }
 
-impl<'a> Tiles<'a> {
-    pub fn new(background: Vec4, context: &Context, jobs: &'a [Geometry], readback: Readback) -> Self {
-        let buffers = context.buffers;
-        let mut bins = vec![Vec::new(); context.tiles[0] * context.tiles[1]];
-        for job in jobs {
-            for (tile, range) in &job.lists.tiles {
-                bins[*tile as usize]
-                    .push(Bin { job, records: &job.lists.binned[range.start as usize..range.end as usize] });
-            }
-        }
-        Self {
-            size: context.pass.size.map(|side| side as usize),
-            buffers,
-            clear_color: buffers.encoding.cleared(background).map(|word| word.0.0),
-            uses_stencil: readback.stencil
-                || jobs.iter().flat_map(|job| &job.shadings).any(|shading| shading.state.uses_stencil()),
-            resolve: (buffers.samples == Samples::Four)
-                .then(|| context.routines.resolve.get(buffers, || buffers.resolve(context.simd))),
-            simd: context.simd,
-            bins,
-        }
-    }
-
-    pub fn draw(&self, Rows { color, depth, stencil }: Rows) -> Result<()> {
-        let (width, pixel) = (self.size[0], 4 * self.buffers.encoding.words());
-        let (mut depth, mut stencil) = (depth.chunks_mut(width * TILE), stencil.chunks_mut(width * TILE));
-        let bands: Vec<_> = (color.chunks_mut(width * TILE * pixel))
-            .map(|color| (color, depth.next().unwrap_or_default(), stencil.next().unwrap_or_default()))
-            .collect();
-        let draw_band = |(row, ((color, depth, stencil), bins)): (usize, (_, &[Vec<Bin>]))| {
-            let (mut depth, mut stencil) = (windows(depth, width, TILE), windows(stencil, width, TILE));
-            let (mut depth, mut stencil) = (depth.iter_mut(), stencil.iter_mut());
-            let mut color = windows(color, width * pixel, TILE * pixel);
-            let tiles: Vec<_> = color.iter_mut().map(|color| (color, depth.next(), stencil.next())).collect();
-            tiles.into_par_iter().zip(bins).enumerate().with_max_len(1).try_for_each(
-                |(column, ((color, depth, stencil), bins))| {
-                    WORKSPACE.with_borrow_mut(|workspace| {
-                        self.draw_tile([column, row], bins, workspace, (color, depth, stencil))
-                    })
-                },
-            )
-        };
-        bands
-            .into_par_iter()
-            .zip(self.bins.par_chunks(width.div_ceil(TILE)))
-            .enumerate()
-            .with_max_len(1)
-            .try_for_each(draw_band)
-    }
-
-    fn draw_tile(
-        &self,
-        index: [usize; 2],
-        bins: &[Bin],
-        workspace: &mut Workspace,
-        (color, depth, stencil): (&mut Window<u8>, Option<&mut Window<f32>>, Option<&mut Window<u8>>),
-    ) -> Result<()> {
-        let (buffers, words) = (self.buffers, self.buffers.encoding.words());
-        if bins.is_empty() && depth.is_none() && stencil.is_none() {
-            let piece = bytemuck::cast(if words == 1 { [self.clear_color[0]; 4] } else { self.clear_color });
-            fill_rows(color, |_, _| piece);
+impl Tiles {
+    fn draw(&self, Tile { origin, bins, mut saved, mut windows }: Tile, workspace: &mut Workspace) -> Result<()> {
+        let Self { buffers, parts, .. } = self;
+        if bins.is_empty() && (windows.is_empty() || saved.iter().all(|saved| saved.is_empty())) {
+            windows.iter_mut().for_each(|window| window.clear(*buffers, parts[0].clear));
             return Ok(());
         }
-        prefetch_ends(color);
-        self.simd.run(Clear { tiles: self, planes: &mut workspace.planes });
-        bins.iter().try_for_each(|bin| self.draw_bin(bin, index.map(|index| (index * TILE) as i32), workspace))?;
+        windows.iter().for_each(|window| prefetch_ends(&window.rows));
+        let planes = &mut workspace.planes;
+        planes.resize(planes.len().max(buffers.planes() * PLANE_STRIDE), Vector::default());
+        self.simd.run(Load { parts, saved: &saved, planes });
+        bins.iter().try_for_each(|bin| self.draw_bin(bin, origin, workspace))?;
+        for (part, saved) in parts.iter().zip(&mut saved).filter(|(part, _)| part.is_continued && !bins.is_empty()) {
+            part.save(&workspace.planes, saved);
+        }
         if let Some(routine) = &self.resolve {
-            self.simd.run(Resolve { buffers, routine, workspace });
+            self.simd.run(Resolve { buffers: *buffers, routine, workspace });
         }
-
-        let plane = |plane: usize| &workspace.planes[plane * PLANE_STRIDE..].as_chunks::<PLANE>().0[0];
-        if words == 1 {
-            let plane = plane(buffers.color(0, 0));
-            fill_rows(color, |x, y| four_pixels(plane, x, y));
-        } else {
-            let planes = [0, 1, 2, 3].map(|word| plane(buffers.color(0, word)));
-            fill_rows(color, |x, y| bytemuck::cast(unrolled!([0, 1, 2, 3], |word| word_at(planes[word], x, y))));
-        }
-        depth.into_iter().for_each(|depth| copy(plane(buffers.depth(0)), depth, f32::from_bits));
-        stencil.into_iter().for_each(|stencil| copy(plane(buffers.stencil(0)), stencil, |word| word as u8));
+        windows.iter_mut().for_each(|window| window.copy(*buffers, &workspace.planes));
         Ok(())
     }
 
@@ -166,8 +145,7 @@ impl<'a> Tiles<'a> {
             let work = Work {
                 records: own,
                 tile,
-                scissor: (span.bounds.size != self.size.map(|side| side as u32)).then(|| {
-                    let Rect { origin, size } = span.bounds;
+                scissor: span.scissor.map(|Rect { origin, size }| {
                     [[0; 2], size.map(|side| side - 1)]
                         .map(|offset| [0, 1].map(|axis| (origin[axis] + offset[axis]) as i32 - tile[axis]))
                 }),
@@ -188,62 +166,19 @@ impl<'a> Tiles<'a> {
     }
 }
 
-/// The vector of a plane that holds a pixel of the image.
-#[inline(always)]
-fn stamp_index([x, y]: [usize; 2]) -> usize {
-    y % TILE / STAMP * STAMPS + x % TILE / STAMP
+struct Load<'a> {
+    parts: &'a [Part; 2],
+    saved: &'a [&'a mut SavedTile; 2],
+    planes: &'a mut [Vector],
 }
 
-/// The word of a plane at a pixel of the tile.
-#[inline(always)]
-fn word_at(plane: &[Vector], x: usize, y: usize) -> u32 {
-    const LANE_AT: [[usize; STAMP]; STAMP] = {
-        let (mut lanes, mut lane) = ([[0; STAMP]; STAMP], 0);
-        while lane < LANES {
-            lanes[lane_position(lane)[1]][lane_position(lane)[0]] = lane;
-            lane += 1;
-        }
-        lanes
-    };
-    plane[stamp_index([x, y])].0[LANE_AT[y % STAMP][x % STAMP]]
-}
-
-fn copy<T>(plane: &[Vector], window: &mut Window<T>, convert: impl Fn(u32) -> T) {
-    for (y, row) in window.iter_mut().enumerate() {
-        row.iter_mut().enumerate().for_each(|(x, value)| *value = convert(word_at(plane, x, y)));
-    }
-}
-
-/// The 8-bit colours of the `x`th four pixels of a tile's row.
-#[inline(always)]
-fn four_pixels(plane: &[Vector; PLANE], x: usize, y: usize) -> [u8; 16] {
-    // A row of a stamp is two pairs of lanes, one from each of two quads.
-    let pairs: &[u64; LANES / 2] = bytemuck::cast_ref(&plane[stamp_index([x * STAMP, y])]);
-    let first = (y & 1) | (y & 2) << 1;
-    bytemuck::cast([pairs[first], pairs[first + 2]])
-}
-
-struct Clear<'a> {
-    tiles: &'a Tiles<'a>,
-    planes: &'a mut Vec<Vector>,
-}
-
-impl Native for Clear<'_> {
+impl Native for Load<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self, _: I) {
-        let Tiles { buffers, uses_stencil, clear_color, .. } = *self.tiles;
-        self.planes.resize(self.planes.len().max(buffers.planes() * PLANE_STRIDE), Vector::default());
-        for sample in 0..buffers.sample_count() {
-            let colors = (0..buffers.encoding.words()).map(|word| (buffers.color(sample, word), clear_color[word]));
-            for (plane, word) in
-                colors.chain([(buffers.depth(sample), 0)]).chain(uses_stencil.then_some((buffers.stencil(sample), 0)))
-            {
-                for vector in &mut self.planes[plane * PLANE_STRIDE..][..PLANE] {
-                    *vector = Vector([word; LANES]);
-                }
-            }
+        for (part, saved) in self.parts.iter().zip(self.saved) {
+            part.load(saved, self.planes);
         }
     }
 }
@@ -264,7 +199,7 @@ impl Native for Resolve<'_> {
         let mut lengths = Lengths::default();
         for stamp in 0..PLANE {
             let mut differences = 0;
-            for word in 0..buffers.encoding.words() {
+            for word in 0..buffers.color_words() {
                 let [a, b, c, d] =
                     unrolled!([0, 1, 2, 3], |sample| &planes[buffers.color(sample, word) * PLANE_STRIDE + stamp].0);
                 for lane in 0..LANES {

@@ -1,39 +1,159 @@
-//! A frame from start to end: geometry jobs in parallel, then tiles in parallel.
+//! A frame from start to end. For each pass: geometry jobs in parallel, then tiles in parallel.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::fragment::Buffers;
+use super::framebuffer::{Framebuffer, Readback};
 use super::geometry::{self, Context, Geometry, Lists, Routines};
-use super::tile::{TILE, Tiles};
-use super::{Framebuffer, Readback};
-use crate::pipeline::RenderGraph;
-use crate::{Result, Simd};
+use super::layout::{Buffers, TILE};
+use super::output::Output;
+use super::saved::Saved;
+use super::targets::{Shape, TextureTarget, shape};
+use super::tile;
+use crate::Result;
+use crate::pipeline::{Attachment, DrawnTextures, PassId, RenderGraph, RenderPass, Step};
+use crate::simd::Simd;
 
 /// The tiled rasterizer. It keeps compiled code and empty buffers between frames, and may draw several at once.
 pub(crate) struct Rasterizer {
     pub simd: Simd,
     routines: Routines,
-    /// Emptied, from earlier frames.
-    spare: Mutex<Vec<Lists>>,
+    /// Emptied, from earlier passes.
+    lists: Mutex<Vec<Lists>>,
+    /// From earlier frames.
+    memory: Mutex<Vec<Memory>>,
+}
+
+/// The memory of one frame's targets. Fresh pages cost more than a simple pass over them does.
+#[derive(Default)]
+struct Memory {
+    /// For colour, and for depth.
+    saved: [Vec<Saved>; 2],
+    textures: Vec<(Shape, Vec<u8>)>,
+}
+
+impl Memory {
+    fn texture(&mut self, shape: Shape) -> Vec<u8> {
+        let found = self.textures.iter().rposition(|(known, _)| *known == shape);
+        found.map(|index| self.textures.swap_remove(index).1).unwrap_or_default()
+    }
+}
+
+/// What the passes so far have left for later ones.
+struct Results {
+    textures: DrawnTextures,
+    saved: FxHashMap<(PassId, Attachment), Saved>,
+    spare: Memory,
+}
+
+impl Results {
+    /// What an attachment of `step` starts as.
+    fn start(&mut self, step: &Step, attachment: Attachment) -> Saved {
+        let earlier = step.pass.continues(attachment).and_then(|from| match step.last_loads.contains(&attachment) {
+            true => self.saved.remove(&(from, attachment)),
+            false => self.saved.get(&(from, attachment)).cloned(),
+        });
+        earlier.unwrap_or_else(|| {
+            let is_kept = step.continued.contains(&attachment);
+            let mut saved = self.spare.saved[attachment as usize].pop_if(|_| is_kept).unwrap_or_default();
+            let color = step.pass.encoding().zip(step.pass.clear_color()).filter(|_| attachment == Attachment::Color);
+            let clear = color.map_or([0; 4], |(encoding, color)| encoding.cleared(color).map(|word| word.0.0));
+            saved.reset(tiles(step.pass).iter().product(), clear);
+            saved
+        })
+    }
+
+    /// Keeps what later passes need of `step`, and takes back the memory that they do not.
+    fn end(&mut self, graph: &RenderGraph, step: &Step, attachments: [Saved; 2]) {
+        for (attachment, saved) in Attachment::BOTH.into_iter().zip(attachments) {
+            if step.continued.contains(&attachment) {
+                self.saved.insert((step.id, attachment), saved);
+            } else if step.last_loads.contains(&attachment) && self.spare.saved[attachment as usize].len() < SPARES {
+                self.spare.saved[attachment as usize].push(saved);
+            }
+        }
+        for id in &step.last_reads {
+            let memory = self.textures.remove(id).and_then(Arc::into_inner).map(|texture| texture.into_memory());
+            self.spare.textures.extend(memory.map(|memory| (shape(graph.pass(id.pass), id.attachment), memory)));
+        }
+    }
+}
+
+/// How many saved attachments of a kind are kept for their memory.
+const SPARES: usize = 2;
+
+/// How many columns and rows of tiles a pass has.
+fn tiles(pass: &RenderPass) -> [usize; 2] {
+    pass.size.map(|side| (side as usize).div_ceil(TILE))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Rasterizer {
     /// This machine must be able to run `simd`.
     pub fn new(simd: Simd) -> Self {
-        Self { simd, routines: Routines::default(), spare: Mutex::default() }
+        Self { simd, routines: Routines::default(), lists: Mutex::default(), memory: Mutex::default() }
     }
 
     /// Draws on rayon's current thread pool, into `framebuffer`, whose memory is used again if it has the right size.
     pub fn draw(&self, graph: &RenderGraph, readback: Readback, framebuffer: &mut Framebuffer) -> Result<()> {
-        let (pass, encoding, background) = graph.only_pass()?;
+        framebuffer.prepare(graph.last(), readback);
+        self.run(graph, Some(framebuffer), |_, _| Ok(()))
+    }
+
+    /// Shows `observe` each pass with the textures that it reads. Only what those need is drawn.
+    pub fn follow(&self, graph: &RenderGraph, observe: impl FnMut(&Step, &DrawnTextures) -> Result<()>) -> Result<()> {
+        self.run(graph, None, observe)
+    }
+
+    fn run(
+        &self,
+        graph: &RenderGraph,
+        mut framebuffer: Option<&mut Framebuffer>,
+        mut observe: impl FnMut(&Step, &DrawnTextures) -> Result<()>,
+    ) -> Result<()> {
+        let (steps, mut spare) = (graph.schedule(), lock(&self.memory).pop().unwrap_or_default());
+        let shapes = || steps.iter().flat_map(|step| step.textures.iter().map(|id| shape(step.pass, id.attachment)));
+        spare.textures.retain(|(known, _)| shapes().any(|shape| shape == *known));
+        let mut results = Results { textures: DrawnTextures::default(), saved: FxHashMap::default(), spare };
+        for step in &steps {
+            observe(step, &results.textures)?;
+            let targets = step
+                .textures
+                .iter()
+                .map(|&id| TextureTarget::new(id, step.pass, results.spare.texture(shape(step.pass, id.attachment))));
+            let mut targets = targets.collect::<Result<Vec<_>>>()?;
+            let mut saved = Attachment::BOTH.map(|attachment| results.start(step, attachment));
+            let read_back = framebuffer.iter_mut().flat_map(|framebuffer| framebuffer.outputs(step));
+            let mut outputs: Vec<_> = read_back.chain(targets.iter_mut().map(TextureTarget::output)).collect();
+            if !outputs.is_empty() || !step.continued.is_empty() {
+                self.draw_pass(step, &results.textures, &mut saved, &mut outputs)?;
+            }
+            results.textures.extend(targets.into_iter().map(TextureTarget::finish));
+            results.end(graph, step, saved);
+        }
+        lock(&self.memory).push(results.spare);
+        Ok(())
+    }
+
+    fn draw_pass(
+        &self,
+        Step { pass, continued, .. }: &Step,
+        textures: &DrawnTextures,
+        saved: &mut [Saved; 2],
+        outputs: &mut [Output],
+    ) -> Result<()> {
         let context = Context {
             pass,
-            buffers: Buffers { encoding, samples: pass.samples },
-            tiles: pass.size.map(|side| (side as usize).div_ceil(TILE)),
+            textures,
+            buffers: Buffers::of(pass),
+            tiles: tiles(pass),
             routines: &self.routines,
             simd: self.simd,
             words: 0.into(),
@@ -43,7 +163,8 @@ impl Rasterizer {
         // first in draw order at any thread count.
         let failed = AtomicUsize::new(usize::MAX);
         let run = |(index, job): (usize, Range<usize>)| {
-            let lists = (index < failed.load(Ordering::Relaxed)).then(|| self.spare().pop().unwrap_or_default())?;
+            let lists =
+                (index < failed.load(Ordering::Relaxed)).then(|| lock(&self.lists).pop().unwrap_or_default())?;
             Some(
                 Geometry::new(&pieces[job], &context, lists)
                     .inspect_err(|_| _ = failed.fetch_min(index, Ordering::Relaxed)),
@@ -51,13 +172,8 @@ impl Rasterizer {
         };
         let jobs: Vec<_> = jobs.into_par_iter().enumerate().with_max_len(1).map(run).collect();
         let jobs = jobs.into_iter().flatten().collect::<Result<Vec<_>>>()?;
-        let rows = framebuffer.prepare(pass.size, context.buffers.encoding, readback);
-        Tiles::new(background, &context, &jobs, readback).draw(rows)?;
-        self.spare().extend(jobs.into_iter().map(|job| job.lists));
+        tile::draw(&context, &jobs, saved, continued, outputs)?;
+        lock(&self.lists).extend(jobs.into_iter().map(|job| job.lists));
         Ok(())
-    }
-
-    fn spare(&self) -> MutexGuard<'_, Vec<Lists>> {
-        self.spare.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

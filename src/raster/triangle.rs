@@ -1,7 +1,7 @@
 //! Triangle setup: facing, edge functions, and the planes that attributes are read from.
 
 use super::clip::{Corner, SUBPIXELS};
-use super::unrolled;
+use super::unrolled::unrolled;
 use crate::math::{Bool, Domain, Float, Int, Select};
 use crate::{CullMode, Face};
 

@@ -13,7 +13,6 @@ mod sampler;
 mod settings;
 mod srgb;
 mod store;
-#[allow(dead_code, reason = "for render passes")]
 mod target;
 
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
@@ -31,7 +30,6 @@ pub(crate) use sampler::sample;
 pub(crate) use settings::{BlockFormat, SamplerState, Uncertainty};
 pub use settings::{Dimension, Filter, Sampler, TextureSettings, Wrap};
 pub(crate) use store::Store;
-#[allow(unused_imports, reason = "for render passes")]
 pub(crate) use target::RenderTexture;
 
 use crate::limits::{MAX_PIXELS, check_size};
@@ -257,7 +255,6 @@ impl Texture {
     }
 
     /// Its memory, for a [`RenderTexture`] to use again; none if something still reads it.
-    #[allow(dead_code, reason = "for render passes")]
     pub(crate) fn into_memory(self) -> Vec<u8> {
         drop(self.variants);
         let store = self.latest.into_inner().unwrap_or_else(PoisonError::into_inner);
