@@ -92,18 +92,9 @@ impl Error {
 
     /// Suggests the candidate nearest to `name`, if one is near enough to be a slip.
     pub fn suggest<S: AsRef<str>>(self, name: &str, candidates: impl IntoIterator<Item = S>) -> Self {
-        let lower = name.to_lowercase();
-        let distance = |candidate: &S| strsim::osa_distance(&lower, &candidate.as_ref().to_lowercase());
-        let nearest = candidates
-            .into_iter()
-            .filter(|candidate| candidate.as_ref() != name)
-            .map(|candidate| (distance(&candidate), candidate))
-            .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())));
-        match nearest {
-            Some((distance, candidate)) if distance <= name.chars().count().div_ceil(3) => {
-                self.help(format!("did you mean `{}`?", candidate.as_ref()))
-            }
-            _ => self,
+        match nearest(name, candidates) {
+            Some(candidate) => self.help(format!("did you mean `{}`?", candidate.as_ref())),
+            None => self,
         }
     }
 
@@ -121,6 +112,17 @@ impl Error {
     pub fn location(&self) -> Option<(&Path, usize)> {
         self.0.excerpts.first().map(|excerpt| (excerpt.path.as_path(), excerpt.line))
     }
+}
+
+/// The candidate nearest to `name`, if one is near enough to be a slip.
+pub(crate) fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let lower = name.to_lowercase();
+    let distance = |candidate: &S| strsim::osa_distance(&lower, &candidate.as_ref().to_lowercase());
+    let others = candidates.into_iter().filter(|candidate| candidate.as_ref() != name);
+    let (distance, candidate) = others
+        .map(|candidate| (distance(&candidate), candidate))
+        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))?;
+    (distance <= name.chars().count().div_ceil(3)).then_some(candidate)
 }
 
 impl fmt::Display for Error {

@@ -40,6 +40,7 @@ mod limits;
 pub mod math;
 pub mod model;
 pub mod oracle;
+mod origin;
 pub mod picture;
 mod pipeline;
 mod raster;

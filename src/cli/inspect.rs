@@ -4,27 +4,31 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::path::PathBuf;
 
-use ablate::shader::{Declaration, Options, ShaderFile};
+use ablate::scene::{Assets, Options, shader_of};
+use ablate::shader::Declaration;
 use ablate::{
     ColorSpace, Error, Face, LightMode, Pass, PassKind, PassState, PropertyKind, PropertyValue, Result, StateField,
 };
 use serde::Serialize;
 
 use crate::output::{self, Status};
+use crate::scene_args::ProjectArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .shader file
+    /// A .shader or .mat file
     file: PathBuf,
     /// A folder in which to seek includes
     #[arg(short = 'I', long = "include", value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
-    /// A keyword to turn on [default: those that the properties' defaults turn on]
+    /// A keyword to turn on [default: the material's, or those that the properties' defaults turn on]
     #[arg(short, long = "keyword", value_name = "NAME")]
     keywords: Vec<String>,
-    /// Compile for linear colour space
-    #[arg(long)]
+    /// Short for --color-space linear
+    #[arg(long, conflicts_with = "color_space")]
     linear: bool,
+    #[command(flatten)]
+    project: ProjectArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -76,14 +80,16 @@ fn as_object<S: serde::Serializer>(pairs: &[(&str, String)], serializer: S) -> R
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let file = ShaderFile::open(&args.file)?;
-    let declared = file.keywords(&args.include_dirs)?;
+    let color_space = args.project.color_space.or(args.linear.then_some(ColorSpace::Linear));
+    let given = Options { include_dirs: args.include_dirs, color_space, ..args.project.options() };
+    let (file, mut options) = shader_of(&args.file, &given, &Assets::new())?;
+    let declared = file.keywords(&options.include_dirs)?;
     if let Some(unknown) = args.keywords.iter().find(|&keyword| !declared.contains(keyword)) {
         return Err(Error::new(format!("the shader declares no keyword `{unknown}`")).suggest(unknown, &declared));
     }
-    let keywords = if args.keywords.is_empty() { file.default_keywords() } else { args.keywords.into_iter().collect() };
-    let color_space = if args.linear { ColorSpace::Linear } else { ColorSpace::Gamma };
-    let options = Options { include_dirs: args.include_dirs, keywords, color_space, ..Options::default() };
+    if !args.keywords.is_empty() {
+        options.keywords = args.keywords.into_iter().collect();
+    }
     let shader = file.compile(&options)?;
     let drawn: Vec<_> = shader.color_passes().filter(|pass| pass.light_mode != LightMode::ForwardAdd).collect();
     let skipped = shader.passes().iter().filter(|&pass| !drawn.iter().any(|&other| std::ptr::eq(pass, other)));

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 use ablate::{Error, Result};
 
@@ -26,9 +27,30 @@ pub fn print(line: impl Display) -> Result<()> {
     }
 }
 
-/// Writes the one JSON object of a `--json` run.
+/// What the run has assumed so far.
+static ASSUMED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Tells of what was assumed, unless this run has done so already.
+pub fn assumed<'a>(notes: impl IntoIterator<Item = &'a String>) {
+    let mut told = ASSUMED.lock().unwrap_or_else(PoisonError::into_inner);
+    for text in notes {
+        if !told.contains(text) {
+            note(format_args!("note: {text}"));
+            told.push(text.clone());
+        }
+    }
+}
+
+/// Writes the one JSON object of a `--json` run, with what was assumed as its `notes`.
 pub fn json(object: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(object).map_err(|cause| Error::new(cause.to_string()))?)
+    #[derive(serde::Serialize)]
+    struct WithNotes<'a, T> {
+        #[serde(flatten)]
+        object: &'a T,
+        notes: &'a [String],
+    }
+    let notes = &ASSUMED.lock().unwrap_or_else(PoisonError::into_inner);
+    print(serde_json::to_string_pretty(&WithNotes { object, notes }).map_err(|cause| Error::new(cause.to_string()))?)
 }
 
 /// Writes a line of progress, a warning or an error.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use ablate::scene::{Assets, Options, Scene, Setting};
-use ablate::{Frame, Result};
+use ablate::{ColorSpace, Frame, RenderPipeline, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::values::{parsed, seconds};
 
@@ -54,6 +55,43 @@ pub struct SceneChanges {
     /// Preview a shader with its own defaults at time 0: no noise map, middle amount or edge colour
     #[arg(long)]
     no_stand_ins: bool,
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+/// What replaces the Unity project's settings.
+#[derive(clap::Args)]
+pub struct ProjectArgs {
+    /// The colour space [default: the scene's, or else the Unity project's, or else gamma]
+    #[arg(long, ignore_case = true, value_parser = choice(&COLOR_SPACES))]
+    pub color_space: Option<ColorSpace>,
+    /// The render pipeline [default: the scene's, or else the Unity project's, or else the shader's]
+    #[arg(long, ignore_case = true, value_parser = choice(&PIPELINES))]
+    pub pipeline: Option<RenderPipeline>,
+}
+
+const COLOR_SPACES: [(&str, ColorSpace); 2] = [("gamma", ColorSpace::Gamma), ("linear", ColorSpace::Linear)];
+const PIPELINES: [(&str, RenderPipeline); 2] = [("built-in", RenderPipeline::BuiltIn), ("urp", RenderPipeline::Urp)];
+
+impl ProjectArgs {
+    pub fn options(&self) -> Options {
+        Options { color_space: self.color_space, pipeline: self.pipeline, ..Options::default() }
+    }
+
+    /// The options that were given, and their values.
+    #[expect(dead_code, reason = "for audits")]
+    pub fn given(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let space = COLOR_SPACES.iter().find(|(_, known)| Some(*known) == self.color_space);
+        let pipeline = PIPELINES.iter().find(|(_, known)| Some(*known) == self.pipeline);
+        let space = space.map(|(name, _)| ("--color-space", name.to_string()));
+        space.into_iter().chain(pipeline.map(|(name, _)| ("--pipeline", name.to_string())))
+    }
+}
+
+fn choice<T: Copy + Send + Sync>(choices: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).map(|word| {
+        choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)).expect("clap has checked the word").1
+    })
 }
 
 impl SceneChanges {
@@ -63,9 +101,8 @@ impl SceneChanges {
             keywords: self.keywords.iter().cloned().collect(),
             settings: self.settings.clone(),
             size: self.size,
-            time: None,
             mesh: self.mesh.clone(),
-            stand_ins: false,
+            ..self.project.options()
         }
     }
 
@@ -73,7 +110,7 @@ impl SceneChanges {
     pub fn load_at(&self, path: &Path, time: Option<f32>) -> Result<Scene> {
         let scene =
             Scene::load_with(path, &Options { time, stand_ins: !self.no_stand_ins, ..self.options() }, &Assets::new())?;
-        scene.notes().iter().for_each(|note| crate::output::note(format_args!("note: {note}")));
+        crate::output::assumed(scene.notes());
         Ok(scene)
     }
 }

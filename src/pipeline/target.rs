@@ -21,7 +21,12 @@ impl ColorSpace {
     pub(crate) fn decode(self, color: Vec4) -> Vec4 {
         match self {
             Self::Gamma => color,
-            Self::Linear => color.truncate().map(|channel| srgb_to_linear(channel.into()) as f32).extend(color.w),
+            Self::Linear => {
+                // From 1 upward Unity leaves the sRGB curve for a plain power, as its GammaToLinearSpaceExact shows.
+                let curve =
+                    |channel: f64| if channel < 1.0 { srgb_to_linear(channel) } else { libm::pow(channel, 2.2) };
+                color.truncate().map(|channel| curve(channel.into()) as f32).extend(color.w)
+            }
         }
     }
 }

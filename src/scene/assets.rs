@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 use super::description::object::ModelSource;
 use super::pattern::Pattern;
 use crate::model::Model;
-use crate::shader::{self, ShaderFile};
-use crate::unity::{AssetIndex, ImportSettings, MaterialFile};
+use crate::shader::{self, BuiltIn, ShaderFile};
+use crate::unity::index::{AssetIndex, project_root};
+use crate::unity::project::Project;
+use crate::unity::{ImportSettings, MaterialFile};
 use crate::{Error, Result, Shader, Texture, TextureSettings, picture};
 
 /// Textures, models and shaders, loaded once for all the scenes and threads that use them. Clones
@@ -67,6 +69,7 @@ enum Key {
     ShaderAsset(PathBuf),
     Shader(PathBuf, shader::Options),
     Model(PathBuf),
+    Project(PathBuf),
     Material(PathBuf, Vec<PathBuf>),
 }
 
@@ -164,15 +167,20 @@ impl Assets {
     /// A `.mat` file. What it refers to is sought in its project, and then in `other_folders`.
     pub(super) fn material_file(&self, path: &Path, other_folders: &[PathBuf]) -> Result<Arc<MaterialFile>> {
         self.get(Key::Material(identity(path), other_folders.to_vec()), || {
-            Ok((MaterialFile::open(path, self.index.clone(), other_folders)?, 0))
+            let folders = [&self.project(path)?.unwrap_or_default().local_packages, other_folders].concat();
+            Ok((MaterialFile::open(path, self.index.clone(), &folders)?, 0))
         })
+    }
+
+    /// The Unity project round a file.
+    pub(super) fn project(&self, file: &Path) -> Result<Option<Arc<Project>>> {
+        let open = |root: PathBuf| self.get(Key::Project(root.clone()), || Ok((Project::open(&root, &self.index)?, 0)));
+        project_root(file).map(open).transpose()
     }
 
     pub(super) fn shader_asset(&self, path: &Path) -> Result<Arc<ShaderAsset>> {
         let identity = identity(path);
-        self.get(Key::ShaderAsset(identity.clone()), || {
-            Ok((ShaderAsset { identity, file: ShaderFile::open(path)? }, 0))
-        })
+        self.get(Key::ShaderAsset(identity.clone()), || Ok((ShaderAsset { identity, file: open_shader(path)? }, 0)))
     }
 
     pub(super) fn shader(&self, source: &ShaderAsset, options: shader::Options) -> Result<Shader> {
@@ -220,6 +228,11 @@ impl Cache {
             self.bytes -= self.entries.remove(&oldest.clone()).map_or(0, |entry| entry.bytes);
         }
     }
+}
+
+/// A `.shader` file, or the built-in shader that `path` stands for.
+pub(super) fn open_shader(path: &Path) -> Result<ShaderFile> {
+    BuiltIn::at(path).map_or_else(|| ShaderFile::open(path), BuiltIn::open)
 }
 
 /// One name for a file, however scenes spell the way to it.

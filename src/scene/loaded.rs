@@ -9,11 +9,10 @@ use super::description::view::View;
 use super::globals::Globals;
 use super::materials::Materials;
 use super::objects::Objects;
-use super::options::Options;
 use super::parallel;
 use super::particles::emitter::Emitter;
 use super::property::{KeyedMaterial, KeyedValue};
-use crate::{Error, Frame, Result};
+use crate::{Error, Frame, Result, shader};
 
 #[derive(Debug)]
 pub(super) struct Loaded {
@@ -30,7 +29,7 @@ impl Loaded {
     pub fn new<'a>(
         scene: &'a Description,
         overrides: impl Iterator<Item = &'a Override>,
-        options: &Options,
+        options: &shader::Options,
         assets: &Assets,
     ) -> Result<Self> {
         let (view, assets) = (scene.view.clone(), &assets.for_one_scene());

@@ -8,13 +8,12 @@ use super::description::Description;
 use super::description::material::{self as described, ShaderSource};
 use super::description::value::{Assignment, Override};
 use super::names::no_material;
-use super::options::Options;
-use super::origin::Origin;
 use super::parallel;
 use super::property::{self, KeyedMaterial, kind_of};
 use super::textures::Textures;
+use crate::origin::Origin;
 use crate::unity::MaterialFile;
-use crate::{Error, Material, Property, Result, Shader, shader};
+use crate::{Error, Material, Property, RenderPipeline, Result, Shader, shader};
 
 /// A shader, before a variant of it is chosen.
 pub(super) enum AnyShader {
@@ -68,7 +67,10 @@ struct Loader<'a> {
     scene: &'a Description,
     textures: Textures<'a>,
     assets: &'a Assets,
-    options: &'a Options,
+    /// Its keywords are those that are on in every material.
+    options: shader::Options,
+    /// Where the options name no pipeline, that of the shaders that suit both.
+    fallback_pipeline: Option<RenderPipeline>,
 }
 
 impl<'a> Loader<'a> {
@@ -136,13 +138,8 @@ impl<'a> Loader<'a> {
         }
         let written = template.described.keywords.iter().chain(&self.scene.keywords).map(|keyword| &keyword.value);
         written.chain(&self.options.keywords).for_each(|keyword| turn_on(keyword, &asset.file, &mut keywords));
-        let include_dirs = self.options.include_dirs.clone();
-        let options = shader::Options {
-            include_dirs,
-            keywords,
-            color_space: self.scene.view.target.color_space,
-            ..Default::default()
-        };
+        let pipeline = self.options.pipeline.or_else(|| asset.file.pipeline()).or(self.fallback_pipeline);
+        let options = shader::Options { keywords, pipeline, ..self.options.clone() };
         self.assets.shader(asset, options).map_err(|error| template.origin.blame(error))
     }
 
@@ -193,12 +190,15 @@ impl<'a> Materials<'a> {
     pub fn load(
         scene: &'a Description,
         overrides: &[&'a Override],
-        options: &'a Options,
+        options: &shader::Options,
         assets: &'a Assets,
     ) -> Result<Self> {
-        let loader = Loader { scene, textures: Textures::load(scene, assets)?, assets, options };
+        let textures = Textures::load(scene, assets)?;
+        let mut loader = Loader { scene, textures, assets, options: options.clone(), fallback_pipeline: None };
         let templates = parallel::try_map(&scene.materials, |material| loader.open(material, overrides))?;
         let shaders = || templates.iter().map(|template| &template.shader);
+        let is_urp = |shader: &AnyShader| matches!(shader, AnyShader::File(asset) if asset.file.pipeline() == Some(RenderPipeline::Urp));
+        loader.fallback_pipeline = shaders().any(is_urp).then_some(RenderPipeline::Urp);
         for keyword in &scene.keywords {
             keyword.with(|keyword| loader.check_keyword(keyword, shaders()))?;
         }

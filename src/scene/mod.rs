@@ -12,18 +12,20 @@
 // A reader (`scene_file`, `preview`) makes a `description`, which is `loaded` and then gives frames.
 mod assets;
 mod description;
+mod file_kind;
 mod globals;
 mod instance;
 mod loaded;
 mod materials;
 mod names;
+mod notes;
 mod objects;
 mod options;
-mod origin;
 mod parallel;
 mod particles;
 mod pattern;
 mod preview;
+mod project;
 mod property;
 mod random;
 mod scene_file;
@@ -31,6 +33,7 @@ mod textures;
 mod track;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 pub use assets::Assets;
 use description::Description;
@@ -38,18 +41,21 @@ pub use description::cases::Case;
 use description::value::Override;
 use loaded::Loaded;
 pub use options::{Options, Setting};
+pub use project::shader_of;
 
-use crate::{Error, Frame, Result, Target};
+use crate::{Error, Frame, Result, Target, shader};
 
 /// A loaded scene, which gives a [`Frame`] for any time.
 #[derive(Debug)]
 pub struct Scene {
     loaded: Loaded,
+    /// They take a frame to work out.
+    notes: OnceLock<Vec<String>>,
     // A case that sets properties is loaded again from these, since a value may choose another
     // variant or texture.
     description: Description,
     settings: Vec<Override>,
-    options: Options,
+    shader_options: shader::Options,
     assets: Assets,
 }
 
@@ -63,25 +69,27 @@ impl Scene {
     pub fn load_with(path: impl AsRef<Path>, options: &Options, assets: &Assets) -> Result<Self> {
         let path = path.as_ref();
         if preview::is_wanted(path) {
-            return Self::new(preview::describe(path, options, assets)?, options, assets);
+            return Self::new(path, preview::describe(path, options, assets)?, options, assets);
         }
         if options.mesh.is_some() {
             return Err(Error::in_file(path, "only the preview of a shader or a material takes a mesh"));
         }
-        Self::new(scene_file::open(path)?, options, assets)
+        file_kind::refuse_others(path, "a scene", &[])?;
+        Self::new(path, scene_file::open(path)?, options, assets)
     }
 
     /// Loads `text` as if it were the scene file at `path`, which need not exist.
     pub fn parse(path: impl AsRef<Path>, text: &str, options: &Options, assets: &Assets) -> Result<Self> {
-        Self::new(scene_file::read(path.as_ref(), text.to_owned())?, options, assets)
+        Self::new(path.as_ref(), scene_file::read(path.as_ref(), text.to_owned())?, options, assets)
     }
 
-    fn new(mut description: Description, options: &Options, assets: &Assets) -> Result<Self> {
+    fn new(path: &Path, mut description: Description, options: &Options, assets: &Assets) -> Result<Self> {
         options.size.map(|size| description.resize(size)).transpose()?;
         description.view.time = options.time.unwrap_or(description.view.time);
+        let shader_options = project::decide(path, &mut description, options, assets)?;
         let settings: Vec<_> = options.settings.iter().map(Setting::read).collect::<Result<_>>()?;
-        let loaded = Loaded::new(&description, settings.iter(), options, assets)?;
-        Ok(Self { loaded, description, settings, options: options.clone(), assets: assets.clone() })
+        let loaded = Loaded::new(&description, settings.iter(), &shader_options, assets)?;
+        Ok(Self { loaded, notes: OnceLock::new(), description, settings, shader_options, assets: assets.clone() })
     }
 
     /// The time that the file or the options give, in seconds.
@@ -94,9 +102,14 @@ impl Scene {
         self.loaded.view.target
     }
 
-    /// What its user should know: a preview's stand-ins, and globals that no shader reads.
+    /// What was assumed: a preview's stand-ins, what shaders read and nothing sets, passes that are
+    /// never drawn, and globals that no shader reads.
     pub fn notes(&self) -> &[String] {
-        &self.loaded.notes
+        self.notes.get_or_init(|| {
+            // A frame that fails tells why to whoever asks for it.
+            let frame = self.frame(self.time()).unwrap_or_default();
+            [self.loaded.notes.clone(), notes::assumptions(&frame)].concat()
+        })
     }
 
     /// The frame at `time`, which depends on nothing else. Its skinned meshes and particles have
@@ -117,6 +130,6 @@ impl Scene {
             return self.frame(time);
         }
         let overrides = self.settings.iter().chain(self.description.tests.overrides(case));
-        Loaded::new(&self.description, overrides, &self.options, &self.assets)?.frame(time)
+        Loaded::new(&self.description, overrides, &self.shader_options, &self.assets)?.frame(time)
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::description::value::Override;
 use super::scene_file::properties::{read_setting, split_name};
-use crate::{Error, Result};
+use crate::{ColorSpace, Error, RenderPipeline, Result};
 
 /// What the command line can change in a scene.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +21,10 @@ pub struct Options {
     pub size: Option<[u32; 2]>,
     /// The time, in place of the scene's.
     pub time: Option<f32>,
+    /// The colour space, in place of the scene's or the Unity project's.
+    pub color_space: Option<ColorSpace>,
+    /// The render pipeline, in place of the scene's or the Unity project's.
+    pub pipeline: Option<RenderPipeline>,
     /// The mesh of a preview: a primitive's name or a model file.
     pub mesh: Option<String>,
     /// Whether a preview stands in for what a bare shader lacks to show a dissolve: noise for its

@@ -8,9 +8,12 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::ImportSettings;
-use super::project::{AssetIndex, AssetKind, Guid, Scope};
+use super::built_in;
+use super::index::{AssetIndex, AssetKind, Guid, Reference, Scope};
+use super::serialized::{self, Value};
 use super::yaml::{Node, Source};
 use crate::ir::SamplerSource;
+use crate::shader::BuiltIn;
 use crate::{Error, Material, PropertyKind, Queue, Result, Shader, Texture, file};
 
 /// The longest chain of variants and their parents.
@@ -31,29 +34,55 @@ pub(crate) struct MaterialFile {
 impl MaterialFile {
     /// Reads a `.mat` file. Assets are sought in its project, and then in `other_folders`.
     pub fn open(path: &Path, index: Arc<AssetIndex>, other_folders: &[PathBuf]) -> Result<Self> {
-        let mut file = Self { chain: vec![Saved::open(path)?], index, scope: Scope::around(path, other_folders) };
+        Self::new(Saved::open(path)?, index, Scope::around(path, other_folders))
+    }
+
+    /// A material that is saved among other objects, as in a scene.
+    pub fn embedded(fields: Value, index: Arc<AssetIndex>, scope: Scope) -> Result<Self> {
+        let (file, span) = (fields.source().clone(), fields.span());
+        let start = file.text[..span.start].rfind("Material:").unwrap_or(span.start);
+        Self::new(Saved::parse(Source { file, document: start..span.end })?, index, scope)
+    }
+
+    /// One of Unity's or URP's own, and its name.
+    pub fn built_in(reference: Reference) -> Option<(&'static str, Self)> {
+        let (name, saved) = Saved::built_in(reference)?;
+        Some((name, Self { chain: vec![saved], index: Arc::default(), scope: Scope::default() }))
+    }
+
+    fn new(saved: Saved, index: Arc<AssetIndex>, scope: Scope) -> Result<Self> {
+        let mut file = Self { chain: vec![saved], index, scope };
         loop {
             let child = file.base();
             let Some(reference) = child.material.get("m_Parent") else { return Ok(file) };
-            let Some(parent) = file.resolve(child, reference, AssetKind::Material)? else { return Ok(file) };
+            let Some(parent) = child.reference(reference, AssetKind::Material)? else { return Ok(file) };
             if file.chain.len() == MAX_VARIANT_DEPTH {
                 let message = format!("material variants may nest {MAX_VARIANT_DEPTH} deep, and not in a circle");
                 return Err(child.source.error(reference, message));
             }
-            file.chain.push(Saved::open(&parent)?);
+            let parent = match Saved::built_in(parent) {
+                Some((_, saved)) => saved,
+                None => Saved::open(&file.find(child, reference, parent, AssetKind::Material)?)?,
+            };
+            file.chain.push(parent);
         }
     }
 
-    /// The `.shader` file that it uses.
+    /// The `.shader` file that it uses, or the path that stands for a [`BuiltIn`].
     pub fn shader(&self) -> Result<PathBuf> {
         let base = self.base();
         let reference = base.source.require(&base.material, "m_Shader")?;
-        match self.resolve(base, reference, AssetKind::Shader)? {
-            Some(path) if file::has_extension(&path, "shader") => Ok(path),
-            Some(path) => Err(base
-                .source
-                .error(reference, format!("{} is a Shader Graph, which is not supported", path.display()))),
-            None => Err(base.source.error(reference, "the material has no shader")),
+        let shader = base.reference(reference, AssetKind::Shader)?;
+        let shader = shader.ok_or_else(|| base.source.error(reference, "the material has no shader"))?;
+        if let Some(built_in) = shader.guid.and_then(|guid| BuiltIn::with_id(&guid.to_string(), shader.file_id)) {
+            return Ok(built_in.path());
+        }
+        match self.find(base, reference, shader, AssetKind::Shader)? {
+            path if file::has_extension(&path, "shader") => Ok(path),
+            path => {
+                let error = Error::unsupported(format_args!("{}, which is a Shader Graph", path.display()));
+                Err(base.source.blame(error, reference, ""))
+            }
         }
     }
 
@@ -93,8 +122,13 @@ impl MaterialFile {
                     let reference = saved.source.require(value, "m_Texture")?;
                     if reads_texture(shader, name)
                         && !replaced(name)
-                        && let Some(image) = self.resolve(saved, reference, AssetKind::Texture)?
+                        && let Some(texture) = saved.reference(reference, AssetKind::Texture)?
                     {
+                        if let Some(stand_in) = built_in::texture(texture) {
+                            material.set(name, stand_in)?;
+                            continue;
+                        }
+                        let image = self.find(saved, reference, texture, AssetKind::Texture)?;
                         let texture =
                             ImportSettings::of(&image).and_then(|import| load(&image, import.unwrap_or_default()));
                         material.set(name, texture.map_err(|error| saved.source.blame(error, reference, name))?)?;
@@ -128,31 +162,14 @@ impl MaterialFile {
         Ok(owner.number("m_CustomRenderQueue")?.filter(|&queue| queue >= 0).map(Queue))
     }
 
-    /// The file that `{fileID, guid}` names, or `None` for an empty reference.
-    fn resolve(&self, saved: &Saved, reference: &Node, kind: AssetKind) -> Result<Option<PathBuf>> {
-        let source = &saved.source;
-        if source.number::<i64>(source.require(reference, "fileID")?)? == 0 {
-            return Ok(None);
-        }
-        let what = format!("{kind:?}").to_lowercase();
-        let Some(guid) = reference.get("guid") else {
-            return Err(
-                source.error(reference, format!("a {what} that is stored inside the material is not supported"))
-            );
+    /// The file of `reference`, which `node` of `saved` spells.
+    fn find(&self, saved: &Saved, node: &Node, reference: Reference, kind: AssetKind) -> Result<PathBuf> {
+        let found = match reference.guid.filter(|guid| !guid.is_built_in()) {
+            Some(guid) => self.index.find(&self.scope, kind, guid),
+            None => Err(Error::unsupported(format_args!("the {kind} {} that is built into Unity", reference.file_id))
+                .help(format!("use a {kind} that is a file of the project"))),
         };
-        let guid = Guid::parse(guid.text()).ok_or_else(|| source.error(guid, "expected a GUID of 32 hex digits"))?;
-        if guid.is_built_in() {
-            return Err(source
-                .error(reference, format!("this {what} is built into Unity, so there is no file to read"))
-                .help(format!("use a {what} that is a file of the project")));
-        }
-        self.index.find(&self.scope, kind, guid).map(Some).ok_or_else(|| {
-            source.error(reference, format!("no {what} under {} has the GUID {guid}", self.scope.root.display())).help(
-                format!(
-                    "keep the {what}'s .meta file beside it; if it is in a package elsewhere, name that folder with -I"
-                ),
-            )
-        })
+        found.map_err(|error| saved.source.blame(error, node, ""))
     }
 }
 
@@ -175,21 +192,37 @@ struct Saved {
 impl Saved {
     fn open(path: &Path) -> Result<Self> {
         let whole = Source::open(path)?;
-        let text = &whole.text;
-        if text.contains('\0') {
-            return Err(Error::in_file(path, "this material is saved in Unity's binary format").help(
-                "in Unity, set Edit > Project Settings > Editor > Asset Serialization > Mode to Force Text, \
-                 which saves it again as text",
-            ));
+        if whole.file.text.contains('\0') {
+            return Err(serialized::binary(path, "material"));
         }
-        let document = material_document(text).ok_or_else(|| match text.starts_with("version https://git-lfs") {
-            true => Error::in_file(path, "this is a Git LFS pointer, not a material").help("run `git lfs pull`"),
-            false => Error::in_file(path, "this file holds no Unity material: no line starts with `Material:`"),
+        let document = material_document(&whole.file.text).ok_or_else(|| {
+            Error::in_file(path, "this file holds no Unity material: no line starts with `Material:`")
         })?;
-        let source = Source { document, ..whole };
+        Self::parse(Source { document, ..whole })
+    }
+
+    fn built_in(reference: Reference) -> Option<(&'static str, Self)> {
+        let (name, text) = built_in::material(reference)?;
+        let source = Source::new(format!("<built-in>/{name}.mat").as_ref(), text);
+        Some((name, Self::parse(source).expect("a built-in material is valid")))
+    }
+
+    fn parse(source: Source) -> Result<Self> {
         let material = source.require(&source.parse()?, "Material")?.clone();
         source.require(&material, "m_SavedProperties")?;
         Ok(Self { source, material })
+    }
+
+    /// `{fileID, guid}`, unless it refers to nothing.
+    fn reference(&self, node: &Node, kind: AssetKind) -> Result<Option<Reference>> {
+        let file_id = self.source.number(self.source.require(node, "fileID")?)?;
+        if file_id == 0 {
+            return Ok(None);
+        }
+        let inside = || Error::unsupported(format_args!("a {kind} that is stored inside the material's file"));
+        let guid = node.get("guid").ok_or_else(|| self.source.blame(inside(), node, ""))?;
+        let guid = Guid::parse(guid.text()).ok_or_else(|| self.source.error(guid, Guid::EXPECTED))?;
+        Ok(Some(Reference { file_id, guid: Some(guid) }))
     }
 
     /// The words under `key`, which is a list in some versions and one string in others.

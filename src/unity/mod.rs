@@ -1,10 +1,14 @@
-//! Unity's own files: materials, the `.meta` files beside assets, and the GUIDs that join them.
+//! Unity's own files: settings, materials, the `.meta` files beside assets, and the GUIDs that join them.
 
+#![allow(dead_code, reason = "scenes are not read yet")]
+
+pub mod built_in;
 mod import;
+pub mod index;
 mod material;
-mod project;
+pub mod project;
+pub mod serialized;
 mod yaml;
 
 pub(crate) use import::ImportSettings;
 pub(crate) use material::MaterialFile;
-pub(crate) use project::AssetIndex;

@@ -1,199 +1,167 @@
-//! Finds an asset by the GUID in its `.meta` file.
-//!
-//! A project may hold a hundred thousand of those. So the search starts beside the file that asks,
-//! widens a folder at a time, opens only the `.meta` files of the kind wanted, and stops at the first hit.
+//! What a Unity project's `ProjectSettings` and `Packages` folders decide. `Library` is never read, as
+//! a fresh checkout has none.
 
-use std::collections::VecDeque;
-use std::fmt;
-use std::fs;
-use std::io::Read;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use super::index::{AssetIndex, AssetKind, Guid, Scope};
+use super::serialized::{SerializedFile, Value};
+use crate::pipeline::{ColorSpace, RenderPipeline};
+use crate::shader::Version;
+use crate::{Error, ErrorKind, Result, file};
 
-use crate::file::has_extension;
+/// The scripts of the pipelines' assets. URP kept that of the Lightweight pipeline.
+const URP_ASSET: Guid = Guid::new(0xbf2edee5c58d82540a51f03df9d42094);
+const HDRP_ASSET: Guid = Guid::new(0x0cf1dab834d4ec34195b920ea7bbf9ec);
+/// The file id of a scriptable object that is its file's main one.
+pub(crate) const MAIN_OBJECT: i64 = 11_400_000;
+const MAX_MANIFEST_BYTES: u64 = 16 << 20;
 
-/// The 32 hex digits that name an asset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Guid(u128);
-
-impl Guid {
-    pub fn parse(text: &str) -> Option<Self> {
-        u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32).map(Self)
-    }
-
-    /// Whether it names one of the archives inside Unity, whose GUIDs have one digit that is not 0.
-    pub fn is_built_in(self) -> bool {
-        self.0 & !(0xf << 60) == 0
-    }
-
-    /// The GUID that a `.meta` file gives, which is on its second line.
-    fn of(meta: &Path) -> Option<Self> {
-        let mut head = Vec::with_capacity(512);
-        fs::File::open(meta).ok()?.take(512).read_to_end(&mut head).ok()?;
-        let head = encoding_rs::UTF_8.decode(&head).0;
-        head.lines().find_map(|line| Self::parse(line.strip_prefix("guid:")?.trim()))
-    }
-}
-
-impl fmt::Display for Guid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:032x}", self.0)
-    }
-}
-
-/// What a material can refer to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum AssetKind {
-    Shader,
-    Texture,
-    Material,
-}
-
-impl AssetKind {
-    const ALL: [Self; 3] = [Self::Shader, Self::Texture, Self::Material];
-
-    /// Those that cannot be drawn are here too, so that they are found and refused by name.
-    fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Shader => &["shader", "shadergraph"],
-            Self::Texture => &[
-                "png",
-                "jpg",
-                "jpeg",
-                "tga",
-                "tif",
-                "tiff",
-                "bmp",
-                "gif",
-                "exr",
-                "hdr",
-                "psd",
-                "psb",
-                "dds",
-                "ktx",
-                "rendertexture",
-                "cubemap",
-                "asset",
-            ],
-            Self::Material => &["mat"],
-        }
-    }
-
-    fn of(asset: &Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.extensions().iter().any(|extension| has_extension(asset, extension)))
-    }
-}
-
-/// What one folder holds.
+/// A Unity project's settings. The default is that of a file that lies in no project.
 #[derive(Debug, Default)]
-struct Listing {
-    /// Sorted, with links resolved.
-    folders: Vec<PathBuf>,
-    /// For each kind, its `.meta` files in order.
-    metas: [Vec<PathBuf>; 3],
-    /// For each kind, its assets, once those files have been read.
-    assets: [OnceLock<FxHashMap<Guid, PathBuf>>; 3],
+pub(crate) struct Project {
+    pub color_space: Option<ColorSpace>,
+    pub unity_version: Option<Version>,
+    /// By name, with their versions where those are known.
+    pub packages: BTreeMap<String, Option<Version>>,
+    /// The folders of the packages that its manifest names by `file:`.
+    pub local_packages: Vec<PathBuf>,
+    /// What could not be read, and was assumed.
+    pub notes: Vec<String>,
+    /// The error is the refusal of one that we do not have.
+    pipeline: Option<Result<RenderPipeline>>,
+    player: Option<SerializedFile>,
+    graphics: Option<SerializedFile>,
+    quality: Option<SerializedFile>,
+    tags: Option<SerializedFile>,
+    urp_asset: Option<SerializedFile>,
 }
 
-impl Listing {
-    /// A folder that cannot be read holds nothing.
-    fn read(folder: &Path) -> Self {
-        let mut listing = Self::default();
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let (path, name) = (entry.path(), entry.file_name());
-            // Unity does not import these.
-            if matches!(name.as_encoded_bytes(), [b'.', ..] | [.., b'~']) {
-                continue;
-            }
-            match entry.file_type() {
-                Ok(kind) if kind.is_dir() => listing.folders.push(path),
-                Ok(kind) if kind.is_symlink() && path.is_dir() => listing.folders.extend(path.canonicalize()),
-                _ if has_extension(&path, "meta") => {
-                    if let Some(kind) = path.file_stem().and_then(|asset| AssetKind::of(asset.as_ref())) {
-                        listing.metas[kind as usize].push(path);
-                    }
+impl Project {
+    /// Reads the project whose folders lie in `root`. Any of its files may be missing.
+    pub fn open(root: &Path, index: &AssetIndex) -> Result<Self> {
+        let mut project = Self::default();
+        let mut binary = Vec::new();
+        let mut settings = |name: &'static str| match file::resolve(root, &format!("ProjectSettings/{name}.asset")) {
+            path if !path.exists() => Ok(None),
+            path => match SerializedFile::open(&path, "settings file") {
+                Err(error) if error.kind() == ErrorKind::Unsupported => {
+                    binary.push(name);
+                    Ok(None)
                 }
-                _ => {}
-            }
+                opened => opened.map(Some),
+            },
+        };
+        (project.player, project.graphics) = (settings("ProjectSettings")?, settings("GraphicsSettings")?);
+        (project.quality, project.tags) = (settings("QualitySettings")?, settings("TagManager")?);
+        if !binary.is_empty() {
+            project.notes.push(format!(
+                "the project's {} are binary, so Unity's defaults stand in; --color-space and --pipeline change that",
+                binary.join(", ")
+            ));
         }
-        listing.folders.sort();
-        listing.metas.iter_mut().for_each(|metas| metas.sort());
-        listing
-    }
-
-    fn find(&self, kind: AssetKind, guid: Guid) -> Option<PathBuf> {
-        let (metas, by_guid) = (&self.metas[kind as usize], &self.assets[kind as usize]);
-        // In reverse, so that the first of two with one GUID stays.
-        let read = || metas.iter().rev().filter_map(|meta| Some((Guid::of(meta)?, meta.with_extension("")))).collect();
-        // A `.meta` file can outlive its asset.
-        by_guid.get_or_init(read).get(&guid).filter(|asset| asset.exists()).cloned()
-    }
-}
-
-/// Where the assets that a file refers to may be.
-#[derive(Debug)]
-pub(super) struct Scope {
-    /// The folders whose trees are searched, in order.
-    trees: Vec<PathBuf>,
-    /// What messages call the whole.
-    pub root: PathBuf,
-}
-
-impl Scope {
-    /// The Unity project round `file`, then `other_folders`. Outside a project it is the package or
-    /// repository round the file, or else the folder above the file's own.
-    pub fn around(file: &Path, other_folders: &[PathBuf]) -> Self {
-        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        let above: Vec<_> = file.ancestors().skip(1).collect();
-        let holds = |folder: &Path, name| folder.join(name).exists();
-        let is_part =
-            |folder: &&Path| folder.ends_with("Assets") || (folder.ends_with("Packages") && holds(folder, "../Assets"));
-        let project = (above.iter().position(|folder| holds(folder, "Assets") && holds(folder, "ProjectSettings")))
-            .or_else(|| above.iter().rposition(is_part).map(|part| part + 1));
-        let top = project
-            .or_else(|| above.iter().position(|folder| holds(folder, "package.json") || holds(folder, ".git")))
-            .unwrap_or(1);
-        let root = above.get(top).or(above.last()).map_or_else(PathBuf::new, PathBuf::from);
-        let mut trees: Vec<_> = above.iter().take(top).map(PathBuf::from).collect();
-        match project {
-            Some(_) => trees.extend(["Assets", "Packages", "Library/PackageCache"].map(|part| root.join(part))),
-            None => trees.push(root.clone()),
+        if let Some(player) = project.player() {
+            let is_linear = player.or("m_ActiveColorSpace", 0)? == 1;
+            project.color_space = Some(if is_linear { ColorSpace::Linear } else { ColorSpace::Gamma });
         }
-        trees.extend(other_folders.iter().filter_map(|folder| folder.canonicalize().ok()));
-        Self { trees, root }
+        let version = read_if_there(&file::resolve(root, "ProjectSettings/ProjectVersion.txt"))?.unwrap_or_default();
+        project.unity_version = version.lines().find_map(|line| Version::parse(line.strip_prefix("m_EditorVersion:")?));
+        project.read_packages(&file::resolve(root, "Packages"))?;
+        project.read_pipeline(root, index)?;
+        Ok(project)
     }
-}
 
-/// The folders and `.meta` files read so far, so that many materials share one search.
-#[derive(Debug, Default)]
-pub(crate) struct AssetIndex {
-    listings: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Listing>>>>,
-}
-
-impl AssetIndex {
-    /// The asset with this GUID that is nearest to the scope's file.
-    pub(super) fn find(&self, scope: &Scope, kind: AssetKind, guid: Guid) -> Option<PathBuf> {
-        let mut seen = FxHashSet::default();
-        for tree in &scope.trees {
-            let mut pending = VecDeque::from([tree.clone()]);
-            while let Some(folder) = pending.pop_front() {
-                if !seen.insert(folder.clone().into_os_string()) {
-                    continue;
-                }
-                let listing = self.listing(&folder);
-                let listing = listing.get_or_init(|| Listing::read(&folder));
-                if let Some(asset) = listing.find(kind, guid) {
-                    return Some(asset);
-                }
-                pending.extend(listing.folders.iter().cloned());
+    /// The manifest's packages, what they depend on, and the packages that lie in `folder`.
+    fn read_packages(&mut self, folder: &Path) -> Result<()> {
+        let json = |path: PathBuf| match read_if_there(&path)? {
+            Some(text) => serde_json::from_str(&text).map_err(|cause| Error::in_file(&path, cause)),
+            None => Ok(serde_json::Value::Null),
+        };
+        for list in ["packages-lock.json", "manifest.json"] {
+            for (name, entry) in json(folder.join(list))?["dependencies"].as_object().into_iter().flatten() {
+                let version = entry.as_str().or(entry["version"].as_str()).unwrap_or_default();
+                let local = version.strip_prefix("file:").map(|path| file::resolve(folder, path));
+                self.local_packages.extend(local.filter(|local| !self.local_packages.contains(local)));
+                self.packages.insert(name.clone(), Version::parse(version));
             }
         }
-        None
+        let mut embedded: Vec<_> = file::entries(folder).map(|name| folder.join(name)).collect();
+        embedded.sort();
+        for package in embedded.iter().chain(&self.local_packages) {
+            // Unity passes over a package whose own manifest is broken.
+            let manifest = json(package.join("package.json")).unwrap_or_default();
+            let version = manifest["version"].as_str().and_then(Version::parse);
+            self.packages.extend(manifest["name"].as_str().map(|name| (name.to_owned(), version)));
+        }
+        Ok(())
     }
 
-    fn listing(&self, folder: &Path) -> Arc<OnceLock<Listing>> {
-        self.listings.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.to_owned()).or_default().clone()
+    /// The quality level's pipeline asset comes before that of the graphics settings.
+    fn read_pipeline(&mut self, root: &Path, index: &AssetIndex) -> Result<()> {
+        let quality = self.quality_level()?.map(|level| level.get("customRenderPipeline"));
+        let graphics = self.graphics().map(|graphics| graphics.get("m_CustomRenderPipeline"));
+        let mut named = Vec::new();
+        for value in quality.into_iter().chain(graphics) {
+            named.extend(value.reference()?.and_then(|reference| reference.guid));
+        }
+        if named.is_empty() {
+            self.pipeline = graphics.map(|_| Ok(RenderPipeline::BuiltIn));
+            return Ok(());
+        }
+        let scope = Scope::around(&root.join("ProjectSettings"), &self.local_packages);
+        let Some(path) = named.into_iter().find_map(|guid| index.find(&scope, AssetKind::Settings, guid).ok()) else {
+            let has_urp = self.packages.contains_key("com.unity.render-pipelines.universal");
+            self.pipeline = has_urp.then_some(Ok(RenderPipeline::Urp));
+            self.notes.push("the project's render pipeline asset is missing; --pipeline names the pipeline".into());
+            return Ok(());
+        };
+        let asset = SerializedFile::open(&path, "render pipeline asset")?;
+        let script = asset.document(MAIN_OBJECT).map(|main| main.fields.get("m_Script").reference()).transpose()?;
+        let refuse = |pipeline| {
+            Error::unsupported(format_args!("{pipeline}, which this project uses ({})", path.display()))
+                .help("--pipeline built-in or --pipeline urp draws with that pipeline instead")
+        };
+        self.pipeline = Some(match script.flatten().and_then(|script| script.guid) {
+            Some(URP_ASSET) => {
+                self.urp_asset = Some(asset);
+                Ok(RenderPipeline::Urp)
+            }
+            Some(HDRP_ASSET) => Err(refuse("HDRP")),
+            _ => Err(refuse("a custom render pipeline")),
+        });
+        Ok(())
     }
+
+    /// The render pipeline, if the settings name one. HDRP and custom ones are refused.
+    pub fn pipeline(&self) -> Result<Option<RenderPipeline>> {
+        self.pipeline.clone().transpose()
+    }
+
+    pub fn player(&self) -> Option<Value<'_>> {
+        self.player.as_ref()?.first("PlayerSettings")
+    }
+
+    pub fn graphics(&self) -> Option<Value<'_>> {
+        self.graphics.as_ref()?.first("GraphicsSettings")
+    }
+
+    pub fn tags_and_layers(&self) -> Option<Value<'_>> {
+        self.tags.as_ref()?.first("TagManager")
+    }
+
+    /// The quality level that the editor is set to.
+    pub fn quality_level(&self) -> Result<Option<Value<'_>>> {
+        let Some(quality) = self.quality.as_ref().and_then(|file| file.first("QualitySettings")) else {
+            return Ok(None);
+        };
+        Ok(quality.get("m_QualitySettings").items()?.get(quality.or("m_CurrentQuality", 0usize)?).copied())
+    }
+
+    pub fn urp_asset(&self) -> Option<Value<'_>> {
+        Some(self.urp_asset.as_ref()?.document(MAIN_OBJECT)?.fields)
+    }
+}
+
+fn read_if_there(path: &Path) -> Result<Option<String>> {
+    path.is_file().then(|| file::read_text(path, "a list of versions", MAX_MANIFEST_BYTES)).transpose()
 }

@@ -3,7 +3,7 @@
 //! A stock loader will not do: old materials repeat the key `data`, and a GUID may look like a number.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::Marker;
 
+use crate::origin::SourceFile;
 use crate::{Error, Result, file};
 
 /// The longest file. That of a large sprite sheet has a few megabytes.
@@ -73,8 +74,7 @@ impl Node {
 /// A file, and the part of it that is one document.
 #[derive(Debug)]
 pub(super) struct Source {
-    pub path: PathBuf,
-    pub text: String,
+    pub file: Arc<SourceFile>,
     pub document: Range<usize>,
 }
 
@@ -82,12 +82,17 @@ impl Source {
     /// A file, all of which is the document.
     pub fn open(path: &Path) -> Result<Self> {
         let text = file::read_text(path, "a material or a .meta file", MAX_BYTES)?;
-        Ok(Self { path: path.to_owned(), document: 0..text.len(), text })
+        Ok(Self::new(path, text))
+    }
+
+    /// `text`, as if it were the file at `path`.
+    pub fn new(path: &Path, text: String) -> Self {
+        Self { document: 0..text.len(), file: Arc::new(SourceFile { path: path.to_owned(), text }) }
     }
 
     /// The document's root.
     pub fn parse(&self) -> Result<Node> {
-        let mut parser = Parser::new_from_str(&self.text[self.document.clone()]);
+        let mut parser = Parser::new_from_str(&self.file.text[self.document.clone()]);
         let place = |marker: &Marker| (marker.line(), marker.col());
         // For each list or map that has not ended: its anchor, its position and its children.
         let mut open: Vec<(usize, (usize, usize), Vec<Node>)> = Vec::new();
@@ -157,17 +162,17 @@ impl Source {
 
     /// Adds to `error` that `node` led to it.
     pub fn blame(&self, error: Error, node: &Node, label: &str) -> Error {
-        error.at(&self.path, &self.text, self.span(node.position), label)
+        error.at(&self.file.path, &self.file.text, self.span(node.position), label)
     }
 
     fn error_at(&self, position: (usize, usize), message: String) -> Error {
-        Error::new(message).at(&self.path, &self.text, self.span(position), "")
+        Error::new(message).at(&self.file.path, &self.file.text, self.span(position), "")
     }
 
     /// From a position to the end of its line.
     fn span(&self, (line, column): (usize, usize)) -> Range<usize> {
-        let lines = self.text[self.document.start..].split_inclusive('\n');
+        let lines = self.file.text[self.document.start..].split_inclusive('\n');
         let start = self.document.start + lines.take(line.saturating_sub(1)).map(str::len).sum::<usize>();
-        start + self.text[start..].chars().take(column).map(char::len_utf8).sum::<usize>()..self.text.len()
+        start + self.file.text[start..].chars().take(column).map(char::len_utf8).sum::<usize>()..self.file.text.len()
     }
 }

@@ -17,6 +17,7 @@ mod materials;
 mod obj;
 mod particles;
 mod primitives;
+mod project;
 mod textures;
 
 use std::path::{Path, PathBuf};

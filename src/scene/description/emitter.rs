@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::object::Placement;
 use super::value::Assignment;
 use crate::Rect;
-use crate::scene::origin::Located;
+use crate::origin::Located;
 use crate::scene::particles::billboard::BillboardStyle;
 use crate::scene::particles::motion::Motion;
 

@@ -1,9 +1,9 @@
 //! Materials, and the textures that they can name.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::value::Assignment;
-use crate::scene::origin::{Located, Origin};
+use crate::origin::{Located, Origin};
 use crate::scene::pattern::Pattern;
 use crate::unity::ImportSettings;
 use crate::{Queue, Shader, TextureSettings};
@@ -21,9 +21,21 @@ pub struct Material {
     pub properties: Vec<Assignment>,
 }
 
+impl Material {
+    /// The `.mat` and `.shader` files that it names.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let shader = self.shader.as_deref().and_then(|source| match source {
+            ShaderSource::File(path) => Some(path),
+            ShaderSource::Kernel(_) => None,
+        });
+        self.file.as_deref().into_iter().chain(shader).map(PathBuf::as_path)
+    }
+}
+
 #[derive(Debug)]
 pub enum ShaderSource {
     Kernel(Shader),
+    /// Or the path that stands for a built-in shader.
     File(PathBuf),
 }
 

@@ -18,13 +18,16 @@ use object::{ModelSource, Object};
 use value::Assignment;
 use view::View;
 
-use super::origin::{Located, Origin};
-use crate::{Rect, Result};
+use crate::origin::{Located, Origin};
+use crate::{ColorSpace, Rect, RenderPipeline, Result};
 
 #[derive(Debug, Default)]
 pub(super) struct Description {
     /// The whole file.
     pub origin: Origin,
+    /// `None` leaves these two to the Unity project.
+    pub color_space: Option<ColorSpace>,
+    pub pipeline: Option<RenderPipeline>,
     pub view: View,
     /// Those that are on in every material.
     pub keywords: Vec<Located<String>>,

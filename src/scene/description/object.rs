@@ -8,8 +8,8 @@ use glam::Vec3;
 
 use super::value::Assignment;
 use crate::model::{Model, Primitive, Transform};
+use crate::origin::{Located, Origin};
 use crate::scene::names::is_path;
-use crate::scene::origin::{Located, Origin};
 use crate::scene::track::Track;
 use crate::{Error, Rect, Result, euler};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use crate::scene::origin::{Located, Origin};
+use crate::origin::{Located, Origin};
 use crate::scene::track::Track;
 
 /// A value as it was written.

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::scene::origin::Located;
+use crate::origin::Located;
 use crate::scene::track::Track;
 use crate::{Camera, Frame, Light, Projection, Rect, Target, euler};
 

@@ -13,9 +13,9 @@ use super::description::material::{Material, ShaderSource, Texture, TextureSourc
 use super::description::object::{Instance, MaterialSlots, ModelSource, Object};
 use super::materials::AnyShader;
 use super::options::Options;
-use super::origin::Origin;
 use super::pattern::{Kind, Pattern};
 use crate::model::Primitive;
+use crate::origin::Origin;
 use crate::{Result, file, kernels};
 
 /// Whether `path` names something to preview, and not a scene.

@@ -1,11 +1,14 @@
 //! A scene file's `[materials]`.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use super::properties::assignments;
 use super::value::Value;
 use crate::scene::description::material::{Material, ShaderSource};
+use crate::scene::file_kind;
 use crate::scene::names::{is_path, no_material};
+use crate::shader::BuiltIn;
 use crate::{Error, Queue, Result, file, kernels};
 
 pub(super) fn read(entry: Value) -> Result<Material> {
@@ -14,23 +17,32 @@ pub(super) fn read(entry: Value) -> Result<Material> {
         name: entry.key.to_owned(),
         origin: entry.origin(),
         shader: table.optional("shader", |name| Ok(name.locate(shader(name)?)))?,
-        file: table.optional("file", |name| Ok(name.locate(name.path()?)))?,
+        file: table.optional("file", |name| Ok(name.locate(path_of(name, "a material", "mat")?)))?,
         queue: table.optional("queue", |queue| queue.whole(-1..=5000))?.filter(|&queue| queue >= 0).map(Queue),
         keywords: table.or("keywords", Vec::new(), Value::names)?,
         properties: assignments(table, "properties")?,
     })
 }
 
-/// A built-in kernel by its name, or else a `.shader` file.
+/// A built-in kernel or one of Unity's shaders by its name, or else a `.shader` file.
 fn shader(value: Value) -> Result<ShaderSource> {
     let name = value.str()?;
+    if let Some(shader) = BuiltIn::named(name) {
+        return Ok(ShaderSource::File(shader.path()));
+    }
     if !is_path(name) {
         return kernels::named(name).map(ShaderSource::Kernel).map_err(|error| value.blame(error));
     }
     if file::has_extension(name.as_ref(), "mat") {
         return Err(value.blame(Error::new("this is a material, not a shader").help(format!("write file = {name:?}"))));
     }
-    value.path().map(ShaderSource::File)
+    path_of(value, "a shader", "shader").map(ShaderSource::File)
+}
+
+/// The file that `value` names, which must be `what`.
+fn path_of(value: Value, what: &str, extension: &str) -> Result<PathBuf> {
+    let path = value.path()?;
+    file_kind::refuse_others(&path, what, &[extension]).map(|()| path).map_err(|error| value.blame(error))
 }
 
 /// The materials that objects can name, and their indices.

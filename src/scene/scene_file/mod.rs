@@ -18,10 +18,10 @@ use materials::MaterialNames;
 use value::Value;
 
 use super::description::Description;
-use super::origin::SourceFile;
 use crate::Result;
+use crate::origin::SourceFile;
 
-const KEYS: &str = "image camera light keywords globals textures materials objects emitters test";
+const KEYS: &str = "image render camera light keywords globals textures materials objects emitters test";
 
 pub(super) fn open(path: &Path) -> Result<Description> {
     read(path, text::open(path)?)
@@ -33,7 +33,7 @@ pub(super) fn read(path: &Path, text: String) -> Result<Description> {
     let root = text::parse(&source)?;
     let scene = Value::root(&source, "scene", &root).table(KEYS)?;
     let mut description = Description { origin: scene.value.origin(), ..Description::default() };
-    view::read(scene, &mut description.view)?;
+    view::read(scene, &mut description)?;
     description.tests = cases::read(scene)?;
     description.keywords = scene.or("keywords", Vec::new(), Value::names)?;
     description.globals = properties::assignments(scene, "globals")?;

@@ -9,10 +9,10 @@ use glam::Vec3;
 use super::materials::MaterialNames;
 use super::properties::assignments;
 use super::value::{Table, Value};
+use crate::origin::Located;
 use crate::scene::description::object::{
     ALWAYS, ClipName, Instance, KeyedTransform, MaterialSlots, ModelSource, Object, Placement, Playback,
 };
-use crate::scene::origin::Located;
 use crate::{Error, Result};
 
 const KEYS: &str = "name mesh material materials properties position rotation scale parent parent_bone \

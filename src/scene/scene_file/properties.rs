@@ -8,8 +8,8 @@ use toml::de::DeValue;
 
 use super::value::{Table, Value};
 use crate::Result;
+use crate::origin::SourceFile;
 use crate::scene::description::value::{Assignment, Literal, Override};
-use crate::scene::origin::SourceFile;
 
 /// The entries of the table under `key`, if there is one.
 pub(super) fn assignments(table: Table, key: &str) -> Result<Vec<Assignment>> {

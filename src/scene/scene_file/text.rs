@@ -7,7 +7,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
 
-use crate::scene::origin::{Origin, SourceFile};
+use crate::origin::{Origin, SourceFile};
+use crate::scene::file_kind;
 use crate::{Error, Result, file};
 
 /// The most bytes of a scene file: about 200,000 objects.
@@ -28,6 +29,9 @@ pub(super) fn parse(source: &Arc<SourceFile>) -> Result<Spanned<DeValue<'_>>> {
     file::check_len(path, WHAT, text.len() as u64, MAX_BYTES)?;
     check_counts(path, text)?;
     let table = DeTable::parse(text).map_err(|cause| {
+        if let Some(kind) = file_kind::of_text(text) {
+            return Error::in_file(path, format_args!("this is {kind}, not a scene file"));
+        }
         let span = cause.span().unwrap_or(0..0);
         let mut error = Error::new(format!("this is not valid TOML: {}", cause.message()));
         let start = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |newline| newline + 1);

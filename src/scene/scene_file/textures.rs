@@ -1,8 +1,8 @@
 //! A scene file's `[textures]`.
 
 use super::value::{Table, Value};
+use crate::origin::Located;
 use crate::scene::description::material::{Texture, TextureSource};
-use crate::scene::origin::Located;
 use crate::scene::pattern::{Kind, Pattern};
 use crate::unity::ImportSettings;
 use crate::{Error, Filter, Result, TextureSettings, Wrap};

@@ -8,8 +8,8 @@ use glam::{Vec3, Vec4};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::origin::{Located, Origin, SourceFile};
 use crate::scene::names::listing;
-use crate::scene::origin::{Located, Origin, SourceFile};
 use crate::{Error, MAX_IMAGE_SIZE, Rect, Result};
 
 /// In place of a key's span: a fault in a `--set` option points at all of it.

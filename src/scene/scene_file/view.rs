@@ -2,13 +2,19 @@
 
 use super::value::{Table, Value};
 use crate::limits::check_size;
-use crate::scene::description::view::{Aim, KeyedCamera, KeyedLight, Lens, View};
+use crate::scene::description::Description;
+use crate::scene::description::view::{Aim, KeyedCamera, KeyedLight, Lens};
 use crate::scene::track::Track;
-use crate::{Camera, ColorSpace, Format, MAX_IMAGE_SIZE, Projection, Result, Samples, Target};
+use crate::{Camera, ColorSpace, Format, MAX_IMAGE_SIZE, Projection, RenderPipeline, Result, Samples, Target};
 
-/// Replaces what the file gives of `view`.
-pub(super) fn read(scene: Table, view: &mut View) -> Result<()> {
+/// Replaces what the file gives of `description`.
+pub(super) fn read(scene: Table, description: &mut Description) -> Result<()> {
+    let Description { color_space, pipeline, view, .. } = description;
     let image = scene.section("image", "size background time color_space samples format viewport")?;
+    let spaces = [("gamma", ColorSpace::Gamma), ("linear", ColorSpace::Linear)];
+    *color_space = image.optional("color_space", |name| name.choice(&spaces))?;
+    let pipelines = [("built-in", RenderPipeline::BuiltIn), ("urp", RenderPipeline::Urp)];
+    *pipeline = scene.section("render", "pipeline")?.optional("pipeline", |name| name.choice(&pipelines))?;
     view.target = target(image, view.target)?;
     view.time = image.or("time", view.time, Value::float)?;
     view.viewport = image.optional("viewport", |value| Ok(value.locate(value.rect()?)))?;
@@ -24,9 +30,7 @@ fn target(image: Table, usual: Target) -> Result<Target> {
             check_size("an image", size).map(|()| size).map_err(|error| value.blame(error))
         })?,
         background: image.or("background", usual.background, Value::color)?,
-        color_space: image.or("color_space", usual.color_space, |name| {
-            name.choice(&[("gamma", ColorSpace::Gamma), ("linear", ColorSpace::Linear)])
-        })?,
+        color_space: usual.color_space,
         format: image.or("format", usual.format, |name| {
             name.choice(&[
                 ("rgba8", Format::Rgba8),

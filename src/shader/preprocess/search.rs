@@ -74,8 +74,7 @@ fn file_in(folder: &Path, name: &str) -> Option<PathBuf> {
 /// `Packages/NAME/FILE`, where the package's folder may have any name and lie around the shader.
 fn in_package(shader: &Path, root: Option<&Path>, name: &str) -> Option<PathBuf> {
     let (package, file) = name.strip_prefix("Packages/")?.split_once('/')?;
-    let installed =
-        root.into_iter().flat_map(|root| ["Packages", "Library/PackageCache"].map(|folder| root.join(folder)));
+    let installed = root.map(|root| root.join("Packages")).into_iter();
     let is_package = |folder: &PathBuf| {
         let manifest = source::read(&folder.join("package.json")).unwrap_or_default();
         manifest.split_whitespace().collect::<String>().contains(&format!("\"name\":\"{package}\""))

@@ -8,7 +8,7 @@ use crate::{Error, Result, file};
 
 /// The text of a file, or of an option on the command line.
 #[derive(PartialEq)]
-pub(super) struct SourceFile {
+pub(crate) struct SourceFile {
     pub path: PathBuf,
     pub text: String,
 }
@@ -21,7 +21,7 @@ impl std::fmt::Debug for SourceFile {
 
 /// A place in a file. The default is nowhere, for what the program makes up itself.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     file: Option<Arc<SourceFile>>,
     span: Range<usize>,
 }
@@ -50,7 +50,7 @@ impl Origin {
 
 /// A value, and where it was written.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Located<T> {
+pub(crate) struct Located<T> {
     pub value: T,
     pub origin: Origin,
 }

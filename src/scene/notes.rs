@@ -1,0 +1,72 @@
+//! What a frame takes for granted. Unity is as silent about these, and they are the usual reasons for a wrong picture.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use crate::error::nearest;
+use crate::ir::{Attribute, Input};
+use crate::{Frame, LightMode, Mesh, Shader};
+
+/// The tags of passes that Unity has a use for, though no frame here does.
+const OTHER_LIGHT_MODES: &str = "Meta Deferred MotionVectors XRMotionVectors PrepassBase PrepassFinal VertexLM VertexLMRGBM \
+    ShadowCollector UniversalGBuffer NormalsRendering SceneSelectionPass ScenePickingPass Picking GrabPass Never";
+
+pub(super) fn assumptions(frame: &Frame) -> Vec<String> {
+    let mut shaders = BTreeMap::new();
+    let mut seen = FxHashSet::default();
+    for draw in &frame.draws {
+        let shader = draw.material.shader();
+        // Variants share a name, but not their passes.
+        if seen.insert((shader.passes().as_ptr(), std::sync::Arc::as_ptr(&draw.mesh))) {
+            let (_, unfilled) = shaders.entry(shader.name()).or_insert_with(|| (shader, BTreeSet::new()));
+            unfilled.extend(unfilled_streams(shader, &draw.mesh));
+        }
+    }
+    let mut notes = Vec::new();
+    for (name, (shader, unfilled)) in shaders {
+        notes.extend(unknown_light_modes(shader));
+        notes.extend(unfilled.into_iter().map(|stream| format!("`{name}` reads {stream}")));
+    }
+    notes
+}
+
+/// For each stream that the shader reads and the mesh lacks, its semantic and what stands in.
+fn unfilled_streams(shader: &Shader, mesh: &Mesh) -> Vec<String> {
+    let mut missing = BTreeMap::<_, BTreeSet<_>>::new();
+    for input in shader.color_variants().flat_map(|variant| variant.program.vertex.accesses()) {
+        // Shaders take a w of 1 for granted, as every GPU gives it.
+        if let Input::Attribute(attribute, component) = input
+            && (!mesh.has(attribute) || mesh.component(attribute, component).is_none())
+            && (component < 3 || matches!(attribute, Attribute::TexCoord(_) | Attribute::Color))
+        {
+            missing.entry(attribute).or_default().insert(component);
+        }
+    }
+    let describe = |(attribute, components): (Attribute, BTreeSet<u8>)| {
+        let semantic = match attribute {
+            Attribute::TexCoord(set) => format!("TEXCOORD{set}"),
+            other => format!("{other:?}").to_uppercase(),
+        };
+        let swizzle: String =
+            components.iter().map(|&component| ['x', 'y', 'z', 'w'][usize::from(component)]).collect();
+        let stand_in = match attribute {
+            Attribute::Color => "white".to_owned(),
+            _ if components.iter().any(|&n| mesh.component(attribute, n).is_some()) => "the UV set before it".into(),
+            _ => components.iter().map(|&n| Mesh::padding(attribute, n).to_string()).collect::<Vec<_>>().join(", "),
+        };
+        format!("{semantic}.{swizzle}, which nothing fills, so it is {stand_in}")
+    };
+    missing.into_iter().map(describe).collect()
+}
+
+fn unknown_light_modes(shader: &Shader) -> impl Iterator<Item = String> {
+    shader.passes().iter().filter_map(|pass| {
+        let LightMode::Other(tag) = &pass.light_mode else { return None };
+        let mut known = LightMode::KNOWN.iter().filter_map(LightMode::tag).chain(OTHER_LIGHT_MODES.split(' '));
+        let advice = nearest(tag, known.clone()).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+        let (file, line) = pass.location.as_ref()?;
+        let note = format!("no pipeline draws the pass with LightMode `{tag}` at {}:{line}{advice}", file.display());
+        (!known.any(|name| name.eq_ignore_ascii_case(tag))).then_some(note)
+    })
+}
