@@ -66,6 +66,9 @@ fn to_json(report: &Report, profile: &Profile) -> Value {
         "bad_region": report.bad_region.map(|region| json!({ "origin": region.origin, "size": region.size })),
         "examples": examples.collect::<Value>(),
         "would_pass": report.mishaps.iter().map(Mishap::to_string).collect::<Value>(),
+        "undecided_object": report.undecided_object.as_ref().map(|object| {
+            json!({ "name": object.name, "undecided_pixels": object.undecided_pixels, "drawn_pixels": object.drawn_pixels })
+        }),
         "cause": report.cause.as_ref().map(cause),
     })
 }

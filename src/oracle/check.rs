@@ -9,6 +9,7 @@ use wide::{f32x4, i32x4};
 
 use super::binned::{self, Binned};
 use super::color::{Color, rgb};
+use super::doubt::{self, Tally};
 use super::report::Mark;
 use super::tile::Tile;
 use super::{BadPixel, Cause, Mishap, Profile, Report, Verdict};
@@ -51,8 +52,11 @@ pub fn check(frame: &Frame, image: impl Into<DynamicImage>, profile: &Profile) -
     };
     let [bad_pixels, undecided_pixels] = [Mark::Wrong, Mark::Undecided].map(|mark| marked(mark).count() as u64);
     let drawn_pixels = tiles.iter().map(|tile| tile.drawn).sum();
+    let (undecided_object, witnesses) = doubt::most_undecided(tiles.iter().map(|tile| &tile.objects), &calls).unzip();
     let verdict = match bad_pixels {
-        0 if undecided_pixels * 2 > drawn_pixels => Verdict::Undecidable,
+        0 if drawn_pixels == 0 || undecided_pixels * 2 > drawn_pixels || undecided_object.is_some() => {
+            Verdict::Undecidable
+        }
         0 => Verdict::Pass,
         _ => Verdict::Fail,
     };
@@ -68,7 +72,8 @@ pub fn check(frame: &Frame, image: impl Into<DynamicImage>, profile: &Profile) -
     });
     let sets = (1..8u8).filter(|set| bad_pixels > 0 && plausible.load(Ordering::Relaxed) >> set & 1 != 0);
     let fewest = sets.min_by_key(|set| set.count_ones()).unwrap_or(0);
-    let witnesses = marked(Mark::Undecided).step_by((undecided_pixels as usize).div_ceil(WITNESSES).max(1));
+    let witnesses =
+        witnesses.or_else(|| (undecided_pixels * 10 > drawn_pixels).then(|| marked(Mark::Undecided).collect()));
     Ok(Report {
         verdict,
         bad_pixels,
@@ -77,14 +82,16 @@ pub fn check(frame: &Frame, image: impl Into<DynamicImage>, profile: &Profile) -
         bad_region: corners.map(|[low, high]| Rect { origin: low.into(), size: (high - low + 1).into() }),
         examples: examples.collect::<Result<_>>()?,
         mishaps: Mishap::ALL.into_iter().filter(|&mishap| includes(fewest, mishap)).collect(),
-        cause: if undecided_pixels * 10 > drawn_pixels { commonest_cause(&binned, witnesses.collect())? } else { None },
+        undecided_object,
+        cause: commonest_cause(&binned, witnesses.unwrap_or_default())?,
         size: frame.target.size,
         marks,
     })
 }
 
 fn commonest_cause<'a>(binned: &'a Binned<'a>, pixels: Vec<[u32; 2]>) -> Result<Option<Cause>> {
-    let found: Vec<_> = pixels.into_par_iter().map(|pixel| binned.follow(pixel)).collect();
+    let step = pixels.len().div_ceil(WITNESSES).max(1);
+    let found: Vec<_> = pixels.into_par_iter().step_by(step).map(|pixel| binned.follow(pixel)).collect();
     let mut votes = BTreeMap::<Cause, usize>::new();
     for finding in found {
         finding?.cause.into_iter().for_each(|cause| *votes.entry(cause).or_default() += 1);
@@ -153,18 +160,26 @@ struct Judged {
     rect: Rect,
     marks: Vec<Mark>,
     drawn: u64,
+    objects: Tally,
     /// The pixel that is farthest from what is allowed, and how far.
     worst: Option<(f32, [u32; 2])>,
 }
 
 fn judge(binned: &Binned, image: &Image, plausible: &AtomicU8, rect: Rect, tile: &Tile) -> Judged {
-    let mut judged = Judged { rect, marks: Vec::with_capacity(tile.pixels().len()), drawn: 0, worst: None };
+    let mut judged = Judged {
+        rect,
+        marks: Vec::with_capacity(tile.pixels().len()),
+        drawn: 0,
+        objects: Tally::default(),
+        worst: None,
+    };
     let (mut sets, mut allowed) = (plausible.load(Ordering::Relaxed), Vec::new());
     let positions = (rect.origin[1]..rect.end()[1]).flat_map(|y| (rect.origin[0]..rect.end()[0]).map(move |x| [x, y]));
     let to_byte = if matches!(image.pixels, Pixels::Float(_)) { 255.0 } else { 1.0 };
     for (position, pixel) in positions.zip(tile.pixels()) {
         tile.merger.resolve(pixel, &mut allowed);
-        let is_undecided = pixel.is_drawn && tile.merger.is_undecided(&allowed);
+        let is_drawn = !pixel.objects.is_empty();
+        let is_undecided = is_drawn && tile.merger.is_undecided(&allowed);
         allowed.iter_mut().for_each(|color| *color = binned.shown(*color));
         let excess = image.excess(position, 0, &allowed);
         if excess > judged.worst.map_or(0.0, |worst| worst.0) {
@@ -176,7 +191,8 @@ fn judge(binned: &Binned, image: &Image, plausible: &AtomicU8, rect: Rect, tile:
                 sets &= !(1 << set);
             }
         }
-        judged.drawn += u64::from(pixel.is_drawn);
+        judged.drawn += u64::from(is_drawn);
+        pixel.objects.iter().for_each(|&object| judged.objects.add(object, position, is_undecided && excess == 0.0));
         judged.marks.push(match excess > 0.0 {
             true => Mark::Wrong,
             false if is_undecided => Mark::Undecided,

@@ -12,7 +12,7 @@ use super::target::Storage;
 use crate::bits::Bits;
 use crate::math::{Int, Scalar};
 use crate::raster::merge::{StencilValues, writes_depth};
-use crate::{Face, RenderState};
+use crate::{Blend, ColorMask, Face, RenderState};
 
 /// How many states a pixel keeps for each of its samples before the nearest two are merged.
 const MAX_STATES: usize = 6;
@@ -33,14 +33,36 @@ struct State {
 #[derive(Clone, Default)]
 pub(super) struct Pixel {
     states: Vec<State>,
-    /// Whether any fragment may have coloured it, or was discarded there.
-    pub is_drawn: bool,
+    /// The draws that may have coloured it or were discarded there, and that nothing has surely hidden since.
+    pub objects: Vec<usize>,
     /// Whether a triangle that cannot be placed may lie on it, so that it may hold anything.
     pub is_open: bool,
 }
 
+impl Pixel {
+    #[inline]
+    pub fn note(&mut self, object: Option<usize>) {
+        if self.objects.last() != object.as_ref() {
+            self.objects.extend(object);
+        }
+    }
+
+    /// Notes a fragment that may have passed its tests, and that surely did at every sample if it `covers` the pixel.
+    #[inline]
+    fn show(&mut self, &Fragment { object, state, .. }: &Fragment, covers: bool) {
+        if covers && state.blend_color == Blend::OFF && state.color_mask == ColorMask::ALL {
+            self.objects.clear();
+        }
+        if state.color_mask != ColorMask::NONE {
+            self.note(object);
+        }
+    }
+}
+
 /// A shaded fragment that may not have been discarded.
 pub(super) struct Fragment<'a> {
+    /// The index of its draw, unless that is the engine's own.
+    pub object: Option<usize>,
     pub state: &'a RenderState,
     pub face: Face,
     pub surface: u32,
@@ -74,7 +96,8 @@ impl<'a> Merger<'a> {
         for pixel in pixels {
             pixel.states.clear();
             pixel.states.push(State { color, surface: 0, stencil: 0, samples: self.all_samples() });
-            (pixel.is_drawn, pixel.is_open) = (false, false);
+            pixel.objects.clear();
+            pixel.is_open = false;
         }
     }
 
@@ -116,6 +139,7 @@ impl<'a> Merger<'a> {
         let Fragment { state, coverage, .. } = *fragment;
         let (stencil, face) = (StencilValues::of(state), state.stencil.faces[fragment.face as usize]);
         let (mut tied, is_single) = (false, pixel.states.len() == 1);
+        let (mut may_pass, mut covers) = (false, true);
         self.next.clear();
         for old in &mut pixel.states {
             let touched = old.samples & coverage.possibly;
@@ -126,14 +150,16 @@ impl<'a> Merger<'a> {
                 false => Coverage::default(),
             };
             tied |= passed.surely != passed.possibly;
+            may_pass |= passed.possibly != 0;
+            covers &= passed.surely & coverage.surely == old.samples;
             if passed.possibly != 0 {
                 let color = self.storage.write(state, fragment.color, old.color);
                 let surface = if writes_depth(state) { fragment.surface } else { old.surface };
                 let new = State { color, surface, stencil: updated(true), samples: passed.possibly };
-                pixel.is_drawn |= state.color_mask.0 != 0;
                 // The usual case: one state, and no doubt.
-                if is_single && passed.surely & coverage.surely == old.samples {
+                if is_single && covers {
                     *old = new;
+                    pixel.show(fragment, true);
                     return false;
                 }
                 add(&mut self.next, new);
@@ -142,6 +168,9 @@ impl<'a> Merger<'a> {
             if touched != passed.surely {
                 add(&mut self.next, State { samples: touched & !passed.surely, stencil: updated(false), ..*old });
             }
+        }
+        if may_pass {
+            pixel.show(fragment, covers);
         }
         while self.next.len() > MAX_STATES * self.offsets.len().min(3) && self.merge_nearest(fragment.centre) {}
         std::mem::swap(&mut pixel.states, &mut self.next);

@@ -14,7 +14,7 @@ pub enum Verdict {
     Pass,
     /// Some pixel is outside what the rules allow.
     Fail,
-    /// No pixel is wrong, but most of what was drawn is undecided: it differs from GPU to GPU.
+    /// No pixel is wrong, but nothing is drawn, or most of some object is undecided: it differs from GPU to GPU.
     Undecidable,
 }
 
@@ -53,6 +53,18 @@ pub struct BadPixel {
     pub allowed: Vec<Allowed>,
     /// The objects that may show there, in the order of drawing.
     pub objects: Vec<String>,
+}
+
+/// An object that is undecided at over half of its pixels, so that an image could lack it and have none wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UndecidedObject {
+    /// Its name, with its shader's.
+    pub name: String,
+    /// How many of its pixels are undecided.
+    pub undecided_pixels: u64,
+    /// At how many pixels it may show, or was discarded.
+    pub drawn_pixels: u64,
 }
 
 /// A slip in saving an image.
@@ -103,7 +115,9 @@ pub struct Report {
     pub examples: Vec<BadPixel>,
     /// If it is not empty, the image would pass with these undone.
     pub mishaps: Vec<Mishap>,
-    /// What leaves most of the undecided pixels so, if they are more than a tenth of those drawn.
+    /// The object with the greatest share of undecided pixels, if that is over half.
+    pub undecided_object: Option<UndecidedObject>,
+    /// What leaves that object undecided; or else most of the undecided pixels, if they are over a tenth of those drawn.
     pub cause: Option<Cause>,
     pub(super) size: [u32; 2],
     pub(super) marks: Vec<Mark>,
@@ -150,7 +164,13 @@ impl fmt::Display for Report {
                 write!(f, "{verdict}: {bad_pixels} pixels are wrong, between ({left}, {top}) and ({right}, {bottom})")?
             }
         }
-        write!(f, "; {undecided_pixels} of the {drawn_pixels} drawn are undecided")?;
+        match drawn_pixels {
+            0 => write!(f, "; the scene draws nothing, so check its camera, its scale and its time")?,
+            _ => write!(f, "; {undecided_pixels} of the {drawn_pixels} drawn are undecided")?,
+        }
+        if let Some(UndecidedObject { name, undecided_pixels, drawn_pixels }) = &self.undecided_object {
+            write!(f, "\n{name} is undecided at {undecided_pixels} of its {drawn_pixels} pixels")?;
+        }
         if !self.mishaps.is_empty() {
             write!(f, "\nno pixel would be wrong {}", joined(&self.mishaps, " and "))?;
         }

@@ -109,7 +109,8 @@ impl<'a> Tile<'a> {
         for y in bounds.origin[1]..bounds.end()[1] {
             let start = self.index(UVec2::new(bounds.origin[0], y));
             for pixel in &mut self.pixels[start..][..bounds.size[0] as usize] {
-                (pixel.is_open, pixel.is_drawn) = (true, true);
+                pixel.is_open = true;
+                pixel.note(prepared.call.object);
             }
         }
         self.trail.as_mut().map_or(Ok(()), |trail| trail.vague_triangle(prepared, triangle))
@@ -199,7 +200,7 @@ impl<'a> Tile<'a> {
             .run(&job, |input, out| interpolate(input, prepared, quads, &self.weights, &self.merger, out))?;
         for lane in Bits(live & discards.surely) {
             let index = self.index(quads[lane / 4].pixel(lane));
-            self.pixels[index].is_drawn = true;
+            self.pixels[index].note(call.object);
         }
         let [r, g, b, a] = [0, 1, 2, 3].map(|n| self.registers.get(plan.graph.outputs[n]));
         for lane in Bits(live & !discards.surely) {
@@ -209,6 +210,7 @@ impl<'a> Tile<'a> {
             coverage.surely &= u8::from(may_be_discarded).wrapping_sub(1);
             let color = self.frame.storage.source([r.get(lane), g.get(lane), b.get(lane), a.get(lane)]);
             let fragment = Fragment {
+                object: call.object,
                 state: &call.state,
                 face: quad.face,
                 surface: quad.surface,

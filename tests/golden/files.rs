@@ -111,6 +111,9 @@ fn a_folder_with_golden_images_of_its_own_keeps_them() {
     assert_eq!(folder.names("goldens"), ["fx/burn.png"]);
     fs::rename(folder.path("goldens/fx"), folder.path("reference_images")).unwrap();
     folder.ablate(0, "test scenes/fx");
+    // A project that happens to lie under a folder of that name.
+    folder.ablate(0, "test scenes/fx --references scenes/goldens --update");
+    assert_eq!(folder.names("scenes/goldens"), ["burn.png"]);
 }
 
 #[test]

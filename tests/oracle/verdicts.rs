@@ -82,6 +82,31 @@ fn a_sine_hash_is_undecidable_at_its_line_in_either_stage() {
 }
 
 #[test]
+fn a_wall_does_not_vouch_for_an_object_that_is_missing() {
+    let (wall, mut hash) = (card(flat([0.2, 0.3, 0.4, 1.0]), 3.0), card(Material::new(&effect("HASH")), 2.0));
+    hash.transform *= Mat4::from_scale(Vec3::splat(0.4));
+    // What hides most of the object does not vouch for the rest.
+    let mut cover = card(flat([1.0; 4]), 1.0);
+    cover.transform *= Mat4::from_translation(Vec3::X * 0.4);
+    for front in [None, Some(cover)] {
+        let image = render(&frame_of([wall.clone()].into_iter().chain(front.clone())));
+        let mut frame = frame_of([wall.clone(), hash.clone()].into_iter().chain(front));
+        let report = judge(&frame, image.clone());
+        assert_eq!(report.verdict, Verdict::Undecidable, "{report}");
+        assert!(report.undecided_pixels * 2 < report.drawn_pixels && report.undecided_object.is_some(), "{report}");
+        assert!(matches!(report.cause, Some(Cause::Shader { line, .. }) if line == line_of("43758")), "{report}");
+        frame.draws.remove(1);
+        assert_eq!(judge(&frame, image).verdict, Verdict::Pass);
+    }
+}
+
+#[test]
+fn a_frame_that_draws_nothing_is_no_pass() {
+    let frame = frame_of([card(flat([1.0; 4]), -2.0)]);
+    assert_eq!(judge(&frame, render(&frame)).verdict, Verdict::Undecidable);
+}
+
+#[test]
 fn burnt_away_or_drawn_does_not_allow_what_lies_between() {
     let frame = frame_of([card(Material::new(&effect("HASH")), 2.0)]);
     let verdicts = [0, 128, 255].map(|grey| {
