@@ -105,11 +105,16 @@ fn frame(stage: &Stage, control: f32, color_space: ColorSpace, side: u32) -> Res
     Ok(frame)
 }
 
+/// Four significant digits, so that labels fit side by side on a phone.
+fn short(control: f32) -> f32 {
+    format!("{control:.3e}").parse().unwrap_or(control)
+}
+
 fn strip(stage: &Stage) -> Result<String> {
     let mut html = "<div class=\"strip\"><span></span>".to_owned();
     html.extend(SPACES.map(|(_, name)| format!("<span class=\"{name}\">{name}</span>")));
     for control in stage.sweep().grid(8) {
-        html += &format!("\n<span class=\"quiet\">{control}</span>");
+        html += &format!("\n<span class=\"quiet\">{}</span>", short(control));
         for (color_space, _) in SPACES {
             html += &image(stage.renderer, frame(stage, control, color_space, STRIP_SIDE)?)?;
         }
@@ -145,7 +150,7 @@ fn plot(stage: &Stage) -> Result<String> {
         Text(&sweep.control)
     );
     for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
-        let (across, up, control) = (x(share), y(share), sweep.at(share));
+        let (across, up, control) = (x(share), y(share), short(sweep.at(share)));
         svg += &format!(
             "<line x2=\"100%\" y1=\"{up}%\" y2=\"{up}%\"/><line x1=\"{across}%\" x2=\"{across}%\" y2=\"100%\"/>\
              <text x=\"-8\" y=\"{up}%\" dy=\"4\" text-anchor=\"end\">{across}%</text>\

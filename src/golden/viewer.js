@@ -96,7 +96,7 @@ class Viewer {
     }
     const key = element("p", { className: "key quiet", hidden: !worst },
       "Difference: ", element("i", { className: "same" }), " none; 1/255 ", element("i", { className: "ramp" }), " 255/255; ",
-      element("i", { className: "ring" }), " marks where");
+      element("i", { className: "ring" }), " round what is too small to see");
     this.panes.style.setProperty("--shape", String(clamp(this.size[0] / this.size[1], 1, 16 / 9)));
     root.replaceChildren(tools, this.panes, this.slider, this.readout, key, element("p", { className: "quiet help" }, HELP));
     this.layOut();
