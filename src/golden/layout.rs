@@ -23,7 +23,9 @@ pub(super) fn root_of(folder: &Path, store: &Path, goldens: &[PathBuf]) -> (Path
     let names: Vec<_> = goldens.iter().map(|golden| name_of(golden)).collect();
     let below = |root: &Path| real.strip_prefix(root).unwrap_or(&real).to_owned();
     // Not a folder that the whole project lies in; and `scenes/fx --references goldens/fx` names one part of both.
-    let usual = real.ancestors().find(|root| root.ends_with(SCENES)).filter(|root| !store.parent().is_some_and(|project| project.starts_with(root)) && !store.ends_with(below(root)));
+    let usual = real.ancestors().find(|root| root.ends_with(SCENES)).filter(|root| {
+        !store.parent().is_some_and(|project| project.starts_with(root)) && !store.ends_with(below(root))
+    });
     let rank = |&(height, root): &(usize, &Path)| {
         let has_scene = |name: &&String| scene_names(name).any(|name| root.join(format!("{name}.toml")).is_file());
         let count = names.iter().filter(has_scene).count();

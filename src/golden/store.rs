@@ -144,7 +144,8 @@ impl Store {
 
     /// The file that holds a picture's golden image: in the picture's format, or else in the other.
     pub(super) fn find(&self, name: &Path, picture: &Pixels) -> Option<PathBuf> {
-        let other = || Some(self.path(name, other_extension(picture))).filter(|path| path.exists() && !guard::is_input(path));
+        let other =
+            || Some(self.path(name, other_extension(picture))).filter(|path| path.exists() && !guard::is_input(path));
         Some(self.path(name, picture.extension())).filter(|path| path.exists()).or_else(other)
     }
 

@@ -12,14 +12,26 @@ pub(super) struct Bins {
     lists: Vec<Vec<u32>>,
     /// The tiles whose lists are not empty.
     touched: Vec<u32>,
+    /// How many entries large triangles have made since [`Self::take_spread`].
+    spread: usize,
 }
 
 impl Bins {
     /// Empties the bins, and makes one for each tile of an image.
     pub fn reset(&mut self, [columns, rows]: [usize; 2]) {
         self.drain(|_, _| {});
-        self.columns = columns;
+        (self.columns, self.spread) = (columns, 0);
         self.lists.resize_with(self.lists.len().max(columns * rows), Vec::new);
+    }
+
+    /// How many entries the bins hold.
+    pub fn len(&self) -> usize {
+        self.touched.iter().map(|&tile| self.lists[tile as usize].len()).sum()
+    }
+
+    /// How many entries large triangles have made since the last call. Only those can outgrow the records.
+    pub fn take_spread(&mut self) -> usize {
+        std::mem::take(&mut self.spread)
     }
 
     /// Empties the bins, showing `take` each tile's index and list.
@@ -59,6 +71,7 @@ impl Bins {
             for column in first[0]..last[0] + 1 {
                 if edges.iter().all(|edge| edge.at([furthest(column, edge.a), furthest(row, edge.b)]) >= 0) {
                     self.push([column, row], record);
+                    self.spread += 1;
                 }
             }
         }

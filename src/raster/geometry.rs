@@ -20,7 +20,7 @@ use crate::ir::{Interpolation, Program, endless_loop};
 use crate::pipeline::{Binder, Call, DRAWS_A_THREAD, DrawnTextures, Encoding, Load, PassDraw, RenderPass};
 use crate::simd::{Bindings, Packing, Routine};
 use crate::texture::Packed;
-use crate::{CompareFunction, Error, Rect, Result, Simd};
+use crate::{CompareFunction, Error, ErrorKind, Rect, Result, Simd};
 
 /// Triangles are shaded this many at a time, so that their vertices fit a run even if none is shared.
 const CHUNK: usize = RUN / 3;
@@ -28,6 +28,9 @@ const CHUNK: usize = RUN / 3;
 static CORNERS: LazyLock<Vec<u32>> = LazyLock::new(|| (0..RUN as u32).collect());
 /// Enough for 25 million triangles in view with one UV set.
 const MAX_GEOMETRY_BYTES: usize = 2 << 30;
+/// How many tiles a pass's large triangles may touch between them: 260,000 layers over a 1080p image. The bins
+/// then take 0.5 GiB, and up to three times that while they grow.
+const MAX_SPREAD: usize = 1 << 27;
 /// What starting a call costs, in triangles.
 const CALL_COST: usize = 24;
 
@@ -184,6 +187,8 @@ pub(super) struct Context<'a> {
     pub simd: Simd,
     /// How many words of records and bins the jobs have made so far.
     pub words: AtomicUsize,
+    /// How many tiles their large triangles have touched.
+    pub spread: AtomicUsize,
 }
 
 impl Context<'_> {
@@ -193,8 +198,18 @@ impl Context<'_> {
             _ => Err(Error::new(format!(
                 "the triangles in view take more than the {} GiB that a pass may",
                 MAX_GEOMETRY_BYTES >> 30
-            ))),
+            ))
+            .with_kind(ErrorKind::Limit)),
         }
+    }
+
+    /// Called for each chunk, since one job's large triangles could fill the memory by themselves.
+    fn spread_over(&self, tiles: usize) -> Result<()> {
+        if tiles == 0 || self.spread.fetch_add(tiles, Ordering::Relaxed) + tiles <= MAX_SPREAD {
+            return Ok(());
+        }
+        let limit = format!("a pass's triangles may touch {MAX_SPREAD} tiles of the image between them");
+        Err(Error::new(limit).with_kind(ErrorKind::Limit).help("draw fewer or smaller particles, or a smaller image"))
     }
 }
 
@@ -234,6 +249,7 @@ impl<'a> Geometry<'a> {
                 last = Some(bound);
             }
             let Lists { tiles, binned, .. } = &mut geometry.lists;
+            binned.reserve_exact(workspace.bins.len());
             workspace.bins.drain(|tile, records| {
                 tiles.push((tile, binned.len() as u32..(binned.len() + records.len()) as u32));
                 binned.extend(records);
@@ -272,6 +288,7 @@ impl<'a> Geometry<'a> {
 
             let (triangles, first) = if shared { (chunk, first) } else { (&CORNERS.as_chunks().0[..chunk.len()], 0) };
             setup.add(vertices, triangles, first);
+            context.spread_over(setup.take_spread())?;
         }
         let packing = setup.packing();
         self.lists.uniforms.truncate(uniforms.start);

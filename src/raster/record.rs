@@ -75,6 +75,10 @@ impl Records {
         let start = self.len;
         self.len += len.next_multiple_of(4);
         if self.words.len() < self.len {
+            // A `Vec` would double, and a pass at its limit then ask for twice the memory that the limit states.
+            if self.words.capacity() < self.len.next_multiple_of(1024) {
+                self.words.reserve_exact((self.len / 4 + len).next_multiple_of(1024));
+            }
             self.words.resize(self.len.next_multiple_of(1024), 0);
         }
         // A large frame's records are not in cache.

@@ -197,6 +197,11 @@ impl<'a> Setup<'a> {
         if self.out.saving > 0.0 { Packing::Quads } else { Packing::Whole }
     }
 
+    /// See [`Bins::take_spread`].
+    pub fn take_spread(&mut self) -> usize {
+        self.out.bins.take_spread()
+    }
+
     /// Adds `triangles`, in which the first of the `vertices` has the index `first`.
     pub fn add(&mut self, vertices: &Vertices, triangles: &[[u32; 3]], first: u32) {
         let (len, reach) = (record::varying(self.varyings.len()), self.rules.reach.get());

@@ -157,6 +157,7 @@ impl Rasterizer {
             routines: &self.routines,
             simd: self.simd,
             words: 0.into(),
+            spread: 0.into(),
         };
         let (pieces, jobs) = geometry::jobs(pass, rayon::current_num_threads());
         // Jobs after a failed one are skipped, and those before it are not. So the error is the

@@ -115,3 +115,11 @@ fn a_property_over_life_gives_each_particle_a_draw() {
     assert_near(points(&draws[2])[draws[2].mesh.triangles()[own.start][0] as usize], [-0.05, 0.45, 0.0]);
     assert!(draws.iter().all(|draw| draw.mesh.bounds() == draws[0].mesh.bounds()), "they would be sorted apart");
 }
+
+#[test]
+fn too_many_large_particles_are_refused_before_they_fill_the_memory() {
+    let scene = "image.size = [8192, 4096]\ncamera.position = [0, 0, -2]\nmaterials.m.shader = 'unlit-custom'\n\
+                 emitters = [{ material = 'm', count = 200000, size = 5 }]";
+    let error = ablate::Renderer::new().render(&frame(scene, 0.0)).unwrap_err();
+    assert!(error.kind() == ablate::ErrorKind::Limit && error.message().contains("tiles"), "{error}");
+}
