@@ -3,7 +3,7 @@
 use super::Sweep;
 use super::stage::Stage;
 use crate::Result;
-use crate::ir::{Input, Kind, Node, Program, Value};
+use crate::ir::{Input, Kind, Program};
 use crate::pipeline::Call;
 
 /// The stage with the control taken out of the vertices' positions, if it moves them.
@@ -22,19 +22,16 @@ fn pin(call: &Call, sweep: &Sweep) -> (Program, bool) {
     let (mut vertex, mut position, mut moved) = (program.vertex.clone(), program.vertex.clone(), false);
     position.outputs.truncate(4);
     position.prune();
-    let start = vertex.nodes.len() as u32;
-    let shift = |value: &Value| Value(value.0 + start);
-    for node in position.nodes {
-        let kind = match node.kind {
-            Kind::Access(input @ Input::Uniform { index, component }) if sweep.drives(program, input) => {
-                moved = true;
-                Kind::Const(call.uniforms[program.uniform_offset(index, component)].to_bits())
-            }
-            kind => kind,
-        };
-        vertex.nodes.push(Node { kind, args: node.args.iter().map(shift).collect(), ..node });
+    for node in &mut position.nodes {
+        if let Kind::Access(input @ Input::Uniform { index, component }) = node.kind
+            && sweep.drives(program, input)
+        {
+            moved = true;
+            node.kind = Kind::Const(call.uniforms[program.uniform_offset(index, component)].to_bits());
+        }
     }
-    vertex.outputs.splice(..4, position.outputs.iter().map(shift));
+    let position = vertex.append(position);
+    vertex.outputs.splice(..4, position);
     let Program { fragment, varyings, uniforms, textures, files, .. } = program;
     (Program::link(vertex, fragment.clone(), varyings, uniforms, textures, files.clone()), moved)
 }

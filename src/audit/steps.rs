@@ -3,11 +3,9 @@
 //! `step(0.001, _Amount)`, `sign(_Amount)` and `if (_Amount > 0.9)` all do. It takes no drawing, so
 //! the search can be much finer than the film.
 
-use arrayvec::ArrayVec;
-
 use super::stage::Stage;
 use crate::Result;
-use crate::ir::{Graph, Input, Kind};
+use crate::ir::{Args, Graph, Input, Kind};
 use crate::math::{Domain, Float, Int, Scalar, Type};
 use crate::pipeline::Call;
 
@@ -63,13 +61,16 @@ fn shared_values(call: &Call) -> Vec<f32> {
 fn evaluate(call: &Call, graph: &Graph<Input>, varyings: &[Option<Scalar>]) -> Vec<Option<Scalar>> {
     let mut values: Vec<Option<Scalar>> = Vec::with_capacity(graph.nodes.len());
     for node in &graph.nodes {
-        let args = node.args.iter().map(|arg| values[arg.index()]).collect::<Option<ArrayVec<_, 6>>>();
+        let args = node.args.iter().map(|arg| *values.get(arg.index())?).collect::<Option<Args<_>>>();
         values.push(args.and_then(|args| match node.kind {
             Kind::Const(bits) => Some(Scalar(bits)),
             Kind::Primitive(op) => Some(Scalar::primitive(op, &args)),
             Kind::Function(function) => Some(Scalar::function(function, &args)),
             Kind::Access(Input::Uniform { index, component }) => {
                 Some(Float::from(call.uniforms[call.program.uniform_offset(index, component)]).0)
+            }
+            Kind::Access(Input::IndexedUniform { index, component }) => {
+                Some(Float::from(call.program.indexed_uniform(&call.uniforms, index, component, args[0].0)).0)
             }
             Kind::Access(Input::Varying(index)) => varyings[usize::from(index)],
             _ => None,

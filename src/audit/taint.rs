@@ -8,7 +8,7 @@ use image::Rgba32FImage;
 
 use super::Sweep;
 use super::stage::{FULL, Noise, Stage, draws_color};
-use crate::ir::{Builder, Graph, Input, Interpolation, Kind, Location, Node, Program, Trace};
+use crate::ir::{Builder, Event, Graph, Input, Interpolation, Kind, Location, Loop, Node, Program, Trace, Value};
 use crate::math::{Bool, Domain, Float, Function, Primitive, Type};
 use crate::pipeline::Call;
 use crate::{BlendFactor, CompareFunction, Format, Pixels, Rect, RenderState, Result};
@@ -200,15 +200,35 @@ impl<'b, 'p> Replay<'b, 'p> {
 
     fn run(&mut self, graph: &Graph<Input>) -> Vec<Marked<'b>> {
         let blank = Marked::clean(Word::constant(Type::Bool, 0));
-        let (mut results, mut nexts) = (vec![blank; graph.nodes.len()], vec![blank; graph.nodes.len()]);
-        let mut is_quotient = vec![false; graph.nodes.len()];
-        // The loops that are open, each with its variables but the condition; and those of the next.
-        let (mut loops, mut variables) = (Vec::new(), Vec::new());
-        let mut parts = [blank; 4];
-        let words = |of: &[Marked<'b>], variables: &[usize]| {
-            variables.iter().flat_map(|&n| [of[n].value, of[n].mark.0]).collect::<Vec<_>>()
+        let (mut results, mut is_quotient) = (vec![blank; graph.nodes.len()], vec![false; graph.nodes.len()]);
+        let (mut loops, mut parts) = (Vec::new(), [blank; 4]);
+        // Each variable of a loop gets a second one for its mark.
+        let words = |results: &[Marked<'b>], repeated: &Loop, side: fn(&Graph<Input>, Value) -> Value| {
+            let marked = repeated.variables.iter().map(|&variable| results[side(graph, variable).index()]);
+            marked.flat_map(|Marked { value, mark }| [value, mark.0]).collect::<Vec<_>>()
         };
-        for (index, node) in graph.nodes.iter().enumerate() {
+        for event in graph.walk() {
+            let (index, node) = match event {
+                Event::Node(value) => (value.index(), graph.node(value)),
+                Event::If(_) | Event::EndIf => continue,
+                Event::Loop(repeated) => {
+                    self.builder.set_location(graph.node(repeated.condition()).location);
+                    let (body, variables) = self.builder.begin_loop(&words(&results, repeated, Graph::first));
+                    for (variable, &[value, mark]) in repeated.variables.iter().zip(variables.as_chunks().0) {
+                        results[variable.index()] = Marked { value, mark: Float(mark) };
+                    }
+                    results[repeated.condition().index()] = Marked::clean(variables[0]);
+                    loops.push(body);
+                    continue;
+                }
+                Event::EndLoop(repeated) => {
+                    loops
+                        .pop()
+                        .into_iter()
+                        .for_each(|body| self.builder.end_loop(body, &words(&results, repeated, Graph::next)));
+                    continue;
+                }
+            };
             self.builder.set_location(node.location);
             let args: Vec<_> = node.args.iter().map(|arg| results[arg.index()]).collect();
             let values: Vec<_> = args.iter().map(|arg| arg.value).collect();
@@ -226,26 +246,7 @@ impl<'b, 'p> Replay<'b, 'p> {
                     results[index] = self.marked(node, &args, self.builder.access(input, &values, node.ty))
                 }
                 Kind::Part(n) => results[index] = parts[usize::from(n)],
-                Kind::Carried => {
-                    results[index] = args[0];
-                    variables.push(index);
-                }
-                Kind::While => {
-                    let condition = node.args[0].index();
-                    variables.retain(|&variable| variable != condition);
-                    let body = self.builder.begin_loop(Bool(values[0]), &words(&results, &variables));
-                    results[condition] = Marked::clean(body.active.0);
-                    for (&variable, &[value, mark]) in variables.iter().zip(body.values.as_chunks().0) {
-                        results[variable] = Marked { value, mark: Float(mark) };
-                    }
-                    loops.push((body, std::mem::take(&mut variables), condition));
-                }
-                Kind::Next => nexts[node.args[0].index()] = args[1],
-                Kind::End => {
-                    if let Some((body, variables, condition)) = loops.pop() {
-                        self.builder.end_loop(body, Bool(nexts[condition].value), &words(&nexts, &variables));
-                    }
-                }
+                Kind::Phi => unreachable!("a phi is not a statement"),
             }
             // Multiplying by a reciprocal is a division too.
             is_quotient[index] = match node.kind {

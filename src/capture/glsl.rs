@@ -4,7 +4,7 @@
 //! `dFdy`, the fill rule and the sample pattern all come out as in Direct3D.
 
 use crate::ir::{
-    Attribute, Axis, Graph, Input, Interpolation, Kind, Lod, MAX_LOOP_ITERATIONS, Node, Program, Value, intern,
+    Attribute, Axis, Event, Graph, Input, Interpolation, Kind, Lod, MAX_LOOP_ITERATIONS, Node, Program, Value, intern,
 };
 use crate::math::{Function, Primitive, Type};
 
@@ -64,6 +64,10 @@ fn name(value: Value) -> String {
     format!("v{}", value.0)
 }
 
+fn type_name(ty: Type) -> &'static str {
+    ["float", "int", "bool"][ty as usize]
+}
+
 fn list(values: &[Value]) -> String {
     values.iter().copied().map(name).collect::<Vec<_>>().join(", ")
 }
@@ -75,14 +79,36 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn body(&self, graph: &Graph<Input>) -> String {
-        let statements = (0..).zip(&graph.nodes).map(|(index, node)| {
-            let mut statement = self.statement(name(Value(index)), node);
-            for (placeholder, &arg) in ["$a", "$b", "$c", "$d", "$e", "$f"].into_iter().zip(&node.args) {
-                statement = statement.replace(placeholder, &name(arg));
+        let mut text = "bool dropped = false;\nint turns = 0;\n".to_owned();
+        let mut write = |line: String| text += &(line + "\n");
+        let filled = |statement: String, args: &[Value]| {
+            let placeholders = ["$a", "$b", "$c", "$d", "$e", "$f"].into_iter().zip(args);
+            placeholders.fold(statement, |statement, (placeholder, &arg)| statement.replace(placeholder, &name(arg)))
+        };
+        let declaration =
+            |value: Value| filled(self.statement(name(value), graph.node(value)), &graph.node(value).args);
+        for event in graph.walk() {
+            match event {
+                Event::Node(value) => write(declaration(value)),
+                // A derivative is not defined in a divergent branch, so both sides run.
+                Event::If(_) | Event::EndIf => {}
+                Event::Loop(repeated) => {
+                    repeated.variables.iter().for_each(|&variable| write(declaration(variable)));
+                    // A loop that never ends would hang the GPU.
+                    write(format!("while ({} && turns++ < {MAX_LOOP_ITERATIONS}) {{", name(repeated.condition())));
+                }
+                Event::EndLoop(repeated) => {
+                    // One variable's next value may be another's present one.
+                    for &variable in &repeated.variables {
+                        let (ty, next) = (type_name(graph.node(variable).ty), name(graph.next(variable)));
+                        write(format!("{ty} {}n = {next};", name(variable)));
+                    }
+                    repeated.variables.iter().for_each(|&variable| write(format!("{0} = {0}n;", name(variable))));
+                    write("}".into());
+                }
             }
-            statement + "\n"
-        });
-        ["bool dropped = false;\nint turns = 0;\n".to_owned()].into_iter().chain(statements).collect()
+        }
+        text
     }
 
     /// With `$a`, `$b` and so on for the node's arguments.
@@ -101,13 +127,9 @@ impl Writer<'_> {
             }
             Kind::Access(input) => self.input(input),
             Kind::Part(n) => format!("$as[{n}]"),
-            Kind::Carried => "$a".into(),
-            // A loop that never ends would hang the GPU.
-            Kind::While => return format!("while ($a && turns++ < {MAX_LOOP_ITERATIONS}) {{"),
-            Kind::Next => return "$a = $b;".into(),
-            Kind::End => return "}".into(),
+            Kind::Phi => "$a".into(),
         };
-        format!("{} {name} = {value};", ["float", "int", "bool"][node.ty as usize])
+        format!("{} {name} = {value};", type_name(node.ty))
     }
 
     fn input(&self, input: Input) -> String {
@@ -115,6 +137,10 @@ impl Writer<'_> {
             Input::Uniform { index, component } => {
                 let offset = self.program.uniform_offset(index, component);
                 format!("u[{}][{}]", offset / 4, offset % 4)
+            }
+            Input::IndexedUniform { index, component } => {
+                let offset = self.program.uniform_offset(index, component);
+                format!("u[min({}u + uint($a), uint(u.length() - 1))][{}]", offset / 4, offset % 4)
             }
             Input::Attribute(attribute, component) => {
                 format!("a{}[{component}]", self.attributes.iter().take_while(|&&other| other != attribute).count())

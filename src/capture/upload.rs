@@ -15,7 +15,6 @@ use super::objects::{Linked, Objects, refused};
 use super::state::State;
 use super::target::{PassTarget, Targets};
 use crate::engine::{self, Frame};
-use crate::ir::Kind;
 use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, Mesh};
 use crate::texture::{Sampler, Texture, TextureSettings};
 use crate::{Attribute, Pixels, Renderer, Result};
@@ -146,7 +145,7 @@ impl<'a> Upload<'a> {
         let bound = steps.iter().map(|step| Binder::new(step.pass, &stand_ins).calls()).collect::<Result<Vec<_>>>()?;
         // A driver cannot report a loop that never ends, but the renderer can.
         let mut stages = bound.iter().flatten().flat_map(|call| [&call.program.vertex, &call.program.fragment]);
-        if stages.any(|stage| stage.nodes.iter().any(|node| node.kind == Kind::While)) {
+        if stages.any(|stage| stage.has_loops()) {
             Renderer::new().render(frame)?;
         }
         // Nothing from here on may wait on rayon, which could run work with another context on this thread.

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::{Access, Graph, Kind, Location, Node, Value};
+use super::graph::{Access, Args, Block, Graph, If, Kind, Location, Loop, Node, Statement, Value, intern};
 use crate::math::{Bool, Domain, Function, Primitive, Scalar, Type, expand};
 
 /// The domain whose operations append nodes to a [`Builder`].
@@ -110,12 +110,14 @@ impl<A: Access> Domain for Trace<'_, A> {
     }
 }
 
-type Key<A> = (Kind<A>, ArrayVec<Value, 6>, Type);
+type Key<A> = (Kind<A>, Args<Value>, Type);
 
 /// A graph in the making.
 pub(crate) struct Builder<A> {
     nodes: RefCell<Vec<Node<A>>>,
     known: RefCell<FxHashMap<Key<A>, Value>>,
+    /// The statements of the innermost open region.
+    block: RefCell<Block>,
     optimises: bool,
     /// Where new nodes come from; `None` takes the Rust caller's line.
     location: Cell<Option<Location>>,
@@ -123,13 +125,13 @@ pub(crate) struct Builder<A> {
     rust_files: RefCell<Vec<PathBuf>>,
 }
 
-/// A loop whose body is being recorded.
-pub(crate) struct Loop<'a, A> {
-    /// The lanes that run this iteration. Effects in the body must be limited to them.
-    pub active: Bool<Trace<'a, A>>,
-    /// The variables at the top of the body. After [`Builder::end_loop`], their final values.
-    pub values: Vec<Trace<'a, A>>,
-    start: Trace<'a, A>,
+/// A region whose body is being recorded.
+#[must_use]
+pub(crate) struct Open<R> {
+    region: R,
+    /// The statements before it in the block round it.
+    before: Block,
+    first_node: usize,
 }
 
 impl<A: Access> Builder<A> {
@@ -143,6 +145,7 @@ impl<A: Access> Builder<A> {
         Self {
             nodes: RefCell::default(),
             known: RefCell::default(),
+            block: RefCell::default(),
             optimises: true,
             location: Cell::new(None),
             rust_files: files.into(),
@@ -189,47 +192,58 @@ impl<A: Access> Builder<A> {
         parts
     }
 
-    /// Starts a loop that the lanes of `enter` run at least once, with variables that start as `values`.
-    pub fn begin_loop<'a>(&'a self, enter: Bool<Trace<'a, A>>, values: &[Trace<'a, A>]) -> Loop<'a, A> {
-        // Constants are placed first, so that nothing stands between the variables and the `While`.
-        for &value in values.iter().chain([&enter.0]) {
-            self.value(value);
-        }
-        let carry = |value: Trace<'a, A>| self.append(Kind::Carried, &[value], value.ty);
-        let values = values.iter().copied().map(carry).collect();
-        let active = carry(enter.0);
-        Loop { active: Bool(active), values, start: self.append(Kind::While, &[active], Type::Bool) }
+    /// Starts work that matters only in the lanes of `condition`.
+    pub fn begin_if(&self, condition: Bool<Trace<'_, A>>) -> Open<If> {
+        self.open(If { condition: self.value(condition.0), needs_helpers: false, body: Block::new() })
     }
 
-    /// Ends the body: active lanes take the `next` values, and go round again where `again` holds.
-    /// Of what the body made, only constants and the returned values may be used afterwards.
-    pub fn end_loop<'a>(
-        &'a self,
-        body: Loop<'a, A>,
-        again: Bool<Trace<'a, A>>,
-        next: &[Trace<'a, A>],
-    ) -> Vec<Trace<'a, A>> {
-        let Loop { active, values, start } = body;
-        let choose = |(&old, &new): (&Trace<'a, A>, &Trace<'a, A>)| match old.ty {
-            Type::Bool => active.select(Bool(new), Bool(old)).0,
-            _ => Trace::primitive(Primitive::Select, &[active.0, new, old]),
-        };
-        let updates: Vec<_> = values.iter().zip(next).map(choose).chain([(active & again).0]).collect();
-        for (&variable, update) in values.iter().chain([&active.0]).zip(updates) {
-            self.append(Kind::Next, &[variable, update], variable.ty);
+    pub fn end_if(&self, open: Open<If>) {
+        let (branch, body) = self.close(open);
+        self.block.borrow_mut().push(Statement::If(Box::new(If { body, ..branch })));
+    }
+
+    /// Starts a [`Loop`] whose variables start as `first`, the condition first, and gives the variables.
+    pub fn begin_loop<'a>(&'a self, first: &[Trace<'a, A>]) -> (Open<Loop>, Vec<Trace<'a, A>>) {
+        let starts: Vec<_> = first.iter().map(|&first| (Kind::Phi, self.values(&[first]), first.ty)).collect();
+        let variables: Vec<_> = starts.into_iter().map(|start| self.push(start)).collect();
+        let traces = variables.iter().zip(first).map(|(&variable, first)| self.trace(variable, first.ty)).collect();
+        (self.open(Loop { variables, body: Block::new() }), traces)
+    }
+
+    /// Ends a loop whose variables take the `next` values. Nothing that its body made may be used afterwards.
+    pub fn end_loop(&self, open: Open<Loop>, next: &[Trace<'_, A>]) {
+        for (variable, &next) in open.region.variables.iter().zip(next) {
+            let next = self.value(next);
+            self.nodes.borrow_mut()[variable.index()].args.push(next);
         }
-        self.append(Kind::End, &[start], Type::Bool);
-        self.known.borrow_mut().retain(|_, value| value.0 < start.word);
-        values
+        let (repeated, body) = self.close(open);
+        self.block.borrow_mut().push(Statement::Loop(Box::new(Loop { body, ..repeated })));
+    }
+
+    fn open<R>(&self, region: R) -> Open<R> {
+        Open { region, before: self.block.take(), first_node: self.size() }
+    }
+
+    /// Gives a region's body. Its nodes may not have run, so later ones are not merged with them.
+    fn close<R>(&self, Open { region, before, first_node }: Open<R>) -> (R, Block) {
+        for node in &self.nodes.borrow()[first_node..] {
+            self.known.borrow_mut().remove(&(node.kind, node.args.clone(), node.ty));
+        }
+        (region, self.block.replace(before))
     }
 
     /// The graph that computes `outputs`, without dead code.
     pub fn finish<'a>(&'a self, outputs: &[Trace<'a, A>]) -> Graph<A> {
         let outputs = outputs.iter().map(|&output| self.value(output)).collect();
-        let mut graph = Graph { nodes: self.nodes.take(), outputs };
+        let mut graph = Graph { nodes: self.nodes.take(), body: self.block.take(), outputs };
         if self.optimises {
             graph.prune();
+            if graph.has_loops() {
+                graph.unmask_variables();
+                graph.prune();
+            }
         }
+        debug_assert_eq!(graph.verify(), Ok(()), "\n{graph}");
         graph
     }
 
@@ -242,7 +256,7 @@ impl<A: Access> Builder<A> {
     }
 
     #[track_caller]
-    fn values(&self, args: &[Trace<'_, A>]) -> ArrayVec<Value, 6> {
+    fn values(&self, args: &[Trace<'_, A>]) -> Args<Value> {
         args.iter().map(|&arg| self.value(arg)).collect()
     }
 
@@ -280,12 +294,13 @@ impl<A: Access> Builder<A> {
         let caller = std::panic::Location::caller();
         // The compiler names a built-in kernel's file by way of `src/..`.
         let location = self.location.get().unwrap_or_else(|| Location {
-            file: super::program::intern(&mut self.rust_files.borrow_mut(), caller.file().replace("src/../", "").into())
-                as u32,
+            file: intern(&mut self.rust_files.borrow_mut(), caller.file().replace("src/../", "").into()) as u32,
             line: caller.line(),
         });
         let mut nodes = self.nodes.borrow_mut();
+        let value = Value(nodes.len() as u32);
         nodes.push(Node { kind, args, ty, location });
-        Value(nodes.len() as u32 - 1)
+        self.block.borrow_mut().extend((kind != Kind::Phi).then_some(Statement::Node(value)));
+        value
     }
 }

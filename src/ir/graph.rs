@@ -1,4 +1,4 @@
-//! The nodes of a graph and their meaning.
+//! The nodes and regions of a graph, and their meaning.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use crate::math::{Function, Primitive, Type};
 
 /// What a graph can read and do beyond arithmetic. Kernels have [`super::Input`]; the renderer
-/// lowers that to memory accesses.
+/// lowers that to memory operations.
 pub(crate) trait Access: Copy + Eq + Hash + Debug {
     /// Whether a [`Function`] stays one node, or is expanded to primitives.
     const KEEPS_FUNCTIONS: bool;
@@ -18,7 +18,19 @@ pub(crate) trait Access: Copy + Eq + Hash + Debug {
 
     /// Whether it must run even if nothing uses its result.
     fn has_effect(self) -> bool;
+
+    /// Whether its result is the same in all lanes if its arguments are.
+    fn is_uniform(self) -> bool;
+
+    /// Whether a lane's result depends on the arguments in the other lanes of its quad.
+    fn reads_neighbours(self) -> bool;
+
+    /// About how many instructions it takes.
+    fn cost(self) -> u32;
 }
+
+/// Something for each argument of a node. A cube's read with gradients has the most.
+pub(crate) type Args<T> = ArrayVec<T, 9>;
 
 /// A node's result, named by the node's index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,10 +50,6 @@ pub(crate) struct Location {
 }
 
 /// What a node does with its arguments.
-///
-/// A loop is `Carried`… `While` body `Next`… `End`, and may hold others. While the condition holds
-/// in any lane of a quad that was not discarded, the whole quad runs the body and the `Next`s. Each `Next` selects by the
-/// condition, so a finished lane keeps its values. After `End`, only the `Carried` are in scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind<A> {
     /// These bits.
@@ -51,34 +59,83 @@ pub(crate) enum Kind<A> {
     Access(A),
     /// One of the four results of an access. Parts directly follow their access.
     Part(u8),
-    /// A loop's variable, which starts as the argument.
-    Carried,
-    /// Starts a loop's body. The argument is the condition, a `Carried`.
-    While,
-    /// Stores the second argument in the first, a `Carried`.
-    Next,
-    /// Goes back to the argument, a `While`.
-    End,
+    /// A [`Loop`]'s variable. It starts as the first argument, and takes the second after each iteration.
+    Phi,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Node<A> {
     pub kind: Kind<A>,
-    /// Earlier nodes.
-    pub args: ArrayVec<Value, 6>,
+    /// Earlier nodes, but for the second of a [`Kind::Phi`].
+    pub args: Args<Value>,
     pub ty: Type,
     pub location: Location,
+}
+
+/// Statements in the order in which they run.
+pub(crate) type Block = Vec<Statement>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Statement {
+    Node(Value),
+    If(Box<If>),
+    Loop(Box<Loop>),
+}
+
+/// Work whose results matter only where a condition holds. It has no effects, and whatever reads its
+/// results selects them away elsewhere. So running it in every lane is always right.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct If {
+    pub condition: Value,
+    /// Whether helper lanes need the results too. They then matter in every lane of a quad in which the
+    /// condition holds at all; otherwise only in lanes that hold it and are drawn.
+    pub needs_helpers: bool,
+    pub body: Block,
+}
+
+/// While the condition holds in any lane of a quad that was not discarded, the whole quad runs the body, and
+/// then all variables take their next values at once. Afterwards only the variables are in scope.
+///
+/// So a variable that must outlast its lane's last iteration selects by the condition, and the condition
+/// must stay false in a lane once it is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Loop {
+    /// Each a [`Kind::Phi`]. The first is the condition.
+    pub variables: Vec<Value>,
+    pub body: Block,
+}
+
+impl Loop {
+    pub fn condition(&self) -> Value {
+        self.variables[0]
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Graph<A> {
     pub nodes: Vec<Node<A>>,
+    /// Has each node once, as a statement or as a loop's variable.
+    pub body: Block,
     pub outputs: Vec<Value>,
 }
 
 impl<A: Access> Graph<A> {
     pub fn node(&self, value: Value) -> &Node<A> {
         &self.nodes[value.index()]
+    }
+
+    /// What a loop's variable starts as.
+    pub fn first(&self, variable: Value) -> Value {
+        self.node(variable).args[0]
+    }
+
+    /// What a loop's variable becomes after an iteration.
+    pub fn next(&self, variable: Value) -> Value {
+        self.node(variable).args[1]
+    }
+
+    pub fn has_loops(&self) -> bool {
+        self.nodes.iter().any(|node| node.kind == Kind::Phi)
     }
 
     pub fn accesses(&self) -> impl Iterator<Item = A> {
@@ -95,51 +152,42 @@ impl<A: Access> Graph<A> {
         })
     }
 
-    /// Removes what neither an output nor an effect depends on. A loop stays, since it may never end.
-    pub fn prune(&mut self) {
-        let live = self.live_nodes();
-        let mut renamed = Vec::with_capacity(live.len());
-        let mut kept = 0;
-        self.nodes.retain_mut(|node| {
-            let keep = live[renamed.len()];
-            node.args.iter_mut().for_each(|arg| *arg = renamed[arg.index()]);
-            renamed.push(Value(kept));
-            kept += u32::from(keep);
-            keep
-        });
-        self.outputs.iter_mut().for_each(|output| *output = renamed[output.index()]);
+    /// Runs `other` after this graph's own statements, and gives its outputs.
+    pub fn append(&mut self, mut other: Self) -> Vec<Value> {
+        other.rename(&|value| Some(Value(value.0 + self.nodes.len() as u32)));
+        self.nodes.extend(other.nodes);
+        self.body.extend(other.body);
+        other.outputs
     }
 
-    fn live_nodes(&self) -> Vec<bool> {
-        // Beside its arguments, a node needs the loop around it; a `While` needs its `End`, and a
-        // `Carried` its `Next`.
-        let mut around = vec![None; self.nodes.len()];
-        let mut partner = vec![None; self.nodes.len()];
-        let mut open = Vec::new();
-        let mut pending = self.outputs.clone();
-        for (index, node) in self.nodes.iter().enumerate() {
-            let value = Value(index as u32);
-            around[index] = open.last().copied();
-            match node.kind {
-                Kind::While => {
-                    open.push(value);
-                    pending.push(value);
-                }
-                Kind::Next | Kind::End => partner[node.args[0].index()] = Some(value),
-                Kind::Access(access) if access.has_effect() => pending.push(value),
-                _ => {}
-            }
-            if node.kind == Kind::End {
-                open.pop();
-            }
-        }
-        let mut live = vec![false; self.nodes.len()];
-        while let Some(value) = pending.pop() {
-            let index = value.index();
-            if !std::mem::replace(&mut live[index], true) {
-                pending.extend(self.nodes[index].args.iter().copied().chain(around[index]).chain(partner[index]));
-            }
-        }
-        live
+    /// Gives each value a new name, and drops the statements of those that get none. `nodes` keeps its order.
+    pub(super) fn rename(&mut self, new: &impl Fn(Value) -> Option<Value>) {
+        let args = self.nodes.iter_mut().flat_map(|node| &mut node.args);
+        args.chain(&mut self.outputs).for_each(|value| *value = new(*value).unwrap_or(*value));
+        rename_block(&mut self.body, new);
     }
+}
+
+fn rename_block(block: &mut Block, new: &impl Fn(Value) -> Option<Value>) {
+    let rename = |value: &mut Value| new(*value).map(|renamed| *value = renamed).is_some();
+    block.retain_mut(|statement| match statement {
+        Statement::Node(value) => rename(value),
+        Statement::If(branch) => {
+            rename_block(&mut branch.body, new);
+            rename(&mut branch.condition) && !branch.body.is_empty()
+        }
+        Statement::Loop(repeated) => {
+            repeated.variables.retain_mut(rename);
+            rename_block(&mut repeated.body, new);
+            true
+        }
+    });
+}
+
+/// The index of `item` in a short list, to which it is added if new.
+pub(crate) fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
 }

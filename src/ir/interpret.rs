@@ -1,8 +1,12 @@
 //! Runs a graph one node at a time, in any domain, for `N` lanes in step: a vertex, or a quad.
+//!
+//! It skips no [`super::If`], so whatever is held to its results shows that skipping changes nothing.
 
 use arrayvec::ArrayVec;
 
-use super::{Graph, Input, Kind, Location, Node, Program};
+use super::graph::{Args, Graph, Kind, Location, Value};
+use super::program::{Input, Program};
+use super::walk::Event;
 use crate::Error;
 use crate::math::{Domain, Type};
 
@@ -22,9 +26,6 @@ pub(crate) trait Environment<D, const N: usize> {
 
     /// Whether a loop with this condition runs again.
     fn repeats(&mut self, condition: [D; N]) -> bool;
-
-    /// Sees, and may change, the result of each primitive and function.
-    fn computed(&mut self, _node: &Node<Input>, _args: &[[D; N]], _result: &mut [D; N]) {}
 }
 
 /// Leaves each node's result in `values`, or gives the location of a loop that does not end.
@@ -36,40 +37,41 @@ pub(crate) fn interpret<D: Domain, const N: usize>(
     let blank = [D::constant(Type::Float, 0); N];
     values.resize(graph.nodes.len(), blank);
     let mut parts = [blank; 4];
-    let (mut next, mut iterations) = (0, 0);
-    while let Some(node) = graph.nodes.get(next) {
-        let index = next;
-        next += 1;
-        let args: ArrayVec<[D; N], 6> = node.args.iter().map(|arg| values[arg.index()]).collect();
-        let lane = |lane: usize| args.iter().map(|arg| arg[lane]).collect::<ArrayVec<D, 3>>();
-        match node.kind {
-            Kind::Const(bits) => values[index] = [D::constant(node.ty, bits); N],
-            Kind::Primitive(op) => {
-                values[index] = std::array::from_fn(|n| D::primitive(op, &lane(n)));
-                environment.computed(node, &args, &mut values[index]);
+    let (mut walk, mut iterations) = (graph.walk(), 0);
+    while let Some(event) = walk.next() {
+        let (repeated, side) = match event {
+            Event::Node(value) => {
+                let node = graph.node(value);
+                let args: Args<[D; N]> = node.args.iter().map(|arg| values[arg.index()]).collect();
+                let lane = |lane: usize| args.iter().map(|arg| arg[lane]).collect::<ArrayVec<D, 3>>();
+                values[value.index()] = match node.kind {
+                    Kind::Const(bits) => [D::constant(node.ty, bits); N],
+                    Kind::Primitive(op) => std::array::from_fn(|n| D::primitive(op, &lane(n))),
+                    Kind::Function(function) => std::array::from_fn(|n| D::function(function, &lane(n))),
+                    Kind::Access(input) => {
+                        parts = environment.access(input, &args, node.location);
+                        parts[0]
+                    }
+                    Kind::Part(n) => parts[usize::from(n)],
+                    Kind::Phi => unreachable!("a phi is not a statement"),
+                };
+                continue;
             }
-            Kind::Function(function) => {
-                values[index] = std::array::from_fn(|n| D::function(function, &lane(n)));
-                environment.computed(node, &args, &mut values[index]);
+            Event::If(_) | Event::EndIf => continue,
+            Event::Loop(repeated) => {
+                walk.skip_body();
+                (repeated, Graph::first as fn(&Graph<Input>, Value) -> Value)
             }
-            Kind::Access(input) => {
-                parts = environment.access(input, &args, node.location);
-                values[index] = parts[0];
+            Event::EndLoop(repeated) => (repeated, Graph::next as _),
+        };
+        let new: Vec<_> = repeated.variables.iter().map(|&variable| values[side(graph, variable).index()]).collect();
+        repeated.variables.iter().zip(new).for_each(|(variable, new)| values[variable.index()] = new);
+        if environment.repeats(values[repeated.condition().index()]) {
+            iterations += 1;
+            if iterations > MAX_LOOP_ITERATIONS {
+                return Err(graph.node(repeated.condition()).location);
             }
-            Kind::Part(n) => values[index] = parts[usize::from(n)],
-            Kind::Carried => values[index] = args[0],
-            Kind::While if environment.repeats(args[0]) => {
-                iterations += 1;
-                if iterations > MAX_LOOP_ITERATIONS {
-                    return Err(node.location);
-                }
-            }
-            Kind::While => {
-                let ends_it = |node: &Node<Input>| node.kind == Kind::End && node.args[0].index() == index;
-                next += graph.nodes[next..].iter().take_while(|node| !ends_it(node)).count() + 1;
-            }
-            Kind::Next => values[node.args[0].index()] = args[1],
-            Kind::End => next = node.args[0].index(),
+            walk.repeat(repeated);
         }
     }
     Ok(())

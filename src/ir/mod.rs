@@ -1,16 +1,25 @@
 //! The small IR that every kernel becomes, whether it was written in Rust or in HLSL.
 //!
-//! A [`Graph`] is a list of scalar operations in single-assignment form, with no branches: both
-//! sides of an `if` are computed and selected between. Loops are the only control flow. Graphs are
-//! made by running generic code in the [`Trace`] domain.
+//! A [`Graph`] is scalar operations in single-assignment form, in nested regions. It is made by running
+//! generic code in the [`Trace`] domain, so an `if` arrives as both sides and a select between them. That
+//! is also what it means, which keeps derivatives defined and lets the oracle follow both sides. To make
+//! it cost less, `branches` then moves the work that only one side needs into an [`If`], which may be skipped.
 
+mod branches;
 mod builder;
+mod dataflow;
+mod dump;
 mod graph;
 mod interpret;
 mod program;
+mod verify;
+mod walk;
 
+pub(crate) use branches::LIKELY_ITERATIONS;
 pub(crate) use builder::{Builder, Trace};
-pub(crate) use graph::{Access, Graph, Kind, Location, Node, Value};
+pub(crate) use dataflow::Uniformity;
+pub(crate) use graph::{Access, Args, Graph, If, Kind, Location, Loop, Node, Statement, Value, intern};
 pub(crate) use interpret::{Environment, MAX_LOOP_ITERATIONS, endless_loop, interpret};
 pub use program::Attribute;
-pub(crate) use program::{Axis, Input, Interpolation, Lod, Program, SamplerSource, TextureSlot, Uniform, intern};
+pub(crate) use program::{Axis, Input, Interpolation, Lod, Program, SamplerSource, TextureSlot, Uniform};
+pub(crate) use walk::{Event, definitions};

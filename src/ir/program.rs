@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Access, Graph, Kind, Location};
+use super::graph::{Access, Graph, Kind, Location, intern};
 use crate::texture::Sampler;
 
 /// A stream of a mesh's vertices.
@@ -46,6 +46,9 @@ pub(crate) enum Lod {
 pub(crate) enum Input {
     /// A component of one of the program's `uniforms`.
     Uniform { index: u16, component: u16 },
+    /// The same, but four floats further on for each of the argument, an integer. Past the uniform's end the
+    /// result is unspecified.
+    IndexedUniform { index: u16, component: u16 },
     /// Vertex stage: a component of a mesh stream.
     Attribute(Attribute, u8),
     /// Vertex stage: `SV_VertexID`, an integer.
@@ -74,6 +77,22 @@ impl Access for Input {
 
     fn has_effect(self) -> bool {
         self == Self::Discard
+    }
+
+    fn is_uniform(self) -> bool {
+        matches!(self, Self::Uniform { .. } | Self::IndexedUniform { .. })
+    }
+
+    fn reads_neighbours(self) -> bool {
+        matches!(self, Self::Derivative { .. } | Self::Sample { lod: Lod::Implicit | Lod::Bias, .. })
+    }
+
+    fn cost(self) -> u32 {
+        match self {
+            Self::Sample { .. } => 64,
+            Self::IndexedUniform { .. } => 8,
+            _ => 3,
+        }
     }
 }
 
@@ -149,10 +168,15 @@ impl Program {
         }
         let written = vertex.outputs.split_off(4);
         vertex.outputs.extend(pick(&written, &used_varyings));
-        vertex.prune();
+        for graph in [&mut vertex, &mut fragment] {
+            graph.form_branches();
+            debug_assert_eq!(graph.verify(), Ok(()), "\n{graph}");
+        }
         for input in vertex.accesses_mut().chain(fragment.accesses_mut()) {
             match input {
-                Input::Uniform { index, .. } => *index = intern(&mut used_uniforms, *index) as u16,
+                Input::Uniform { index, .. } | Input::IndexedUniform { index, .. } => {
+                    *index = intern(&mut used_uniforms, *index) as u16
+                }
                 Input::Sample { texture, .. } => *texture = intern(&mut used_textures, *texture) as u16,
                 _ => {}
             }
@@ -185,6 +209,12 @@ impl Program {
             + usize::from(component)
     }
 
+    /// What [`Input::IndexedUniform`] reads for `row`, of the `floats` that all `uniforms` have.
+    pub fn indexed_uniform(&self, floats: &[f32], index: u16, component: u16, row: u32) -> f32 {
+        let offset = self.uniform_offset(index, component).saturating_add(4usize.saturating_mul(row as usize));
+        floats.get(offset).copied().unwrap_or(0.0)
+    }
+
     /// How many floats all `uniforms` are.
     pub fn uniform_words(&self) -> usize {
         self.uniform_offset(self.uniforms.len() as u16, 0)
@@ -198,12 +228,4 @@ impl Program {
 
 fn pick<T: Clone>(items: &[T], indices: &[u16]) -> Vec<T> {
     indices.iter().map(|&index| items[usize::from(index)].clone()).collect()
-}
-
-/// The index of `item` in a short list, to which it is added if new.
-pub(crate) fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-    list.iter().position(|known| *known == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    })
 }

@@ -174,13 +174,14 @@ impl<'a> Values<'a> {
         loop {
             let node = self.plan.graph.node(value);
             // What a loop leaves in a variable comes from the last value stored in it.
-            let stored = || self.plan.graph.nodes.iter().find(|next| next.kind == Kind::Next && next.args[0] == value);
-            if let Some(next) = (node.kind == Kind::Carried).then(stored).flatten() {
-                let body = (value.0 + 1..=next.args[1].0).map(Value).filter(|&inner| self.looseness(inner) > LOOSE);
+            if node.kind == Kind::Phi {
+                let body = (value.0 + 1..=self.plan.graph.next(value).0)
+                    .map(Value)
+                    .filter(|&inner| self.looseness(inner) > LOOSE);
                 let is_fresh = |&inner: &Value| {
                     let args = &self.plan.graph.node(inner).args;
                     !args.is_empty()
-                        && self.plan.graph.node(inner).kind != Kind::Carried
+                        && self.plan.graph.node(inner).kind != Kind::Phi
                         && args.iter().all(|&arg| self.looseness(arg) <= LOOSE)
                 };
                 return { body }.find(is_fresh).unwrap_or(value);

@@ -9,8 +9,11 @@ use super::span::Span;
 use super::texture::{Lookup, steps};
 use crate::Result;
 use crate::bits::Bits;
-use crate::ir::{Axis, Graph, Input, Kind, Lod, MAX_LOOP_ITERATIONS, Node, Value, endless_loop};
-use crate::math::{Domain, Function, Primitive};
+use crate::ir::{
+    Access, Args, Axis, Event, Graph, Input, Kind, Loop, MAX_LOOP_ITERATIONS, Node, Statement, Uniformity, Value,
+    definitions, endless_loop,
+};
+use crate::math::{Domain, Function, Primitive, Type};
 use crate::pipeline::Call;
 
 /// How long a loop is followed once no lane is sure to be still in it.
@@ -22,12 +25,10 @@ pub(super) struct Plan<'a> {
     /// Whether it reads anything that needs barycentric weights.
     pub interpolates: bool,
     ops: Vec<Option<Op>>,
-    /// The nodes that are the same in every lane of a call.
-    uniform: Vec<usize>,
-    /// Those of them that the other nodes, or the outputs, read.
+    /// By node, whether it is worked out once for a call.
+    is_folded: Vec<bool>,
+    /// Those of them that anything else reads.
     shared: Vec<usize>,
-    /// The other nodes.
-    varying: Vec<usize>,
     /// Whether a derivative depends on each node, so that helper lanes need its value.
     differenced: Vec<bool>,
 }
@@ -35,34 +36,24 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(graph: &'a Graph<Input>, profile: &Profile) -> Self {
         let nodes = &graph.nodes;
-        let mut is_uniform = Vec::with_capacity(nodes.len());
-        for node in nodes {
-            is_uniform.push(match node.kind {
-                Kind::Const(_) | Kind::Access(Input::Uniform { .. }) => true,
-                Kind::Primitive(_) | Kind::Function(_) => node.args.iter().all(|arg| is_uniform[arg.index()]),
-                _ => false,
-            });
+        // A row of an array is looked up in lanes, even if it is the same row in each.
+        let mut is_folded: Vec<bool> = Vec::with_capacity(nodes.len());
+        for (node, uniformity) in nodes.iter().zip(graph.uniformity()) {
+            let is_plain = !matches!(node.kind, Kind::Access(Input::IndexedUniform { .. }));
+            is_folded
+                .push(uniformity == Uniformity::Draw && is_plain && node.args.iter().all(|arg| is_folded[arg.index()]));
         }
-        let (uniform, varying): (Vec<_>, Vec<_>) = (0..nodes.len()).partition(|&index| is_uniform[index]);
-        let read = varying.iter().flat_map(|&index| &nodes[index].args).chain(&graph.outputs);
-        let mut shared: Vec<_> = read.map(|value| value.index()).filter(|&index| is_uniform[index]).collect();
+        let read = nodes.iter().zip(&is_folded).filter(|(_, is_folded)| !**is_folded).flat_map(|(node, _)| &node.args);
+        let read = read.chain(&graph.outputs).copied().chain(graph.conditions());
+        let mut shared: Vec<_> = read.map(Value::index).filter(|&index| is_folded[index]).collect();
         shared.sort_unstable();
         shared.dedup();
-        let mut differenced = vec![false; nodes.len()];
-        for (index, node) in nodes.iter().enumerate().rev() {
-            // What a loop carries round may reach a derivative earlier in its body.
-            let needs_quads = matches!(
-                node.kind,
-                Kind::Access(Input::Derivative { .. } | Input::Sample { lod: Lod::Implicit | Lod::Bias, .. })
-                    | Kind::Next
-            );
-            if needs_quads || differenced[index] {
-                node.args.iter().for_each(|arg| differenced[arg.index()] = true);
-            }
-        }
+        // A loop runs while it may in any lane of a quad, so its condition must be known in helper lanes too.
+        let loops = graph.loops().map(Loop::condition);
+        let differenced = graph.dependencies(graph.arguments_of(Input::reads_neighbours).chain(loops));
         let ops = nodes.iter().map(|node| op(graph, node, profile)).collect();
         let interpolates = graph.accesses().any(|input| matches!(input, Input::Varying(_) | Input::Position(3)));
-        Self { graph, interpolates, ops, uniform, shared, varying, differenced }
+        Self { graph, interpolates, ops, is_folded, shared, differenced }
     }
 
     /// The values that a call with these `uniforms` shares between its lanes.
@@ -74,9 +65,9 @@ impl<'a> Plan<'a> {
     /// A value for each node, which is right for those that are the same in every lane.
     pub fn uniform_values(&self, uniforms: impl Fn(u16, u16) -> Interval) -> Vec<Interval> {
         let mut values = vec![Interval::ANYTHING; self.graph.nodes.len()];
-        for &index in &self.uniform {
+        for index in (0..values.len()).filter(|&index| self.is_folded[index]) {
             let node = &self.graph.nodes[index];
-            let args: ArrayVec<_, 6> = node.args.iter().map(|arg| values[arg.index()]).collect();
+            let args: Args<_> = node.args.iter().map(|arg| values[arg.index()]).collect();
             values[index] = match (node.kind, self.ops[index]) {
                 (Kind::Const(bits), _) => Interval::constant(node.ty, bits),
                 (Kind::Access(Input::Uniform { index, component }), _) => uniforms(index, component),
@@ -88,7 +79,7 @@ impl<'a> Plan<'a> {
 
     /// The nodes that differ between lanes.
     pub fn varying(&self) -> impl Iterator<Item = Value> {
-        self.varying.iter().map(|&index| Value(index as u32))
+        self.graph.values().filter(|value| !self.is_folded[value.index()])
     }
 }
 
@@ -140,10 +131,8 @@ pub(super) struct Discards {
 
 /// A loop that is running. Where its condition is in doubt, a lane goes on as if it held, and the
 /// values with which it may have left are remembered. So a counter stays exact, and the loop ends.
-struct Loop {
-    /// The `While`, as a place in [`Plan::varying`].
-    start: usize,
-    variables: Vec<usize>,
+struct Running {
+    /// By variable.
     exits: Vec<Lanes>,
     /// The lanes that may have left, and so have `exits`.
     left: Mask,
@@ -173,13 +162,45 @@ impl Registers {
     pub fn run(&mut self, job: &Job, input: impl Fn(Input, &mut Lanes)) -> Result<Discards> {
         let Job { plan, count, .. } = *job;
         let nodes = &plan.graph.nodes;
-        let (mut discards, mut loops) = (Discards::default(), Vec::<Loop>::new());
-        let (mut next, mut iterations) = (0, 0);
-        while let Some(&index) = plan.varying.get(next) {
-            next += 1;
-            let (node, live) = (&nodes[index], job.live & !discards.surely);
+        let (mut discards, mut loops) = (Discards::default(), Vec::<Running>::new());
+        let (mut walk, mut iterations) = (plan.graph.walk(), 0);
+        while let Some(event) = walk.next() {
+            let live = job.live & !discards.surely;
+            let index = match event {
+                Event::Node(value) if !plan.is_folded[value.index()] => value.index(),
+                Event::If(branch) if self.get(branch.condition).mask(count, Span::possibly) == 0 => {
+                    walk.skip_body();
+                    self.clear(plan, &branch.body);
+                    continue;
+                }
+                Event::Node(_) | Event::If(_) | Event::EndIf => continue,
+                Event::Loop(repeated) | Event::EndLoop(repeated) => {
+                    if let Event::Loop(_) = event {
+                        walk.skip_body();
+                        self.assign(repeated, |variable| plan.graph.first(variable));
+                        loops.push(Running::new(repeated));
+                    } else {
+                        self.assign(repeated, |variable| plan.graph.next(variable));
+                    }
+                    let outer = loops.iter().rev().skip(1).fold(0, |lanes, running| lanes | running.left);
+                    if loops
+                        .last_mut()
+                        .is_some_and(|running| running.repeats(repeated, job, live, outer, &mut self.values))
+                    {
+                        iterations += 1;
+                        walk.repeat(repeated);
+                    } else {
+                        loops.pop();
+                    }
+                    if iterations > MAX_LOOP_ITERATIONS {
+                        return Err(endless_loop(job.call.program, plan.graph.node(repeated.condition()).location));
+                    }
+                    continue;
+                }
+            };
+            let node = &nodes[index];
             let (earlier, rest) = self.values.split_at_mut(index);
-            let args: ArrayVec<_, 6> = node.args.iter().map(|arg| &earlier[arg.index()]).collect();
+            let args: Args<_> = node.args.iter().map(|arg| &earlier[arg.index()]).collect();
             match (node.kind, plan.ops[index]) {
                 (_, Some(op)) => rest[0].compute(op, node.ty, &args, count),
                 (Kind::Access(Input::Sample { texture, lod }), _) => {
@@ -204,60 +225,52 @@ impl Registers {
                         break;
                     }
                 }
+                (Kind::Access(Input::IndexedUniform { index, component }), _) => {
+                    (0..count).for_each(|lane| rest[0].set(lane, rows(job.call, index, component, args[0].get(lane))))
+                }
                 (Kind::Access(other), _) => input(other, &mut rest[0]),
-                (Kind::Carried, _) => rest[0].clone_from(args[0]),
-                (Kind::Next, _) => {
-                    let value = args[1].clone();
-                    drop(args);
-                    earlier[node.args[0].index()] = value;
-                }
-                (Kind::While, _) => {
-                    drop(args);
-                    if loops.last().is_none_or(|running| running.start != next - 1) {
-                        loops.push(Loop::new(plan, next - 1));
-                    }
-                    let outer = loops.iter().rev().skip(1).fold(0, |lanes, running| lanes | running.left);
-                    let repeats = loops.last_mut().is_some_and(|running| running.repeats(job, live, outer, earlier));
-                    iterations += u32::from(repeats);
-                    if iterations > MAX_LOOP_ITERATIONS {
-                        return Err(endless_loop(job.call.program, node.location));
-                    }
-                    if !repeats {
-                        loops.pop();
-                        next += plan.body(next - 1).count() + 1;
-                    }
-                }
-                (Kind::End, _) => next = loops.last().map_or(next, |running| running.start),
                 _ => {}
             }
         }
         Ok(discards)
     }
-}
 
-impl Plan<'_> {
-    /// The nodes between the `While` at `start` of `varying` and its `End`.
-    fn body(&self, start: usize) -> impl Iterator<Item = &Node<Input>> {
-        let nodes = self.varying[start + 1..].iter().map(|&index| &self.graph.nodes[index]);
-        nodes.take_while(move |node| node.kind != Kind::End || node.args[0].index() != self.varying[start])
+    /// Gives all of a loop's variables their `new` values at once.
+    fn assign(&mut self, repeated: &Loop, new: impl Fn(Value) -> Value) {
+        let values: Vec<_> = repeated.variables.iter().map(|&variable| self.get(new(variable)).clone()).collect();
+        repeated.variables.iter().zip(values).for_each(|(variable, value)| self.values[variable.index()] = value);
+    }
+
+    /// Gives the values of a skipped block their types, so that what selects them away is not misled by older ones.
+    fn clear(&mut self, plan: &Plan, skipped: &[Statement]) {
+        for value in definitions(skipped).filter(|value| !plan.is_folded[value.index()]) {
+            self.values[value.index()].fill(Interval::constant(plan.graph.node(value).ty, 0));
+        }
     }
 }
 
-impl Loop {
-    fn new(plan: &Plan, start: usize) -> Self {
-        let stored = plan.body(start).filter(|node| node.kind == Kind::Next).map(|node| node.args[0].index());
-        let variables: Vec<_> = stored.filter(|&variable| variable < plan.varying[start]).collect();
-        Self { start, exits: vec![Lanes::default(); variables.len()], variables, left: 0, doubtful_iterations: 0 }
+/// All that [`Input::IndexedUniform`] reads for a range of rows.
+fn rows(call: &Call, index: u16, component: u16, rows: Interval) -> Interval {
+    let last = i32::from(call.program.uniforms[usize::from(index)].len - 1 - component) / 4;
+    let (lo, hi) = if let Interval::Int { lo, hi } = rows { (lo, hi) } else { (0, last) };
+    let read = |row: i32| call.program.indexed_uniform(&call.uniforms, index, component, row as u32).to_bits();
+    let values = (lo.clamp(0, last)..=hi.clamp(0, last)).map(|row| Interval::constant(Type::Float, read(row)));
+    values.reduce(Interval::hull).unwrap_or(Interval::ANYTHING)
+}
+
+impl Running {
+    fn new(repeated: &Loop) -> Self {
+        Self { exits: vec![Lanes::default(); repeated.variables.len()], left: 0, doubtful_iterations: 0 }
     }
 
     /// Whether the body runs again. If not, the variables take every value that they may end with.
     /// The lanes of `unsure` may not have reached the loop at all.
-    fn repeats(&mut self, job: &Job, live: Mask, unsure: Mask, values: &mut [Lanes]) -> bool {
-        let nodes = &job.plan.graph.nodes;
-        let condition = nodes[job.plan.varying[self.start]].args[0].index();
+    fn repeats(&mut self, repeated: &Loop, job: &Job, live: Mask, unsure: Mask, values: &mut [Lanes]) -> bool {
+        let (nodes, condition) = (&job.plan.graph.nodes, repeated.condition().index());
+        let variables = || repeated.variables.iter().map(|variable| variable.index());
         let [surely, possibly] = [Span::surely, Span::possibly].map(|test| values[condition].mask(job.count, test));
         for lane in Bits(possibly & !surely) {
-            for (exit, &variable) in self.exits.iter_mut().zip(&self.variables) {
+            for (exit, variable) in self.exits.iter_mut().zip(variables()) {
                 let value = values[variable].get(lane);
                 exit.set(lane, if self.left >> lane & 1 == 0 { value } else { value.hull(exit.get(lane)) });
             }
@@ -271,7 +284,7 @@ impl Loop {
         if running != 0 && self.doubtful_iterations <= MAX_DOUBTFUL_ITERATIONS {
             return true;
         }
-        for (exit, &variable) in self.exits.iter().zip(&self.variables) {
+        for (exit, variable) in self.exits.iter().zip(variables()) {
             let variables = &mut values[variable];
             Bits(self.left).for_each(|lane| variables.set(lane, variables.get(lane).hull(exit.get(lane))));
             Bits(running).for_each(|lane| variables.set(lane, Interval::anything(nodes[variable].ty)));

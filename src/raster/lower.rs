@@ -4,7 +4,10 @@ use std::cell::RefCell;
 
 use super::inputs::{derivative_lanes, read_texture};
 use crate::Simd;
-use crate::ir::{Axis, Builder, Graph, Input, Kind, Program, Trace, intern};
+use crate::ir::{
+    Args, Axis, Builder, Event, Graph, If, Input, Kind, Loop, Node, Program, Trace, Uniformity, Value, definitions,
+    intern,
+};
 use crate::math::{Bool, Domain, Float, Int, Type};
 use crate::simd::{Buffer, LANES, Packing, Port, Routine, Vector};
 use crate::texture::{Layout, Memory, Sampler};
@@ -75,15 +78,11 @@ impl Lowering {
     }
 
     fn any_in_quad<'a>(&'a self, lanes: Bool<Word<'a>>) -> Bool<Word<'a>> {
+        if lanes.0.as_constant().is_some() {
+            return lanes;
+        }
         let spread = |flags: Int<Word<'a>>, lanes| flags | Int(self.swizzle(flags.0, lanes));
         Int::from(0).lt([[1, 0, 3, 2], [2, 3, 0, 1]].into_iter().fold(lanes.select(1.into(), 0.into()), spread))
-    }
-
-    /// The lanes that run a loop again. A quad stops once it has nothing left to draw, or only
-    /// discarded lanes would go on, so that a loop need only end for fragments that matter.
-    fn repeats<'a>(&'a self, condition: Bool<Word<'a>>, alive: Bool<Word<'a>>, kept: Bool<Word<'a>>) -> Bool<Word<'a>> {
-        let wanted = if kept.0.as_constant().is_some() { kept } else { self.any_in_quad(condition & kept) };
-        condition & wanted & self.any_in_quad(alive)
     }
 
     /// The outputs of one of `program`'s stages. `input` gives what only that stage has. Lanes that
@@ -97,76 +96,155 @@ impl Lowering {
         input: impl Fn(Input) -> Word<'a>,
     ) -> Vec<Word<'a>> {
         let unused = Word::constant(Type::Int, 0);
-        let mut words: Vec<Word> = Vec::with_capacity(graph.nodes.len());
-        let mut parts = [unused; 4];
-        // The lanes that were not discarded, covered or not.
-        let mut kept = Bool::from(true);
-        // For each open loop: the node of its first variable, and their next values with the condition last.
-        let mut loops: Vec<(_, usize, Vec<Word>)> = Vec::new();
-        for (index, node) in graph.nodes.iter().enumerate() {
-            self.builder.set_location(node.location);
-            let args: arrayvec::ArrayVec<Word, 6> = node.args.iter().map(|arg| words[arg.index()]).collect();
-            let word = match node.kind {
-                Kind::Const(bits) => Word::constant(node.ty, bits),
-                Kind::Primitive(op) => Word::primitive(op, &args),
-                Kind::Function(function) => Word::function(function, &args),
-                Kind::Access(Input::Uniform { index, component }) => {
-                    self.float(Port::Uniform((self.own_uniforms + program.uniform_offset(index, component)) as u32)).0
-                }
-                Kind::Access(Input::Derivative { axis, fine }) => self.derivative(args[0], axis, fine).0,
-                Kind::Access(Input::Sample { texture, lod }) => {
-                    let key = textures[usize::from(texture)];
-                    // Lanes are alike in a quad, so one measures the step in x while another measures that in y.
-                    let steps = [0, 1]
-                        .map(|n| Float(self.swizzle(args[n], [1, 2, 1, 2])) - Float(self.swizzle(args[n], [0; 4])));
-                    let memory = Texture { lowering: self, texture, layout: key.0 };
-                    parts = read_texture(&memory, key, lod, |n| Float(args[n]), &|measure| {
-                        let own = measure(steps);
-                        [own, Float(self.swizzle(own.0, [1, 0, 3, 2]))]
-                    });
-                    unused
-                }
-                Kind::Access(Input::Discard) => {
-                    (*alive, kept) = (*alive & !Bool(args[0]), kept & !Bool(args[0]));
-                    if loops.is_empty() {
-                        self.retire_unless(*alive);
+        let mut replay = Replay {
+            lowering: self,
+            program,
+            graph,
+            textures,
+            words: vec![unused; graph.nodes.len()],
+            parts: [unused; 4],
+            uniformity: graph.uniformity(),
+            alive: *alive,
+            kept: true.into(),
+            loops_discard: graph.loops().any(|repeated| discards(graph, repeated)),
+        };
+        // Each open `If` has the lanes that need its results.
+        let (mut ifs, mut loops) = (Vec::new(), Vec::new());
+        for event in graph.walk() {
+            match event {
+                Event::Node(value) => {
+                    replay.words[value.index()] = replay.node(graph.node(value), &input);
+                    if graph.node(value).kind == Kind::Access(Input::Discard) && loops.is_empty() {
+                        self.retire_unless(replay.alive);
                     }
-                    unused
                 }
-                Kind::Access(other) => input(other),
-                Kind::Part(part) => parts[usize::from(part)],
-                Kind::Carried => args[0],
-                Kind::While => {
-                    let count = graph.nodes[..index].iter().rev().take_while(|node| node.kind == Kind::Carried).count();
-                    // The new loop has a condition of its own, and two more variables.
-                    let starts: Vec<_> =
-                        words[index - count..index - 1].iter().copied().chain([alive.0, kept.0]).collect();
-                    let body = self.builder.begin_loop(self.repeats(Bool(args[0]), *alive, kept), &starts);
-                    words[index - count..].copy_from_slice(&body.values[..count]);
-                    words[index - 1] = body.active.0;
-                    (*alive, kept) = (Bool(body.values[count - 1]), Bool(body.values[count]));
-                    loops.push((body, index - count, words[index - count..].to_vec()));
-                    unused
+                Event::If(branch) => {
+                    let (condition, needed) = replay.lanes_of(branch, ifs.last().map(|&(_, needed)| needed));
+                    ifs.push((self.builder.begin_if(condition), needed));
                 }
-                Kind::Next => {
-                    if let Some((_, first, next)) = loops.last_mut() {
-                        next[node.args[0].index() - *first] = args[1];
+                Event::EndIf => ifs.pop().into_iter().for_each(|(open, _)| self.builder.end_if(open)),
+                Event::Loop(repeated) => {
+                    let (open, variables) = self.builder.begin_loop(&replay.carried(repeated, Graph::first));
+                    replay.take_variables(repeated, &variables);
+                    loops.push((open, variables));
+                }
+                Event::EndLoop(repeated) => {
+                    let Some((open, variables)) = loops.pop() else { continue };
+                    self.builder.end_loop(open, &replay.carried(repeated, Graph::next));
+                    replay.take_variables(repeated, &variables);
+                    if loops.is_empty() && discards(graph, repeated) {
+                        self.retire_unless(replay.alive);
                     }
-                    unused
                 }
-                Kind::End => {
-                    if let Some((body, _, mut next)) = loops.pop() {
-                        let again = self.repeats(Bool(next.pop().unwrap_or(unused)), *alive, kept);
-                        next.extend([alive.0, kept.0]);
-                        let last = self.builder.end_loop(body, again, &next);
-                        (*alive, kept) = (Bool(last[next.len() - 2]), Bool(last[next.len() - 1]));
-                    }
-                    unused
-                }
-            };
-            words.push(word);
+            }
         }
-        graph.outputs.iter().map(|output| words[output.index()]).collect()
+        *alive = replay.alive;
+        graph.outputs.iter().map(|output| replay.words[output.index()]).collect()
+    }
+}
+
+fn discards(graph: &Graph<Input>, repeated: &Loop) -> bool {
+    definitions(&repeated.body).any(|value| graph.node(value).kind == Kind::Access(Input::Discard))
+}
+
+type Lanes<'a> = Bool<Word<'a>>;
+
+/// A kernel's stage, part of the way through being recorded again.
+struct Replay<'a, 'p> {
+    lowering: &'a Lowering,
+    program: &'p Program,
+    graph: &'p Graph<Input>,
+    textures: &'p [TextureKey],
+    /// By value.
+    words: Vec<Word<'a>>,
+    uniformity: Vec<Uniformity>,
+    /// Those of the last texture read.
+    parts: [Word<'a>; 4],
+    /// The lanes that may yet be drawn.
+    alive: Lanes<'a>,
+    /// The lanes that were not discarded, covered or not.
+    kept: Lanes<'a>,
+    /// Whether any loop changes those two.
+    loops_discard: bool,
+}
+
+impl<'a> Replay<'a, '_> {
+    fn node(&mut self, node: &Node<Input>, input: impl Fn(Input) -> Word<'a>) -> Word<'a> {
+        let (lowering, program) = (self.lowering, self.program);
+        lowering.builder.set_location(node.location);
+        let args: Args<Word> = node.args.iter().map(|arg| self.words[arg.index()]).collect();
+        let uniform = |index, component| lowering.own_uniforms + program.uniform_offset(index, component);
+        match node.kind {
+            Kind::Const(bits) => Word::constant(node.ty, bits),
+            Kind::Primitive(op) => Word::primitive(op, &args),
+            Kind::Function(function) => Word::function(function, &args),
+            Kind::Access(Input::Uniform { index, component }) => {
+                lowering.float(Port::Uniform(uniform(index, component) as u32)).0
+            }
+            Kind::Access(Input::IndexedUniform { index, component }) => {
+                // One fetch brings a whole row.
+                let word = (Int(args[0]) << 2) + uniform(index, component & !3) as i32;
+                let words = (lowering.own_uniforms + program.uniform_words()) as u32;
+                lowering.fetch(Buffer::Uniforms, 4, words, word)[usize::from(component % 4)].asfloat().0
+            }
+            Kind::Access(Input::Derivative { axis, fine }) => lowering.derivative(args[0], axis, fine).0,
+            Kind::Access(Input::Sample { texture, lod }) => {
+                let key = self.textures[usize::from(texture)];
+                // Lanes are alike in a quad, so one measures the step in x while another measures that in y.
+                let steps = [0, 1]
+                    .map(|n| Float(lowering.swizzle(args[n], [1, 2, 1, 2])) - Float(lowering.swizzle(args[n], [0; 4])));
+                let memory = Texture { lowering, texture, layout: key.0 };
+                self.parts = read_texture(&memory, key, lod, |n| Float(args[n]), &|measure| {
+                    let own = measure(steps);
+                    [own, Float(lowering.swizzle(own.0, [1, 0, 3, 2]))]
+                });
+                self.parts[0]
+            }
+            Kind::Access(Input::Discard) => {
+                (self.alive, self.kept) = (self.alive & !Bool(args[0]), self.kept & !Bool(args[0]));
+                args[0]
+            }
+            Kind::Access(other) => input(other),
+            Kind::Part(part) => self.parts[usize::from(part)],
+            Kind::Phi => unreachable!("a phi is not a statement"),
+        }
+    }
+
+    /// The condition to skip a branch by, and the drawn lanes that need its results. `outer` are those of the
+    /// branch round it.
+    fn lanes_of(&self, branch: &If, outer: Option<Lanes<'a>>) -> (Lanes<'a>, Lanes<'a>) {
+        let (condition, outer) = (Bool(self.words[branch.condition.index()]), outer.unwrap_or(self.alive));
+        match self.uniformity[branch.condition.index()] {
+            Uniformity::Lane if branch.needs_helpers => (self.lowering.any_in_quad(condition), outer & condition),
+            Uniformity::Lane => (outer & condition, outer & condition),
+            _ => (condition, outer),
+        }
+    }
+
+    /// The first or the next values of a loop's variables, with two more if it discards.
+    ///
+    /// A quad stops once it has nothing left to draw, or only discarded lanes would go on, so that a loop need
+    /// only end for fragments that matter. A uniform loop ends for all or none, and a vector has some that do.
+    fn carried(&self, repeated: &Loop, side: fn(&Graph<Input>, Value) -> Value) -> Vec<Word<'a>> {
+        self.lowering.builder.set_location(self.graph.node(repeated.condition()).location);
+        let mut words: Vec<_> =
+            repeated.variables.iter().map(|&variable| self.words[side(self.graph, variable).index()]).collect();
+        let has_discard = self.loops_discard && discards(self.graph, repeated);
+        if self.loops_discard || self.uniformity[repeated.condition().index()] == Uniformity::Lane {
+            let (condition, any) = (Bool(words[0]), |lanes| self.lowering.any_in_quad(lanes));
+            let wanted = if self.kept.0.as_constant().is_some() { self.kept } else { any(condition & self.kept) };
+            words[0] = (condition & wanted & any(self.alive)).0;
+        }
+        words.extend([self.alive.0, self.kept.0].into_iter().filter(|_| has_discard));
+        words
+    }
+
+    /// Makes `variables`, as [`Self::carried`] lists them, stand for a loop's own.
+    fn take_variables(&mut self, repeated: &Loop, variables: &[Word<'a>]) {
+        repeated.variables.iter().zip(variables).for_each(|(variable, &word)| self.words[variable.index()] = word);
+        if let &[alive, kept] = &variables[repeated.variables.len()..] {
+            (self.alive, self.kept) = (Bool(alive), Bool(kept));
+        }
     }
 }
 

@@ -302,6 +302,10 @@ impl<F: Fn(Input, usize) -> Scalar, const N: usize> Environment<Scalar, N> for I
             Input::Uniform { index, component } => {
                 [Float::from(self.call.uniforms[self.call.program.uniform_offset(index, component)]).0; 4]
             }
+            Input::IndexedUniform { index, component } => {
+                [Float::from(self.call.program.indexed_uniform(&self.call.uniforms, index, component, args[0][lane].0))
+                    .0; 4]
+            }
             Input::Derivative { axis, fine } => [derivative(0, axis, fine, lane).0; 4],
             Input::Sample { texture, lod } => {
                 let (texture, arg) = (&self.call.textures[usize::from(texture)], |n: usize| Float(args[n][lane]));

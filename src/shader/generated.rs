@@ -1,14 +1,20 @@
 //! Generated programs. Each is built twice at once, as HLSL and as Rust closures, and the closures'
-//! results are held against those of the optimised and the unoptimised compilation.
+//! results are held against those of the optimised and the unoptimised compilation. Those that
+//! read textures and take derivatives have no closures to match, and are held against the interpreter.
 
 use glam::{Mat4, Vec3};
 
 use super::{Options, ShaderFile};
 use crate::model::Primitive;
-use crate::{Draw, Format, Frame, Material, Pixels, Renderer, Target};
+use crate::{
+    Draw, Format, Frame, Material, Pixels, PropertyValue, Renderer, Simd, Target, Texture, TextureSettings,
+    render_reference,
+};
 
 const SIDE: u32 = 6;
 const INTS: [&str; 4] = ["a", "b", "c", "global"];
+/// The uniform `_Table`. An index outside it reads 0.
+const TABLE: [i32; 6] = [3, 0, -2, 2, 9, 1];
 
 #[derive(Default)]
 struct State {
@@ -44,6 +50,7 @@ type Operator<T, R = T> = (&'static str, fn(T, T) -> R);
 struct Generator {
     seed: u64,
     loops: usize,
+    reads_neighbours: bool,
 }
 
 impl Generator {
@@ -75,14 +82,21 @@ impl Generator {
             ("(int)max((uint)A, (uint)B)", |a, b| (a as u32).max(b as u32) as i32),
         ];
         let n = self.below(4);
-        match self.below(if depth == 0 { 3 } else { 9 }) {
+        match self.below(if depth == 0 { 4 } else { 11 }) {
             0 if n < self.loops => code(format!("i{n}"), move |state| state.counters[n]),
             0 | 1 => code(INTS[n].into(), move |state| state.ints[n]),
             2 => {
                 let literal = [0, 1, -1, 2, 3, 7, 100][self.below(7)];
                 code(format!("({literal})"), move |_| literal)
             }
-            3 => {
+            3 => code(format!("_Table[{n}].y"), move |_| TABLE[n]),
+            6 => {
+                let index = self.int(depth - 1);
+                code(format!("_Table[{} + _Table[1].y & 7].y", index.0), move |state| {
+                    TABLE.get(index.1(state) as usize & 7).copied().unwrap_or(0)
+                })
+            }
+            7 => {
                 let index = self.int(depth - 1);
                 code(format!("array[{} & 3]", index.0), move |state| {
                     let at = index.1(state) & 3;
@@ -116,6 +130,15 @@ impl Generator {
             ("-floor(max(A, B))", |a, b| -a.max(b).floor()),
         ];
         match self.below(if depth == 0 { 2 } else { 5 }) {
+            0 | 2 if self.reads_neighbours && self.below(2) == 0 => {
+                let reads = [
+                    "tex2D(_Tex, float2(x, a) * 0.07).g * 99",
+                    "tex2Dlod(_Tex, float4(b, x, 0, 9) * 0.1).r * 99",
+                    "ddx(x)",
+                    "ddy_fine(x * (c & 7))",
+                ];
+                code(format!("({})", reads[self.below(reads.len())]), |_| unreachable!("this has no closure to match"))
+            }
             0 => code("x".into(), |state| state.x),
             1 => {
                 let literal = [0.0, 1.0, 0.5, -3.0, 0.1][self.below(5)];
@@ -134,7 +157,15 @@ impl Generator {
     }
 
     fn condition(&mut self, depth: usize) -> Code<bool> {
-        match self.below(if depth == 0 { 3 } else { 4 }) {
+        match self.below(if depth == 0 { 5 } else { 6 }) {
+            3 => {
+                let n = self.below(TABLE.len());
+                code(format!("(_Table[{n}].y > 1)"), move |_| TABLE[n] > 1)
+            }
+            // So few lanes take this that they are compacted.
+            4 => code("((a + 3 * b & 15) == 2)".into(), |state| {
+                state.ints[0].wrapping_add(state.ints[1].wrapping_mul(3)) & 15 == 2
+            }),
             0 => {
                 let operands = [self.float(depth), self.float(depth)];
                 self.binary(&[("(A < B)", |a, b| a < b), ("(A >= B)", |a, b| a >= b)], operands)
@@ -253,6 +284,8 @@ fn shader(body: &str) -> String {
         "Shader \"Generated\" {{ SubShader {{ Pass {{ CGPROGRAM
         #pragma vertex vert
         #pragma fragment frag
+        int4 _Table[6];
+        sampler2D _Tex;
         static int global = 5;
         void work(inout int a, inout int b, inout int c, inout float x, inout int array[4]) {body}
         float4 vert(float3 position : POSITION) : SV_POSITION {{ return UnityObjectToClipPos(position); }}
@@ -284,27 +317,60 @@ fn expected(body: &Code<Flow>, column: i32, row: i32, background: [f32; 4]) -> [
     if discarded { background } else { [red, green, blue, x] }
 }
 
+/// A quad over the whole picture, drawn by `text`.
+fn frame(text: &str, optimises: bool, size: [u32; 2]) -> Frame {
+    let file = ShaderFile::parse("generated.shader".as_ref(), text).unwrap();
+    let material = Material::new(&file.compile_here(&Options::default(), optimises).unwrap());
+    let transform = Mat4::from_translation(Vec3::Z) * Mat4::from_scale(Vec3::splat(4.0));
+    let image = image::RgbaImage::from_fn(8, 8, |x, y| [x * 31, (x ^ y) * 29, y * 17, 255].map(|n| n as u8).into());
+    let texture = Texture::new(image, TextureSettings::default()).unwrap();
+    let table = TABLE.iter().flat_map(|&entry| [7.0, entry as f32, 7.0, 7.0]).collect();
+    Frame {
+        target: Target { size, format: Format::Rgba32f, ..Target::default() },
+        draws: vec![Draw::new(Primitive::Quad.mesh(), material, transform)],
+        globals: [
+            ("_Table".into(), PropertyValue::Floats(table)),
+            ("_Tex".into(), PropertyValue::Texture(texture.into(), PropertyValue::UNTILED)),
+        ]
+        .into(),
+        ..Frame::default()
+    }
+}
+
+fn renderers() -> Vec<Renderer> {
+    Simd::available().map(|simd| Renderer::new().with_simd(simd).unwrap()).collect()
+}
+
 #[test]
 fn optimised_and_unoptimised_programs_mean_what_their_text_says() {
-    let renderer = Renderer::new();
-    let target = Target { size: [SIDE; 2], format: Format::Rgba32f, ..Target::default() };
-    let transform = Mat4::from_translation(Vec3::Z) * Mat4::from_scale(Vec3::splat(4.0));
-    for seed in 0..150 {
-        let body = Generator { seed, loops: 0 }.block(3);
+    let renderers = renderers();
+    for seed in 0..100 {
+        let body = Generator { seed, loops: 0, reads_neighbours: false }.block(3);
         let text = shader(&body.0);
-        let file = ShaderFile::parse("generated.shader".as_ref(), &text).unwrap();
-        let pixels =
-            (0..SIDE * SIDE).map(|n| expected(&body, (n % SIDE) as i32, (n / SIDE) as i32, target.background.into()));
-        let wanted: Vec<_> = pixels.flatten().collect();
         for optimises in [true, false] {
-            let material = Material::new(&file.compile_here(&Options::default(), optimises).unwrap());
-            let frame = Frame {
-                target,
-                draws: vec![Draw::new(Primitive::Quad.mesh(), material, transform)],
-                ..Frame::default()
-            };
-            let Pixels::Float(image) = renderer.render(&frame).unwrap() else { panic!("not a float target") };
-            assert_eq!(*image.as_raw(), wanted, "optimised: {optimises}\n{text}");
+            let frame = frame(&text, optimises, [SIDE; 2]);
+            let background = frame.target.background.into();
+            let wanted: Vec<_> = (0..SIDE * SIDE)
+                .flat_map(|n| expected(&body, (n % SIDE) as i32, (n / SIDE) as i32, background))
+                .collect();
+            for renderer in &renderers[if optimises { 0 } else { renderers.len() - 1 }..] {
+                let Pixels::Float(image) = renderer.render(&frame).unwrap() else { panic!("not a float target") };
+                assert_eq!(*image.as_raw(), wanted, "{}, optimised: {optimises}\n{text}", renderer.simd());
+            }
+        }
+    }
+}
+
+#[test]
+fn every_back_end_agrees_with_the_interpreter_on_branches_loops_and_texture_reads() {
+    let renderers = renderers();
+    for seed in 0..100 {
+        let text = shader(&Generator { seed, loops: 0, reads_neighbours: true }.block(3).0);
+        // With an odd size, some lanes are only helpers.
+        let frame = frame(&text, true, [15, 11]);
+        let wanted = render_reference(&frame).unwrap().color;
+        for renderer in &renderers {
+            assert!(renderer.render(&frame).unwrap() == wanted, "{}, seed {seed}\n{text}", renderer.simd());
         }
     }
 }

@@ -5,8 +5,22 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, u32x4};
 
-use super::{Buffer, table};
+use super::port::Buffer;
 use crate::texture::Packed;
+
+/// `std::array::from_fn`, for a constant.
+macro_rules! table {
+    ($len:expr, |$n:ident| $value:expr) => {{
+        let $n = 0;
+        let (mut table, mut $n) = ([$value; $len], 0);
+        while $n < $len {
+            table[$n] = $value;
+            $n += 1;
+        }
+        table
+    }};
+}
+pub(crate) use table;
 
 pub(crate) const LANES: usize = 16;
 /// The most vectors in a batch. More spread the cost of starting a stage; fewer keep the values
@@ -155,6 +169,7 @@ impl Bindings<'_> {
     pub(super) fn bytes(&self, buffer: Buffer) -> &[u8] {
         match buffer {
             Buffer::Texture(index) => &self.textures[usize::from(index)].bytes,
+            Buffer::Uniforms => bytemuck::cast_slice(self.uniforms),
             Buffer::Records => bytemuck::cast_slice(self.records),
         }
     }

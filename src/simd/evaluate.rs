@@ -6,17 +6,19 @@ use std::ops::Range;
 use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 use wide::i32x4;
 
-use super::batch::{BATCH, Item, Live};
-use super::plan::{Instruction, Op, Operand, Plan};
-use super::routine::{Backend, Run, drive};
-use super::slots::{Housed, Slots};
-use super::{LANES, PLANE, PLANE_STRIDE, Packing, Port, Vector};
+use super::backend::{Backend, Run};
+use super::batch::{Item, LANES, Live, PLANE, PLANE_STRIDE, Packing, Vector};
+use super::drive::drive;
+use super::instruction::{Instruction, Op, Operand};
+use super::plan::Plan;
+use super::port::Port;
+use super::slots::{self, COLUMN, MaskFormat, Slots, Traversal};
 use crate::ir::{Location, Value};
 use crate::math::{Domain, Primitive};
 use crate::texture::FETCH;
 
-/// A value in each vector of a batch. One spare keeps columns out of each other's cache sets.
-type Column = [Vector; BATCH + 1];
+/// A value in each vector of a batch.
+type Column = [Vector; COLUMN];
 type Quads = [[u32; 4]; 4];
 
 /// Computes in the domain `D`, of which a [`Vector`] holds a whole number.
@@ -28,23 +30,18 @@ pub(super) struct Evaluator<D> {
 }
 
 impl<D: Domain + Pod> Backend for Evaluator<D> {
-    /// Three further columns hold the operands that are not values.
-    fn scratch(&self) -> usize {
-        (self.slots.count + 3) * size_of::<Column>() / size_of::<Vector>()
+    fn slots(&self) -> &Slots {
+        &self.slots
     }
 
-    fn run(&self, plan: &Plan, mut run: Run) -> Result<(), Location> {
-        drive(plan, run.items.len(), |stage, mut rest| {
-            let mut kept = Live::NONE;
+    fn run(&self, plan: &Plan, Run { items, bindings, planes, scratch }: Run) -> Result<(), Location> {
+        drive((plan, &self.slots), bindings.uniforms, scratch, items.len(), |stage, scratch, mut rest| {
+            let mut run = Run { items, bindings, planes, scratch };
             while rest != Live::NONE {
-                let mut live = if self.stores[stage] { apart(plan.packing, run.items, rest) } else { rest };
+                let live = if self.stores[stage] { apart(plan.packing, items, rest) } else { rest };
                 rest.0 &= !live.0;
-                plan.stages[stage]
-                    .iter()
-                    .for_each(|instruction| live = self.execute(plan, instruction, &mut run, live));
-                kept.0 |= live.0;
+                plan.stages[stage].iter().for_each(|instruction| self.execute(plan, instruction, &mut run, live));
             }
-            kept
         })
     }
 }
@@ -72,17 +69,20 @@ fn filled<T: Pod, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N]
 impl<D: Domain + Pod> Evaluator<D> {
     pub fn new(plan: &Plan) -> Self {
         let stores = (0..plan.stages.len()).map(|stage| plan.stores(stage)).collect();
-        Self { slots: Slots::new(plan, Housed::All), stores, domain: PhantomData }
+        let mut slots = Slots::new(plan, Traversal::ByInstruction, MaskFormat::Words);
+        // Three further columns hold the operands that are not values.
+        slots.frame += 3 * COLUMN;
+        Self { slots, stores, domain: PhantomData }
     }
 
     fn home(&self, value: Value) -> usize {
-        self.slots.homes[value.index()].unwrap_or_default()
+        self.slots.slot(value).expect("every value has a slot")
     }
 
-    /// Runs an instruction on the `live` vectors, and gives those that it does not retire.
-    fn execute(&self, plan: &Plan, instruction: &Instruction, run: &mut Run, live: Live) -> Live {
+    fn execute(&self, plan: &Plan, instruction: &Instruction, run: &mut Run, live: Live) {
         let Run { items, bindings, planes, scratch } = run;
-        let columns: &mut [Column] = scratch.as_chunks_mut().0;
+        let (header, columns) = scratch.split_at_mut(self.slots.first);
+        let columns: &mut [Column] = columns.as_chunks_mut().0;
         // Each operand's column. One of two operands that is the same in all vectors needs none.
         let (mut args, mut shared) = ([0; 3], None);
         for (n, &operand) in instruction.args.iter().enumerate() {
@@ -105,6 +105,7 @@ impl<D: Domain + Pod> Evaluator<D> {
                 }
                 Operand::Const(bits) => Vector([bits; LANES]),
                 Operand::Uniform(word) => Vector([bindings.uniforms[word as usize]; LANES]),
+                Operand::Scalar(index) => header[slots::scalar(index)],
                 Operand::Lanes(table) => plan.tables[table as usize],
             };
             if instruction.args.len() == 2 && shared.is_none() {
@@ -179,23 +180,23 @@ impl<D: Domain + Pod> Evaluator<D> {
                     }
                 }
             }
-            Op::Port(Port::Retire) => {
-                return live
-                    .filter(|&vector| columns[args[0]][vector].0.iter().fold(0, |any, lane| any | lane) != 0)
-                    .collect();
+            Op::Test => {
+                for vector in live {
+                    let quads: [i32x4; 4] = cast(columns[args[0]][vector]);
+                    let lanes = quads.iter().rev().fold(0, |lanes, quad| lanes << 4 | quad.to_bitmask());
+                    slots::tested_mut(header)[vector] = lanes as u16;
+                }
             }
-            #[cfg(target_arch = "x86_64")]
             Op::Port(Port::Fused(_)) => unreachable!("these are for generated code"),
-            Op::Port(Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_)) => {
-                unreachable!("these are operands")
+            Op::Port(Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_) | Port::Retire) => {
+                unreachable!("these are operands and steps")
             }
         }
-        live
     }
 }
 
 /// Stands for the operands that an instruction does not have.
-static NOTHING: Column = [Vector([0; LANES]); BATCH + 1];
+static NOTHING: Column = [Vector([0; LANES]); COLUMN];
 
 /// Runs a primitive on a run of vectors, in a loop that was compiled for that one alone. `shared`
 /// may replace one of two operands.

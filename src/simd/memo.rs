@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{Instruction, Op, Operand};
+use super::instruction::{Instruction, Op, Operand};
+use super::port::Port;
 use crate::ir::Value;
 use crate::math::Primitive;
 
@@ -18,7 +19,6 @@ const MOST_KEYS: usize = 4;
 
 /// Instructions of a stage whose results depend on nothing but `keys` and uniforms.
 #[derive(Debug)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only generated code skips them"))]
 pub(super) struct Memo {
     pub keys: Vec<Value>,
     pub instructions: Range<usize>,
@@ -35,9 +35,10 @@ pub(super) fn gather(stage: &mut Vec<Instruction>) -> Vec<Memo> {
             Operand::Value(value) => {
                 makers.get(value).and_then(|&maker| floors[maker].as_ref()).map(|own| all.extend(own)).is_some()
             }
-            _ => matches!(arg, Operand::Const(_) | Operand::Uniform(_)),
+            _ => arg.is_uniform(),
         };
-        let follows = instruction.op.is_arithmetic() && instruction.args.iter().all(&mut adds);
+        let is_arithmetic = matches!(instruction.op, Op::Primitive(_) | Op::Port(Port::Fused(_)));
+        let follows = is_arithmetic && instruction.args.iter().all(&mut adds);
         all.sort_unstable();
         all.dedup();
         let is_floor = instruction.op == Op::Primitive(Primitive::Floor);

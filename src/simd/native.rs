@@ -6,7 +6,8 @@ use std::ops::{Add, BitOr, Mul};
 
 use wide::{i16x32, i32x16};
 
-use super::{LANES, Simd};
+use super::batch::LANES;
+use super::level::Simd;
 
 /// A back end's instructions. Having a value of the type proves that the CPU has them.
 pub(crate) trait Isa: Copy {

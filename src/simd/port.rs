@@ -28,13 +28,14 @@ pub(crate) enum Port {
     Fetch { from: Buffer, stride: u8 },
     /// The words at each quad's place in this plane.
     Load(u16),
-    /// Writes the argument there. Where no `Retire` or loop comes between a `Load` and a `Store`,
+    /// Writes the argument there. Where no `Retire` or region comes between a `Load` and a `Store`,
     /// each vector sees what the ones before it stored.
     Store(u16),
-    /// Several operations as one instruction. Only the code generator makes these, for itself.
-    #[cfg(target_arch = "x86_64")]
-    Fused(super::x86::Fused),
-    /// Ends the work on a vector in none of whose lanes the argument holds. Not for use in loops.
+    /// Several operations as one instruction. A code generator makes these for itself, and numbers them.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only generated code fuses"))]
+    Fused(u16),
+    /// Ends the work on a vector in none of whose lanes the argument holds. Not for use in regions.
+    /// From then on, only those lanes matter.
     Retire,
 }
 
@@ -42,6 +43,7 @@ pub(crate) enum Port {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Buffer {
     Texture(u16),
+    Uniforms,
     Records,
 }
 
@@ -54,5 +56,17 @@ impl Access for Port {
 
     fn has_effect(self) -> bool {
         matches!(self, Self::Store(_) | Self::Retire)
+    }
+
+    fn is_uniform(self) -> bool {
+        matches!(self, Self::Uniform(_) | Self::Address(_) | Self::Fetch { from: Buffer::Uniforms, .. })
+    }
+
+    fn reads_neighbours(self) -> bool {
+        matches!(self, Self::Swizzle(_))
+    }
+
+    fn cost(self) -> u32 {
+        if let Self::Fetch { .. } = self { 24 } else { 1 }
     }
 }

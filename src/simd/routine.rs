@@ -1,59 +1,47 @@
-//! A compiled graph, and the loop that drives its stages.
+//! A compiled graph.
 
-use arrayvec::ArrayVec;
-
-use super::batch::{BATCH, Item, Live};
+use super::backend::{Backend, Run};
+use super::batch::{Batch, Bindings, Lengths, Packing, Tag, Vector};
 use super::evaluate::Evaluator;
-use super::plan::{Operand, Plan, Step};
+use super::level::Simd;
+use super::plan::{Plan, Step};
+use super::port::Port;
 use super::portable::Wide;
-use super::{Batch, Bindings, Lengths, Packing, Port, Simd, Tag, Vector};
-use crate::bits::Bits;
-use crate::ir::{Graph, Location, MAX_LOOP_ITERATIONS};
-use crate::math::{Domain, Scalar};
+use super::schedule::schedule;
+use crate::ir::{Graph, Location};
+use crate::math::Scalar;
+use crate::texture::FETCH;
 
 /// Memory that routines use while they run.
 #[derive(Default)]
 pub(crate) struct Scratch(Vec<Vector>);
 
-/// A batch on its way through a routine.
-pub(super) struct Run<'a> {
-    pub items: &'a [Item],
-    pub bindings: Bindings<'a>,
-    pub planes: &'a mut [Vector],
-    pub scratch: &'a mut [Vector],
-}
-
-/// A way to run the stages of one plan.
-pub(super) trait Backend: Send + Sync {
-    /// How many vectors of scratch memory it needs.
-    fn scratch(&self) -> usize;
-
-    /// Runs all the plan's steps, through [`drive`].
-    fn run(&self, plan: &Plan, run: Run) -> Result<(), Location>;
-}
-
 pub(crate) struct Routine {
     plan: Plan,
     backend: Box<dyn Backend>,
+    /// How many vectors of scratch memory it takes.
+    scratch: usize,
 }
 
 impl Routine {
     /// Compiles a graph that reads `tables` and the first `uniforms` words.
     pub fn new(graph: &Graph<Port>, tables: Vec<Vector>, uniforms: usize, packing: Packing, simd: Simd) -> Self {
-        // Where the system forbids generated code, the evaluator gives the same bytes.
+        let schedule = |graph: &Graph<Port>| schedule(graph, tables.clone(), uniforms, packing);
         #[cfg(target_arch = "x86_64")]
-        if let Some(extensions) = super::x86::Extensions::of(simd) {
-            let plan = Plan::new(&super::x86::fuse(graph, extensions), tables.clone(), uniforms, packing);
-            if let Some(code) = super::x86::Code::new(&plan, extensions) {
-                return Self { plan, backend: Box::new(code) };
-            }
+        if let Some((plan, code)) = super::x86::compile(graph, schedule, simd) {
+            return Self::with_backend(plan, Box::new(code));
         }
-        let plan = Plan::new(graph, tables, uniforms, packing);
+        let plan = schedule(graph);
         let backend: Box<dyn Backend> = match simd {
             Simd::Scalar => Box::new(Evaluator::<Scalar>::new(&plan)),
             _ => Box::new(Evaluator::<Wide>::new(&plan)),
         };
-        Self { plan, backend }
+        Self::with_backend(plan, backend)
+    }
+
+    fn with_backend(plan: Plan, backend: Box<dyn Backend>) -> Self {
+        let frames = if plan.all_steps().any(|step| matches!(step, Step::If(_, Some(_)))) { 2 } else { 1 };
+        Self { scratch: frames * backend.slots().frame, plan, backend }
     }
 
     pub fn packing(&self) -> Packing {
@@ -62,14 +50,11 @@ impl Routine {
 
     /// Appends what the routine derives from its uniforms, which are `words` from `start` on.
     pub fn extend_uniforms(&self, words: &mut Vec<u32>, start: usize) {
-        for (op, args) in &self.plan.prelude {
-            let word = |arg: &Operand| match *arg {
-                Operand::Uniform(index) => Scalar(words[start + index as usize]),
-                Operand::Const(bits) => Scalar(bits),
-                _ => unreachable!("the prelude reads only uniforms and constants"),
-            };
-            words.push(Scalar::primitive(*op, &args.iter().map(word).collect::<ArrayVec<_, 3>>()).0);
+        for instruction in &self.plan.prelude {
+            words.push(instruction.evaluate(&words[start..], |_| unreachable!("the prelude is outside all loops")));
         }
+        // A fetch of the last word loads those after it too.
+        words.extend([0; FETCH / 4 - 1]);
     }
 
     /// Runs the first `vectors` of the planes, each in its own place.
@@ -100,48 +85,10 @@ impl Routine {
         planes: &mut [Vector],
         Scratch(scratch): &mut Scratch,
     ) -> Result<(), Location> {
-        if scratch.len() < self.backend.scratch() {
-            scratch.resize(self.backend.scratch(), Vector::default());
+        if scratch.len() < self.scratch {
+            scratch.resize(self.scratch, Vector::default());
         }
-        self.backend.run(&self.plan, Run { items: batch.items(lengths, self.plan.packing), bindings, planes, scratch })
+        let (items, scratch) = (batch.items(lengths, self.plan.packing), &mut scratch[..self.scratch]);
+        self.backend.run(&self.plan, Run { items, bindings, planes, scratch })
     }
-}
-
-/// Takes `vectors` through the plan. `stage` runs one stage on some of them, never none, and gives
-/// those that it does not retire.
-#[inline(always)]
-pub(super) fn drive(plan: &Plan, vectors: usize, mut stage: impl FnMut(usize, Live) -> Live) -> Result<(), Location> {
-    follow(&plan.steps, Live::below(vectors), &mut None, &mut stage)
-}
-
-fn follow(
-    steps: &[Step],
-    mut live: Live,
-    iterations: &mut Option<[u32; BATCH]>,
-    stage: &mut impl FnMut(usize, Live) -> Live,
-) -> Result<(), Location> {
-    for step in steps {
-        match step {
-            _ if live == Live::NONE => break,
-            Step::Stage(index) => live = stage(*index, live),
-            Step::Loop { test, body, location } => {
-                let mut looping = stage(*test, live);
-                let mut rounds = 0;
-                while looping != Live::NONE {
-                    // A long loop goes on one vector at a time, which finds sooner that it never ends.
-                    let turn = if rounds < MAX_LOOP_ITERATIONS / 16 { looping } else { looping.take(1).collect() };
-                    let counts = iterations.get_or_insert([0; BATCH]);
-                    for vector in turn {
-                        counts[vector] += 1;
-                        if counts[vector] > MAX_LOOP_ITERATIONS {
-                            return Err(*location);
-                        }
-                    }
-                    follow(body, turn, iterations, stage)?;
-                    (looping, rounds) = (Bits(looping.0 & !turn.0 | stage(*test, turn).0), rounds + 1);
-                }
-            }
-        }
-    }
-    Ok(())
 }

@@ -105,19 +105,25 @@ fn layout(ty: &Type, start: usize, places: &mut Vec<usize>) {
 impl<'b> Lowering<'_, 'b> {
     /// The words of the global `index`, which is not `static`.
     pub(super) fn uniform(&mut self, index: usize) -> Result<Words<'b>> {
-        let Global { name, ty, .. } = &self.unit.globals[index];
+        let Global { ty, .. } = &self.unit.globals[index];
         if let Type::Object(_) = ty {
             return Ok(vec![constant(Base::Int, index as u32)]);
         }
-        self.spend(ty.parts())?;
-        let mut places = Vec::new();
-        layout(ty, 0, &mut places);
-        let len = places.last().map_or(0, |last| last + 1);
-        let index = self.bindings.uniform(self.context.sources, self.site, name.clone(), len)?;
+        let (index, places) = self.uniform_places(index)?;
         let read = |(place, base)| {
             convert(self.float(Input::Uniform { index, component: place as u16 }, &[]).0, Base::Float, base)
         };
         Ok(places.into_iter().zip(ty.bases()).map(read).collect())
+    }
+
+    /// The uniform that the global `index` is, and where each of its words lies in that.
+    pub(super) fn uniform_places(&mut self, index: usize) -> Result<(u16, Vec<usize>)> {
+        let Global { name, ty, .. } = &self.unit.globals[index];
+        self.spend(ty.parts())?;
+        let mut places = Vec::new();
+        layout(ty, 0, &mut places);
+        let len = places.last().map_or(0, |last| last + 1);
+        Ok((self.bindings.uniform(self.context.sources, self.site, name.clone(), len)?, places))
     }
 
     /// The declaration of a texture or a sampler, or why it cannot be read.

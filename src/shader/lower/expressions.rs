@@ -18,11 +18,29 @@ struct Place<'b> {
     starts: Vec<(Mask<'b>, usize)>,
     /// Their distances from the start, unless they follow one another.
     components: Option<Components>,
+    origin: Origin<'b>,
+}
+
+/// A computed index into an array this long, or a matrix's rows, selects among the elements.
+const MOST_SELECTED: usize = 4;
+
+/// What a computed index can make of a [`Place`], beside selecting.
+#[derive(Clone)]
+enum Origin<'b> {
+    Variable,
+    /// The global of this index, which is a uniform.
+    Uniform(usize),
+    /// The words lie `rows` times four floats further on in a uniform than `places` says.
+    Indexed {
+        uniform: u16,
+        places: Rc<[usize]>,
+        rows: Int<Word<'b>>,
+    },
 }
 
 impl<'b> Place<'b> {
     fn at(value: Option<Rc<[Word<'b>]>>, start: usize) -> Self {
-        Self { value, starts: vec![(true.into(), start)], components: None }
+        Self { value, starts: vec![(true.into(), start)], components: None, origin: Origin::Variable }
     }
 
     /// The distance of word `n` from the start.
@@ -73,7 +91,11 @@ impl<'b> Lowering<'_, 'b> {
                 ExprKind::Local(start) => Place::at(None, this.frame.start + start),
                 &ExprKind::Global(index) => match this.globals[index] {
                     Slot::Memory(start) => Place::at(None, start),
-                    _ => Place::at(Some(this.first_value(index)?), 0),
+                    _ => {
+                        let is_uniform = this.unit.globals[index].value.is_none();
+                        let origin = if is_uniform { Origin::Uniform(index) } else { Origin::Variable };
+                        Place { origin, ..Place::at(Some(this.first_value(index)?), 0) }
+                    }
                 },
                 ExprKind::Member(whole, offset) => {
                     let mut place = this.place(whole)?;
@@ -99,13 +121,32 @@ impl<'b> Lowering<'_, 'b> {
             place = Place::at(Some(self.load(&place, &whole.ty)?.into()), 0);
         }
         let (index, len) = (Int(self.evaluate(index)?[0]), whole.ty.size() / size);
+        if index.0.as_constant().is_none() && len > MOST_SELECTED && self.index_uniform(&mut place, index, len, size)? {
+            return Ok(place);
+        }
         let possible = index.0.as_constant().map_or(0..len, |at| at as usize..len.min(at as usize + 1));
         self.spend(place.starts.len() * possible.len())?;
         let choices = possible.flat_map(|at| {
             let offset = place.offset(at * size);
             place.starts.iter().map(move |&(chosen, start)| (chosen & index.equals(at as i32), start + offset))
         });
-        Ok(Place { starts: choices.collect(), components: None, value: place.value })
+        Ok(Place { starts: choices.collect(), components: None, ..place })
+    }
+
+    /// Moves `place`, an array of `len` elements of `size` words, to its element at `index`, if it is in a uniform.
+    fn index_uniform(&mut self, place: &mut Place<'b>, index: Int<Word<'b>>, len: usize, size: usize) -> Result<bool> {
+        let (uniform, places, rows) = match place.origin.clone() {
+            Origin::Variable => return Ok(false),
+            Origin::Uniform(global) => {
+                self.uniform_places(global).map(|(uniform, places)| (uniform, places.into(), 0.into()))?
+            }
+            Origin::Indexed { uniform, places, rows } => (uniform, places, rows),
+        };
+        let Some(&(_, start)) = place.starts.first() else { return Ok(false) };
+        let (stride, is_inside) = ((places[start + size] - places[start]) / 4, index.unsigned_lt(len as i32));
+        place.starts.iter_mut().for_each(|(chosen, _)| *chosen = *chosen & is_inside);
+        place.origin = Origin::Indexed { uniform, places, rows: rows + index * stride as i32 };
+        Ok(true)
     }
 
     fn load(&self, place: &Place<'b>, ty: &Type) -> Result<Words<'b>> {
@@ -116,8 +157,15 @@ impl<'b> Lowering<'_, 'b> {
             return Ok((0..ty.size()).map(|n| words[start + place.offset(n)]).collect());
         }
         self.spend(place.starts.len() * ty.size())?;
+        let word = |at: usize, base| match &place.origin {
+            Origin::Indexed { uniform, places, rows } => {
+                let input = Input::IndexedUniform { index: *uniform, component: places[at] as u16 };
+                convert(self.float(input, &[rows.0]).0, Base::Float, base)
+            }
+            _ => words[at],
+        };
         let pick = |(n, base)| {
-            let choices = place.starts.iter().map(|&(chosen, start)| (chosen, words[start + place.offset(n)]));
+            let choices = place.starts.iter().map(|&(chosen, start)| (chosen, word(start + place.offset(n), base)));
             choices.fold(constant(base, 0), |otherwise, (chosen, word)| select(chosen, word, otherwise))
         };
         Ok(ty.bases().into_iter().enumerate().map(pick).collect())

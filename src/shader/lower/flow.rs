@@ -1,8 +1,8 @@
-//! Branches, loops and jumps, without branching.
+//! Branches and jumps as masks and selects, and loops: unrolled, or else recorded as loops.
 
 use std::mem::{replace, take};
 
-use super::{Lowering, Mask, Words, constant, select};
+use super::{Lowering, Mask, Word, Words, constant, select};
 use crate::Result;
 use crate::ir::Input;
 use crate::math::{Bool, Int, Type};
@@ -68,7 +68,7 @@ pub struct Exits<'b> {
 }
 
 /// The masks of the current path and of the exits.
-type Masks<'b> = [super::Word<'b>; 4];
+type Masks<'b> = [Word<'b>; 4];
 
 impl<'b> Lowering<'_, 'b> {
     fn masks(&self) -> Masks<'b> {
@@ -220,32 +220,35 @@ impl<'b> Lowering<'_, 'b> {
         let locals = repeated.written.iter().cloned().flatten().map(|word| self.frame.start + word);
         let carried: Vec<_> = (0..self.global_words).chain(locals).collect();
         self.spend(self.path.memory.len() + self.globals.len())?;
-        // The last variable tells the lanes that have returned.
-        let first: Words<'b> = carried.iter().map(|&at| self.path.memory[at]).chain([Bool::from(false).0]).collect();
+        // Two more variables tell the lanes that are still in the loop, and those that have returned.
         self.locate(repeated.span);
-        let body = self.builder.begin_loop(self.outer & self.path.mask & condition, &first);
-        let store = |path: &mut Path<'b>, values: &Words<'b>| {
+        let (entering, first) =
+            (self.outer & self.path.mask & condition, carried.iter().map(|&at| self.path.memory[at]));
+        let first: Words<'b> = [entering.0].into_iter().chain(first).chain([Bool::from(false).0]).collect();
+        let (body, variables) = self.builder.begin_loop(&first);
+        let (active, variables) = (Bool(variables[0]), &variables[1..]);
+        let store = |path: &mut Path<'b>, values: &[Word<'b>]| {
             carried.iter().zip(values).for_each(|(&at, &value)| path.memory[at] = value)
         };
 
         // Nothing that is made in the body may be used after it, first values of globals included.
         let outside = (self.path.clone(), self.outer, take(&mut self.exits), self.globals.clone());
-        (self.outer, self.path.mask) = (body.active, true.into());
-        store(&mut self.path, &body.values);
+        (self.outer, self.path.mask) = (active, true.into());
+        store(&mut self.path, variables);
         let again = self.iterate(repeated)? & self.path.mask;
         self.locate(repeated.span);
         let Exits { broken, returned, .. } = take(&mut self.exits);
         let (returns, returning) = (returned.is_live(), returned.mask);
         self.rejoin(broken)?;
         self.rejoin(returned)?;
-        let kept = carried.iter().zip(&body.values).map(|(&at, &old)| self.path.memory.get(at).copied().unwrap_or(old));
-        let next: Words<'b> = kept.chain([returning.0]).collect();
-        let last = self.builder.end_loop(body, again, &next);
+        let kept = carried.iter().zip(variables).map(|(&at, &old)| self.path.memory.get(at).copied().unwrap_or(old));
+        let next = kept.chain([returning.0]).zip(variables).map(|(new, &old)| select(active, new, old));
+        self.builder.end_loop(body, &[(active & again).0].into_iter().chain(next).collect::<Vec<_>>());
 
         (self.path, self.outer, self.exits, self.globals) = outside;
-        store(&mut self.path, &last);
+        store(&mut self.path, variables);
         if returns {
-            let has_returned = Bool(last[carried.len()]);
+            let has_returned = Bool(variables[carried.len()]);
             let rest = self.path.under(!has_returned);
             self.path.mask = self.path.mask & has_returned;
             self.leave_function()?;

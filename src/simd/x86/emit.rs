@@ -19,16 +19,17 @@ use iced_x86::Register::{
 use iced_x86::{Code, MemoryOperand, OpKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Context;
+use super::abi::Context;
 use super::assembler::{Arg, Assembler, at, indexed, put};
+use super::fuse::Fused;
 use super::registers::{FIRST_MASK, Held, Registers, Strand, pressure};
 use crate::ir::Value;
 use crate::math::Type;
-use crate::simd::batch::{BATCH, Item};
+use crate::simd::batch::{Item, LANES, Tag, Vector};
+use crate::simd::instruction::{Instruction, Operand};
 use crate::simd::memo::Memo;
-use crate::simd::plan::{Instruction, Op, Operand, Plan};
-use crate::simd::slots::Slots;
-use crate::simd::{LANES, Port, Tag, Vector};
+use crate::simd::plan::Plan;
+use crate::simd::slots::{self, Slots};
 
 // The first two are a stage's arguments. RAX, RCX and RDX are free for any instruction's use.
 const CONTEXT: Register = RDI;
@@ -38,7 +39,7 @@ const TO_DO: Register = RSI;
 const POOL: Register = R11;
 const UNIFORMS: Register = R10;
 const PLANES: Register = RBP;
-const SCRATCH: Register = R15;
+const FRAME: Register = R15;
 /// For each vector in hand: its slots, its item, and its first quad's record.
 const SLOTS: [Register; 2] = [R8, R12];
 const ITEM: [Register; 2] = [R9, R13];
@@ -47,11 +48,6 @@ const CALLEE_SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
 
 /// The bytes of stack that a stage takes for the words below. Windows has no red zone to keep them in.
 const LOCALS: i64 = 24;
-
-/// The set of vectors that go on to the next stage.
-fn kept() -> MemoryOperand {
-    at(RSP, 0)
-}
 
 /// All ones once the memos hold a vector's results, and until then 0.
 fn memos_hold() -> MemoryOperand {
@@ -71,14 +67,21 @@ pub(super) struct Assembled {
     /// The constants, then the tables.
     pub pool: Vec<Vector>,
     pub first_table: usize,
-    /// In vectors.
-    pub scratch: usize,
+    /// How many vectors it needs after the frame's slots.
+    pub spills: usize,
 }
 
-pub(super) fn assemble(plan: &Plan, slots: &Slots, avx512: bool) -> Option<Assembled> {
+pub(super) fn assemble(
+    plan: &Plan,
+    memos: &[Vec<Memo>],
+    fused: &[Fused],
+    slots: &Slots,
+    avx512: bool,
+) -> Option<Assembled> {
     let mut emitter = Emitter {
         assembler: Assembler::new(),
         plan,
+        fused,
         slots,
         avx512,
         strand: Strand::default(),
@@ -91,15 +94,15 @@ pub(super) fn assemble(plan: &Plan, slots: &Slots, avx512: bool) -> Option<Assem
         spills: 0,
         lasting: FxHashSet::default(),
     };
-    let entries = (0..plan.stages.len()).map(|stage| emitter.stage(stage)).collect();
+    let entries = (0..plan.stages.len()).map(|stage| emitter.stage(stage, &memos[stage])).collect();
     emitter.words.resize(emitter.words.len().next_multiple_of(LANES), 0);
     emitter.words.reverse();
     let constants: Vec<Vector> = bytemuck::pod_collect_to_vec(&emitter.words);
-    let (first_table, scratch) = (constants.len(), BATCH * slots.count + emitter.spills);
+    let (first_table, spills) = (constants.len(), emitter.spills);
     let pool = [constants, emitter.tables].concat();
     // Displacements have 31 bits.
-    i32::try_from(scratch * VECTOR).ok()?;
-    Some(Assembled { text: emitter.assembler.finish()?, entries, pool, first_table, scratch })
+    i32::try_from((slots.frame + spills) * VECTOR).ok()?;
+    Some(Assembled { text: emitter.assembler.finish()?, entries, pool, first_table, spills })
 }
 
 /// What a register is for. With AVX2, a mask is a vector like any other.
@@ -116,6 +119,7 @@ fn is_mask(register: Register) -> bool {
 struct Emitter<'a> {
     assembler: Assembler,
     plan: &'a Plan,
+    fused: &'a [Fused],
     slots: &'a Slots,
     avx512: bool,
     /// That of the current instruction.
@@ -134,10 +138,9 @@ struct Emitter<'a> {
 }
 
 impl Emitter<'_> {
-    /// Emits a [`super::Stage`], and gives its offset.
-    fn stage(&mut self, stage: usize) -> usize {
+    /// Emits a [`super::abi::Stage`], and gives its offset.
+    fn stage(&mut self, stage: usize, memos: &[Memo]) -> usize {
         let (entry, instructions) = (self.assembler.here(), self.plan.stages[stage].as_slice());
-        let memos = &self.plan.memos[stage];
         let roomy = pressure(instructions) <= self.numbers(Class::Words).len() / 2;
         let vectors = if roomy && memos.is_empty() && !self.plan.stores(stage) { SLOTS.len() } else { 1 };
         let halves = (4 / self.quads().len()) as u8;
@@ -151,11 +154,7 @@ impl Emitter<'_> {
         put!(a, Mov_r64_rm64, UNIFORMS, at(CONTEXT, offset_of!(Context, uniforms)));
         put!(a, Mov_r64_rm64, POOL, at(CONTEXT, offset_of!(Context, pool)));
         put!(a, Mov_r64_rm64, PLANES, at(CONTEXT, offset_of!(Context, planes)));
-        put!(a, Mov_r64_rm64, SCRATCH, at(CONTEXT, offset_of!(Context, scratch)));
-        put!(a, Mov_rm64_r64, kept(), TO_DO);
-        if instructions.iter().any(|instruction| instruction.op == Op::Port(Port::Retire)) {
-            put!(a, Xor_rm64_r64, kept(), TO_DO);
-        }
+        put!(a, Mov_r64_rm64, FRAME, RDX);
         put!(a, Mov_rm32_imm32, memos_hold(), Arg::Number(OpKind::Immediate32, 0));
         let top = a.here();
         let reads_record =
@@ -169,7 +168,6 @@ impl Emitter<'_> {
         }
         put!(a, Test_rm64_r64, TO_DO, TO_DO);
         put!(a, Jne_rel32_64, Arg::Number(OpKind::NearBranch64, top as i64));
-        put!(a, Mov_r64_rm64, RAX, kept());
         put!(a, Add_rm64_imm32, RSP, Arg::Number(OpKind::Immediate32to64, LOCALS));
         CALLEE_SAVED.iter().rev().for_each(|&register| put!(a, Pop_r64, register));
         put!(a, VEX_Vzeroupper);
@@ -213,8 +211,8 @@ impl Emitter<'_> {
         }
         put!(a, VEX_Blsr_r64_rm64, TO_DO, TO_DO);
         put!(a, Mov_rm32_r32, index_of(vector), EAX);
-        put!(a, Imul_r64_rm64_imm32, SLOTS[vector], RAX, number(self.slots.count * VECTOR));
-        put!(a, Add_r64_rm64, SLOTS[vector], SCRATCH);
+        put!(a, Imul_r64_rm64_imm32, SLOTS[vector], RAX, number(self.slots.vector_stride * VECTOR));
+        put!(a, Add_r64_rm64, SLOTS[vector], FRAME);
         put!(a, Imul_r64_rm64_imm32, ITEM[vector], RAX, number(size_of::<Item>()));
         put!(a, Add_r64_rm64, ITEM[vector], at(CONTEXT, offset_of!(Context, items)));
         if reads_record {
@@ -224,14 +222,14 @@ impl Emitter<'_> {
         }
     }
 
-    /// Lets the current vector go on to the next stage, unless the 16 bits in EAX are 0.
-    fn keep_vector(&mut self) {
-        let a = &mut self.assembler;
-        put!(a, Neg_rm32, EAX);
-        put!(a, Shr_rm32_imm8, EAX, 31);
-        put!(a, Mov_r32_rm32, EDX, index_of(self.strand.vector.into()));
-        put!(a, VEX_Shlx_r64_rm64_r64, RAX, RAX, RDX);
-        put!(a, Or_rm64_r64, kept(), RAX);
+    /// Notes the lanes of the current register in which a test held, whose bits are in EAX.
+    fn store_tested(&mut self) {
+        put!(self.assembler, Mov_r32_rm32, EDX, index_of(self.strand.vector.into()));
+        let lanes = indexed(FRAME, RDX, 2, self.strand.half.into());
+        match self.avx512 {
+            true => put!(self.assembler, Mov_rm16_r16, lanes, Register::AX),
+            false => put!(self.assembler, Mov_rm8_r8, lanes, Register::AL),
+        }
     }
 
     /// Notes that an instruction has read its operands, so that its result may take their registers.
@@ -272,7 +270,7 @@ impl Emitter<'_> {
     }
 
     fn spill_at(&self, spill: usize) -> MemoryOperand {
-        at(SCRATCH, (BATCH * self.slots.count + spill) * VECTOR)
+        at(FRAME, (self.slots.frame + spill) * VECTOR)
     }
 
     /// The AVX2 instruction, or the AVX-512 one.
@@ -311,8 +309,8 @@ impl Emitter<'_> {
     }
 
     fn home(&self, value: Value) -> Option<MemoryOperand> {
-        self.slots.homes[value.index()]
-            .map(|slot| at(SLOTS[usize::from(self.strand.vector)], slot * VECTOR + self.first_byte()))
+        let offset = self.slots.slot(value).map(|_| self.slots.home(value, 0) * VECTOR + self.first_byte())?;
+        Some(at(SLOTS[usize::from(self.strand.vector)], offset))
     }
 
     /// Where an operand is in memory.
@@ -329,6 +327,7 @@ impl Emitter<'_> {
                 });
                 MemoryOperand { is_broadcast: self.avx512, ..at(POOL, offset) }
             }
+            Operand::Scalar(index) => at(FRAME, slots::scalar(index) * VECTOR),
             Operand::Lanes(table) => at(POOL, table as usize * VECTOR + self.first_byte()),
             Operand::Uniform(index) => word(UNIFORMS, 4 * index as usize),
             Operand::Tag(index) => MemoryOperand {

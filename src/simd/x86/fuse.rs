@@ -1,16 +1,14 @@
 //! Finds groups of primitives that x86-64 has one instruction for. Every bit stays as it was.
 
-use arrayvec::ArrayVec;
-
-use super::Extensions;
-use crate::ir::{Graph, Kind, Node, Value};
+use super::extensions::Extensions;
+use crate::ir::{Args, Graph, Kind, Node, Uniformity, Value, intern};
 use crate::math::Primitive::{self, *};
 use crate::math::{Domain, Scalar};
-use crate::simd::Port;
+use crate::simd::port::Port;
 
 /// An instruction that stands for several primitives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Fused {
+pub(super) enum Fused {
     /// Each byte is this one of the argument, or zero.
     Bytes(Picks),
     /// A comparison of floats with this predicate of `vcmpps`, and only where a third argument holds.
@@ -28,7 +26,7 @@ pub(crate) enum Fused {
 }
 
 type Picks = [Option<u8>; 4];
-type Replacement = (Fused, ArrayVec<Value, 6>);
+type Replacement = (Fused, Args<Value>);
 
 const UNMOVED: Picks = [Some(0), Some(1), Some(2), Some(3)];
 /// What turns a predicate of `vcmpps` into its opposite.
@@ -39,29 +37,25 @@ pub(super) fn predicate(op: Primitive) -> Option<u8> {
     [(Eq, 0), (Lt, 1), (Le, 2), (Ne, NEGATED)].into_iter().find_map(|(known, number)| (known == op).then_some(number))
 }
 
-/// `graph`, with fused instructions where they save work.
-pub(in crate::simd) fn fuse(graph: &Graph<Port>, extensions: Extensions) -> Graph<Port> {
-    let mut uses = vec![0; graph.nodes.len()];
-    graph.nodes.iter().flat_map(|node| &node.args).for_each(|arg| uses[arg.index()] += 1);
-    let mut fuser = Fuser { graph: graph.clone(), extensions, uses, is_uniform: Vec::new(), moves: Vec::new() };
+/// `graph`, with fused instructions where they save work, and what each [`Port::Fused`] stands for.
+pub(super) fn fuse(graph: &Graph<Port>, extensions: Extensions) -> (Graph<Port>, Vec<Fused>) {
+    let is_uniform = graph.uniformity().into_iter().map(|uniformity| uniformity != Uniformity::Lane).collect();
+    let (uses, moves, fused) = (graph.use_counts(), Vec::new(), Vec::new());
+    let mut fuser = Fuser { graph: graph.clone(), extensions, uses, is_uniform, moves, fused };
     for (index, node) in graph.nodes.iter().enumerate() {
-        let is_uniform = match node.kind {
-            Kind::Primitive(_) => node.args.iter().all(|arg| fuser.is_uniform[arg.index()]),
-            kind => matches!(kind, Kind::Const(_) | Kind::Access(Port::Uniform(_))),
-        };
-        fuser.is_uniform.push(is_uniform);
         fuser.moves.push(fuser.moved_bytes(node).unwrap_or(Moved {
             from: Value(index as u32),
             picks: UNMOVED,
             steps: 0,
         }));
-        // Work on uniforms is done once a call, and not here.
-        if let Some((fused, args)) = fuser.replacement(Value(index as u32)).filter(|_| !is_uniform) {
-            fuser.graph.nodes[index] = Node { kind: Kind::Access(Port::Fused(fused)), args, ..*node };
+        // Work on uniforms is not done in lanes.
+        if let Some((fused, args)) = fuser.replacement(Value(index as u32)).filter(|_| !fuser.is_uniform[index]) {
+            let number = intern(&mut fuser.fused, fused) as u16;
+            fuser.graph.nodes[index] = Node { kind: Kind::Access(Port::Fused(number)), args, ..*node };
         }
     }
     fuser.graph.prune();
-    fuser.graph
+    (fuser.graph, fuser.fused)
 }
 
 /// A word whose bytes are all zero or bytes of one other word.
@@ -76,6 +70,7 @@ struct Moved {
 struct Fuser {
     graph: Graph<Port>,
     extensions: Extensions,
+    fused: Vec<Fused>,
     /// These are by value.
     uses: Vec<u32>,
     is_uniform: Vec<bool>,
@@ -102,7 +97,9 @@ impl Fuser {
         let node = self.absorbable(value)?;
         let predicate = match node.kind {
             Kind::Primitive(op) => predicate(op)?,
-            Kind::Access(Port::Fused(Fused::Compare(predicate))) => predicate,
+            Kind::Access(Port::Fused(number)) if let Fused::Compare(predicate) = self.fused[usize::from(number)] => {
+                predicate
+            }
             _ => return None,
         };
         Some((predicate, node.args[..].try_into().ok()?))

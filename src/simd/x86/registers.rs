@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::simd::plan::{Instruction, Operand};
+use crate::simd::instruction::{Instruction, Operand};
 
 /// Registers are numbered: the vector registers, then AVX-512's masks.
 pub(super) const FIRST_MASK: usize = 32;
@@ -24,7 +24,7 @@ impl Held {
     pub fn new(operand: Operand, strand: Strand) -> Self {
         let shared = match operand {
             Operand::Value(_) => strand,
-            Operand::Const(_) | Operand::Uniform(_) => Strand::default(),
+            Operand::Const(_) | Operand::Uniform(_) | Operand::Scalar(_) => Strand::default(),
             Operand::Lanes(_) => Strand { vector: 0, ..strand },
             Operand::Tag(_) | Operand::Record(_) => Strand { half: 0, ..strand },
         };

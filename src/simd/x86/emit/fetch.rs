@@ -6,11 +6,11 @@ use iced_x86::Code::*;
 use iced_x86::Register::{EAX, ECX, RAX, RCX, RDX};
 
 use super::select::{Pair, lanes};
-use super::{CONTEXT, Class, Emitter, SLOTS, VECTOR};
-use crate::simd::plan::{Instruction, Op, Operand};
-use crate::simd::x86::Context;
+use super::{CONTEXT, Class, Emitter, SLOTS, UNIFORMS, VECTOR};
+use crate::simd::instruction::{Instruction, Op, Operand};
+use crate::simd::port::{Buffer, Port};
+use crate::simd::x86::abi::Context;
 use crate::simd::x86::assembler::{at, indexed, put};
-use crate::simd::{Buffer, Port};
 
 const SHUFFLE: Pair = [VEX_Vshufps_ymm_ymm_ymmm256_imm8, EVEX_Vshufps_zmm_k1z_zmm_zmmm512b32_imm8];
 
@@ -82,7 +82,10 @@ impl Emitter<'_> {
                 i.results[0] == Some(address)
                     && matches!(i.op, Op::Port(Port::Address(limit)) if limit as usize * usize::from(stride) >= LARGE_BYTES)
             };
-            let Some(slot) = self.slots.homes[address.index()].filter(|_| here.iter().any(is_large)) else { continue };
+            if !here.iter().any(is_large) {
+                continue;
+            }
+            let slot = self.slots.home(address, 0);
             self.take_buffer(from);
             for (&slots, lane) in SLOTS[..vectors].iter().flat_map(|slots| SCOUTS.map(|lane| (slots, lane))) {
                 put!(self.assembler, Mov_r32_rm32, EAX, at(slots, slot * VECTOR + 4 * lane));
@@ -95,6 +98,7 @@ impl Emitter<'_> {
     /// Puts the start of a buffer in RDX.
     pub(super) fn take_buffer(&mut self, from: Buffer) {
         match from {
+            Buffer::Uniforms => put!(self.assembler, Mov_r64_rm64, RDX, UNIFORMS),
             Buffer::Records => put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, records))),
             Buffer::Texture(index) => {
                 put!(self.assembler, Mov_r64_rm64, RDX, at(CONTEXT, offset_of!(Context, textures)));

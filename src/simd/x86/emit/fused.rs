@@ -6,9 +6,9 @@ use iced_x86::Register;
 use super::select::{COMPARE, MIN};
 use super::{Class, Emitter, POOL, VECTOR};
 use crate::ir::intern;
-use crate::simd::plan::{Instruction, Operand};
-use crate::simd::x86::Fused;
+use crate::simd::instruction::{Instruction, Operand};
 use crate::simd::x86::assembler::{Arg, at, put};
+use crate::simd::x86::fuse::Fused;
 use crate::simd::x86::registers::Held;
 
 impl Emitter<'_> {

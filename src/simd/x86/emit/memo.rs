@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Class, Emitter, memos_hold};
 use crate::ir::Value;
+use crate::simd::instruction::{Instruction, Operand};
 use crate::simd::memo::Memo;
-use crate::simd::plan::{Instruction, Operand};
 use crate::simd::x86::assembler::{Arg, put};
 use crate::simd::x86::registers::{Held, Strand};
 

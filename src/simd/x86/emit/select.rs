@@ -8,11 +8,12 @@ use iced_x86::Register::{self, EAX, RAX, RDX, XMM0};
 
 use super::{Class, Emitter, PLANES, POOL, VECTOR};
 use crate::math::Primitive;
-use crate::simd::plan::{Instruction, Op, Operand};
+use crate::simd::instruction::{Instruction, Op, Operand};
 
+use crate::simd::batch::{PLANE_STRIDE, Packing, Tag};
+use crate::simd::port::{Buffer, Port};
 use crate::simd::x86::assembler::{Arg, at, indexed, put};
 use crate::simd::x86::fuse::predicate;
-use crate::simd::{Buffer, PLANE_STRIDE, Packing, Port, Tag};
 
 /// An instruction for AVX2, and its twin for AVX-512.
 pub(super) type Pair = [Code; 2];
@@ -52,6 +53,12 @@ impl Emitter<'_> {
         match i.op {
             Op::Primitive(op) => self.primitive(op, i),
             Op::Port(port) => self.port(port, i),
+            Op::Test => {
+                let mask = self.register(i.args[0], Class::Mask);
+                self.release(i);
+                put!(self.assembler, self.pick([VEX_Vmovmskps_r32_ymm, VEX_Kmovw_r32_kr]), EAX, mask);
+                self.store_tested();
+            }
             Op::Assign(variable) => {
                 let register = self.register(i.args[0], self.class_of(variable));
                 let home = self.memory(Operand::Value(variable));
@@ -183,7 +190,7 @@ impl Emitter<'_> {
                     None,
                 );
             }
-            Port::Fused(fused) => self.fused(fused, i),
+            Port::Fused(number) => self.fused(self.fused[usize::from(number)], i),
             Port::LookUp(table) => self.look_up(i, table as usize),
             Port::Tags(group) => {
                 let result = self.result(i);
@@ -240,13 +247,9 @@ impl Emitter<'_> {
                 }
             }
             Port::Fetch { from, stride } => self.fetch(i, from, stride.into()),
-            Port::Retire => {
-                let mask = self.register(i.args[0], Class::Mask);
-                self.release(i);
-                put!(self.assembler, self.pick([VEX_Vmovmskps_r32_ymm, VEX_Kmovw_r32_kr]), EAX, mask);
-                self.keep_vector();
+            Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_) | Port::Retire => {
+                unreachable!("these are operands and steps")
             }
-            Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_) => unreachable!("these are operands"),
         }
     }
 
