@@ -6,12 +6,10 @@ use super::compiler::Compiler;
 use super::limits::STACK_SIZE;
 use super::options::Options;
 use super::parsed::Parsed;
-use super::select::{self, FilePass, Selection, Selector};
+use super::select::{FilePass, Selection, Selector};
 use super::shaderlab::Body;
 use super::source::Session;
-use crate::pipeline::{
-    Compiled, Keywords, LightMode, Pass, PassKind, Property, RenderPipeline, Shader, Variant, Variants,
-};
+use crate::pipeline::{Compiled, Keywords, LightMode, Pass, PassKind, Property, Shader, Variant, Variants};
 use crate::{Error, Result};
 
 /// What all the variants of a shader are compiled with.
@@ -34,9 +32,8 @@ pub fn with_own_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Resul
 /// The passes that one directional light needs are compiled at once, so that their errors come early.
 pub fn shader(file: &Arc<Parsed>, recipe: Recipe) -> Result<Shader> {
     let recipe = Arc::new(recipe);
-    let pipeline = recipe.options.pipeline.or_else(|| select::written_for(file)).unwrap_or(RenderPipeline::BuiltIn);
-    let Selection { file: used, subshader, passes, color_order } =
-        Selector::new(file, &recipe.options, pipeline).select(file)?;
+    let Selection { pipeline, file: used, subshader, passes, color_order } =
+        Selector::new(file, &recipe.options).select()?;
     let session = Session::default();
     let assemble = |(index, found): (usize, FilePass)| {
         let is_needed = color_order.contains(&index)
@@ -57,7 +54,7 @@ pub fn shader(file: &Arc<Parsed>, recipe: Recipe) -> Result<Shader> {
         color_order,
         fallback_caster: LazyLock::new(Box::new(move || {
             with_own_stack(|| {
-                let caster = Selector::new(&file, &recipe.options, pipeline).shadow_caster(&file)?;
+                let caster = Selector::new(&file, &recipe.options).shadow_caster()?;
                 caster.map(|found| pass(&recipe, &Session::default(), found, None)).transpose()
             })
         })),

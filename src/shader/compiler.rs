@@ -1,20 +1,21 @@
 //! From one pass of a file to its program.
 
-use std::path::Path;
-
 use super::hlsl::{self, Context};
-use super::keywords::{KeywordSet, Stage};
+use super::keywords::Stage;
 use super::lexer::{Kind, Lexer, Token};
 use super::lower::{self, Entry};
 use super::options::Options;
 use super::parsed::Parsed;
 use super::pragmas::Pragmas;
 use super::preprocess::{Output, StandIn, preprocess};
-use super::shaderlab::{Body, Language, Pass, Setting};
+use super::shaderlab::{Body, Language, Pass};
 use super::source::{Sources, Span};
 use crate::Result;
 use crate::ir::Program;
 use crate::pipeline::{ColorSpace, Keywords, LightMode, Property};
+
+/// A macro's name and its number.
+type Define<'a> = (&'a str, &'a str);
 
 pub struct Compiler<'a, 's> {
     pub file: &'s Parsed,
@@ -27,28 +28,20 @@ pub struct Compiler<'a, 's> {
 
 impl<'a> Compiler<'a, '_> {
     pub fn program(&self, pass: &Pass) -> Result<Program> {
-        let state = &pass.scope.state;
-        if let Some(unsupported) = state.unsupported.or(state.fixed_function().filter(|_| pass.code().is_none())) {
+        if let Some(unsupported) = pass.scope.state.unsupported {
             return Err(self.sources.unsupported(unsupported.span, unsupported.feature));
         }
-        let (language, span, texts) = match &pass.body {
-            Body::Program(code) => (code.language, code.span, self.file.document.texts(self.sources, code)),
-            Body::FixedFunction => (Language::Cg, pass.span, vec![self.flat_color(state.color.as_ref())]),
-            Body::Surface(_) => return Err(self.sources.unsupported(pass.span, "surface shaders")),
-            Body::Grab(_) | Body::Use(_) => return Err(self.sources.unsupported(pass.span, "GrabPass")),
-        };
-        let search = self.file.search(self.options);
-        let pragmas = Pragmas::of(self.sources, &search, &texts)?;
-        let declared: Vec<_> = pragmas.sets.iter().flat_map(KeywordSet::keywords).collect();
-        let context = Context { sources: self.sources, properties: self.properties, keywords: &declared, span };
-        let automatic: &[StandIn] = match language {
-            Language::Cg => &[StandIn::INTRINSICS, StandIn::SHADER_VARIABLES],
-            _ => &[StandIn::INTRINSICS],
-        };
-        let defines = [Stage::Vertex, Stage::Fragment].map(|stage| self.defines(pass, &pragmas, stage));
-        let check = |defines: &[(&'a str, &'a str)]| {
-            let text = preprocess(self.sources, &search, defines, automatic, &texts)?;
-            Ok((hlsl::parse(context, &text, self.entry_names(&text, span)?)?, text.tests_stage))
+        if let Body::Grab(_) = pass.body {
+            return Err(self.sources.unsupported(pass.span, "GrabPass"));
+        }
+        let texts = self.file.texts(self.sources, pass);
+        let pragmas = Pragmas::of(self.sources, &self.file.search(self.options), &texts)?;
+        let declared = pragmas.keywords();
+        let context = self.context(pass, &declared);
+        let defines = [Stage::Vertex, Stage::Fragment].map(|stage| self.defines(&pass.light_mode(), &pragmas, stage));
+        let check = |defines: &[Define<'a>]| {
+            let text = self.preprocess(pass, defines, &texts)?;
+            Ok((hlsl::parse(context, &text, self.entry_names(&text, context.span)?)?, text.tests_stage))
         };
         // Unity compiles the text once for each stage. That seldom makes a difference.
         let ((unit, [vertex, fragment]), tests_stage) = check(&defines[0])?;
@@ -61,11 +54,40 @@ impl<'a> Compiler<'a, '_> {
         lower::program(vertex, fragment)
     }
 
+    /// Checks `texts` as the fragment stage of a base pass sees them, and shows `inspect` the function `name`.
+    pub fn with_function<T>(
+        &self,
+        pass: &Pass,
+        texts: &[Lexer<'a>],
+        name: Token<'a>,
+        inspect: impl FnOnce(Entry<'a, '_>) -> Result<T>,
+    ) -> Result<T> {
+        let pragmas = Pragmas::of(self.sources, &self.file.search(self.options), texts)?;
+        let declared = pragmas.keywords();
+        let context = self.context(pass, &declared);
+        let text = self.preprocess(pass, &self.defines(&LightMode::ForwardBase, &pragmas, Stage::Fragment), texts)?;
+        let (unit, [function, _]) = hlsl::parse(context, &text, [name; 2])?;
+        inspect(Entry { context, unit: &unit, function, optimises: self.optimises })
+    }
+
+    fn context<'c>(&'c self, pass: &Pass, keywords: &'c [&'a str]) -> Context<'a, 'c> {
+        let span = pass.code().map_or(pass.span, |code| code.span);
+        Context { sources: self.sources, properties: self.properties, keywords, span }
+    }
+
+    fn preprocess(&self, pass: &Pass, defines: &[Define<'a>], texts: &[Lexer<'a>]) -> Result<Output<'a>> {
+        let automatic: &[StandIn] = match pass.code().map(|code| code.language) {
+            Some(Language::Hlsl) => &[StandIn::INTRINSICS],
+            _ => &[StandIn::INTRINSICS, StandIn::SHADER_VARIABLES],
+        };
+        preprocess(self.sources, &self.file.search(self.options), defines, automatic, texts)
+    }
+
     /// The macros that are set before the first line, of which the first is the stage's.
-    fn defines(&self, pass: &Pass, pragmas: &Pragmas<'a>, stage: Stage) -> Vec<(&'a str, &'a str)> {
+    fn defines(&self, mode: &LightMode, pragmas: &Pragmas<'a>, stage: Stage) -> Vec<Define<'a>> {
         let mut on = vec![if stage == Stage::Vertex { "SHADER_STAGE_VERTEX" } else { "SHADER_STAGE_FRAGMENT" }];
         on.extend((self.options.color_space == ColorSpace::Gamma).then_some("UNITY_COLORSPACE_GAMMA"));
-        on.extend(match pass.light_mode() {
+        on.extend(match mode {
             LightMode::ForwardBase => Some("UNITY_PASS_FORWARDBASE"),
             LightMode::ForwardAdd => Some("UNITY_PASS_FORWARDADD"),
             LightMode::ShadowCaster => Some("UNITY_PASS_SHADOWCASTER"),
@@ -82,17 +104,20 @@ impl<'a> Compiler<'a, '_> {
 
     /// The names of the vertex and the fragment function.
     fn entry_names(&self, text: &Output<'a>, program: Span) -> Result<[Token<'a>; 2]> {
-        let mut names = [None; 2];
+        let (mut names, mut surface) = ([None; 2], None);
         for pragma in &text.pragmas {
             let [word, name, ..] = pragma[..] else { continue };
             match word.text {
                 "vertex" if name.kind == Kind::Name => names[0] = Some(name),
                 "fragment" if name.kind == Kind::Name => names[1] = Some(name),
-                "surface" => return Err(self.sources.unsupported(word.span, "surface shaders")),
+                "surface" => surface = Some(word),
                 "geometry" => return Err(self.sources.unsupported(word.span, "geometry stages")),
                 "hull" | "domain" => return Err(self.sources.unsupported(word.span, "tessellation stages")),
                 _ => {}
             }
+        }
+        if let (Some(word), [None, None]) = (surface, names) {
+            return Err(self.sources.error(word.span, "a surface shader goes in the SubShader, outside any `Pass`"));
         }
         let missing = |stage: &str| {
             let error = self.sources.error(program, format!("this program has no `#pragma {stage}`"));
@@ -105,23 +130,5 @@ impl<'a> Compiler<'a, '_> {
                 .fold(error, |error, word| error.help(format!("did you mean that by `#pragma {}`?", word.text)))
         };
         Ok([names[0].ok_or_else(|| missing("vertex"))?, names[1].ok_or_else(|| missing("fragment"))?])
-    }
-
-    /// The program that Unity writes for a pass with none: white, or the colour of its `Color` command.
-    fn flat_color(&self, color: Option<&Setting<[f32; 4]>>) -> Lexer<'a> {
-        let (declaration, color) = match color {
-            Some(Setting::Property(name)) => (format!("float4 {name};"), name.clone()),
-            Some(Setting::Literal(color)) => (
-                String::new(),
-                format!("float4({})", color.map(|channel| format!("{:?}", channel.clamp(0.0, 1.0))).join(", ")),
-            ),
-            None => (String::new(), "1".to_owned()),
-        };
-        let text = format!(
-            "#pragma vertex place\n#pragma fragment paint\n{declaration}
-            float4 place(float3 position : POSITION) : SV_POSITION {{ return UnityObjectToClipPos(position); }}
-            float4 paint() : SV_Target {{ return saturate({color}); }}"
-        );
-        Lexer::new(self.sources.add(Path::new("<fixed function>"), self.sources.keep(text), true, None))
     }
 }

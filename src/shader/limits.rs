@@ -25,3 +25,5 @@ pub const MAX_DEPTH: usize = 2 * MAX_LIST;
 pub const STACK_SIZE: usize = 64 << 20;
 /// Shaders in a chain of `Fallback` or `UsePass` commands.
 pub const MAX_CHAIN: usize = 16;
+/// `SetTexture` commands in a pass: twice what Unity has.
+pub const MAX_TEXTURE_STAGES: usize = 16;

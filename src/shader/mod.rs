@@ -12,6 +12,7 @@
 mod assemble;
 mod builtin;
 mod compiler;
+mod fixed_function;
 #[cfg(test)]
 mod generated;
 mod hlsl;
@@ -27,6 +28,8 @@ mod preprocess;
 mod select;
 mod shaderlab;
 mod source;
+mod source_map;
+mod surface;
 mod version;
 
 use std::collections::BTreeSet;
@@ -37,7 +40,8 @@ use assemble::Recipe;
 pub use builtin::BuiltIn;
 pub use options::Options;
 use parsed::Parsed;
-use select::Selector;
+use select::{Selection, Selector};
+use shaderlab::Body;
 pub use shaderlab::Declaration;
 use source::Session;
 pub use version::Version;
@@ -80,8 +84,7 @@ impl ShaderFile {
     /// Parses `text` as if it were the file at `path`, which need not exist.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let file = Parsed::new(path, text.to_owned())?;
-        let properties = file.document.properties.iter().map(|declaration| declaration.property.clone()).collect();
-        Ok(Self { file, properties })
+        Ok(Self { properties: file.document.plain_properties(), file })
     }
 
     /// What a material can set.
@@ -102,11 +105,11 @@ impl ShaderFile {
     /// The keywords that the `multi_compile` and `shader_feature` pragmas of its passes name.
     pub fn keywords(&self, include_dirs: &[PathBuf]) -> Result<BTreeSet<String>> {
         let options = Options { include_dirs: include_dirs.to_vec(), ..Options::default() };
-        let pipeline = self.pipeline().unwrap_or(RenderPipeline::BuiltIn);
+        let own = self.file.document.passes();
+        let borrows = own.clone().next().is_none() || own.clone().any(|pass| matches!(pass.body, Body::Use(_)));
         // Compiling reports it if there is no SubShader to use.
-        let used = Selector::new(&self.file, &options, pipeline).select(&self.file).map(|used| used.passes);
-        let own = self.file.document.subshaders.iter().flat_map(|subshader| &subshader.passes);
-        let borrowed = used.iter().flatten().filter(|used| !Arc::ptr_eq(&used.file, &self.file));
+        let used = borrows.then(|| self.select(&options).ok()).flatten();
+        let borrowed = used.iter().flat_map(|used| &used.passes);
         let (session, mut declared) = (Session::default(), BTreeSet::new());
         for (file, pass) in own.map(|pass| (&self.file, pass)).chain(borrowed.map(|used| (&used.file, &used.pass))) {
             let sets = file.pragmas(&file.sources(&session), pass, &options)?.sets;
@@ -139,6 +142,15 @@ impl ShaderFile {
     /// for shadows, fog and other lights, are compiled when a frame first needs them.
     pub fn compile(&self, options: &Options) -> Result<Shader> {
         assemble::with_own_stack(|| self.compile_here(options, true))
+    }
+
+    /// The ShaderLab and HLSL that are compiled: the file's own, with the passes of surface shaders written out.
+    pub fn emit(&self, options: &Options) -> Result<String> {
+        Ok(self.select(options)?.file.text.clone())
+    }
+
+    fn select(&self, options: &Options) -> Result<Selection> {
+        assemble::with_own_stack(|| Selector::new(&self.file, options).select())
     }
 
     fn compile_here(&self, options: &Options, optimises: bool) -> Result<Shader> {

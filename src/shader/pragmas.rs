@@ -21,6 +21,8 @@ pub struct Pragmas<'a> {
     pub excluded: Option<Span>,
     /// Whether the program names one of URP's includes.
     pub includes_urp: bool,
+    /// The line of `#pragma surface`, from that word on.
+    pub surface: Option<Vec<Token<'a>>>,
     skipped: BTreeSet<&'a str>,
 }
 
@@ -59,6 +61,7 @@ impl<'a> Pragmas<'a> {
         match (name.text, &words[..]) {
             ("only_renderers", _) if !names_direct3d => self.excluded = Some(name.span),
             ("exclude_renderers", _) if names_direct3d => self.excluded = Some(name.span),
+            ("surface", _) => _ = self.surface.get_or_insert_with(|| [&[name], line].concat()),
             ("skip_variants", _) => self.skipped.extend(words),
             ("target", ["es3", ..]) => self.targets.push((35, Vec::new())),
             ("target", [model, keywords @ ..]) if let Some(model) = lexer::float(model) => {
@@ -73,6 +76,10 @@ impl<'a> Pragmas<'a> {
         let plain = self.targets.iter().rfind(|(_, keywords)| keywords.is_empty()).map_or(25, |(model, _)| *model);
         let raised = self.targets.iter().filter(|(_, keywords)| keywords.iter().any(|keyword| on.contains(keyword)));
         raised.map(|(model, _)| *model).fold(plain, u32::max)
+    }
+
+    pub fn keywords(&self) -> Vec<&'a str> {
+        self.sets.iter().flat_map(KeywordSet::keywords).collect()
     }
 
     /// Those of the engine's keywords that make another variant.

@@ -8,6 +8,7 @@ use super::options::Options;
 use super::parsed::Parsed;
 use super::shaderlab::{Body, Language, Pass, Requirement, SubShader};
 use super::source::{Session, Span};
+use super::surface;
 use super::version::Version;
 use crate::pipeline::{LightMode, RenderPipeline};
 use crate::{Error, ErrorKind, Result};
@@ -29,6 +30,7 @@ pub struct FilePass {
 
 /// A SubShader that can be drawn with.
 pub struct Selection {
+    pub pipeline: RenderPipeline,
     pub file: Arc<Parsed>,
     /// Its index in the file.
     pub subshader: usize,
@@ -73,6 +75,7 @@ pub fn written_for(file: &Parsed) -> Option<RenderPipeline> {
 }
 
 pub struct Selector<'s> {
+    file: &'s Arc<Parsed>,
     options: &'s Options,
     pipeline: RenderPipeline,
     library: Library<'s>,
@@ -80,14 +83,15 @@ pub struct Selector<'s> {
 }
 
 impl<'s> Selector<'s> {
-    pub fn new(file: &'s Parsed, options: &'s Options, pipeline: RenderPipeline) -> Self {
+    pub fn new(file: &'s Arc<Parsed>, options: &'s Options) -> Self {
+        let pipeline = options.pipeline.or_else(|| written_for(file)).unwrap_or(RenderPipeline::BuiltIn);
         let library = Library::new(&file.path, &options.include_dirs);
-        Self { options, pipeline, library, session: Session::default() }
+        Self { file, options, pipeline, library, session: Session::default() }
     }
 
-    /// The first SubShader that runs and has a pass to draw, in `file` or else in its fallbacks.
-    pub fn select(&self, file: &Arc<Parsed>) -> Result<Selection> {
-        let mut why_not = None;
+    /// The first SubShader that runs and has a pass to draw, in the file or else in its fallbacks.
+    pub fn select(&self) -> Result<Selection> {
+        let (file, mut why_not) = (self.file, None);
         for file in self.with_fallbacks(file) {
             let file = file?;
             for subshader in self.candidates(&file) {
@@ -95,11 +99,12 @@ impl<'s> Selector<'s> {
                     why_not.get_or_insert(reason);
                     continue;
                 }
+                let file = self.expanded(&file, subshader)?;
                 let passes = self.passes(&file, &file.document.subshaders[subshader], 0)?;
                 let modes: Vec<_> = passes.iter().map(|found| found.pass.light_mode()).collect();
                 let color_order = LightMode::color_order(&modes.iter().collect::<Vec<_>>(), self.pipeline);
                 if color_order.iter().any(|&index| modes[index] != LightMode::ForwardAdd) {
-                    return Ok(Selection { file, subshader, passes, color_order });
+                    return Ok(Selection { pipeline: self.pipeline, file, subshader, passes, color_order });
                 }
                 why_not = Some(self.nothing_drawn(&file, file.document.subshaders[subshader].span, &modes));
             }
@@ -115,10 +120,10 @@ impl<'s> Selector<'s> {
         })
     }
 
-    /// The first shadow caster in any SubShader of `file` or of its fallbacks.
-    pub fn shadow_caster(&self, file: &Arc<Parsed>) -> Result<Option<FilePass>> {
-        for file in self.with_fallbacks(file) {
-            let is_caster = |pass: &Pass| pass.light_mode() == LightMode::ShadowCaster;
+    /// The first shadow caster in any SubShader of the file or of its fallbacks.
+    pub fn shadow_caster(&self) -> Result<Option<FilePass>> {
+        for file in self.with_fallbacks(self.file) {
+            let is_caster = |_: Option<&str>, mode: &LightMode| *mode == LightMode::ShadowCaster;
             if let Some(caster) = self.first_passes(&file?, is_caster, 0)?.into_iter().next() {
                 return Ok(Some(caster));
             }
@@ -168,6 +173,10 @@ impl<'s> Selector<'s> {
         for pass in &subshader.passes {
             if let Some(code) = pass.code().filter(|code| code.language == Language::Glsl) {
                 return Ok(Some(sources.unsupported(code.span, "GLSLPROGRAM")));
+            }
+            if matches!(pass.body, Body::Surface(_)) && self.pipeline != RenderPipeline::BuiltIn {
+                let error = sources.error(pass.span, "URP draws no surface shaders");
+                return Ok(Some(error.help("it is written for another render pipeline: try `--pipeline built-in`")));
             }
             let is_drawn = !LightMode::color_order(&[&pass.light_mode()], self.pipeline).is_empty();
             if is_drawn && let Some(span) = file.pragmas(&sources, pass, self.options)?.excluded {
@@ -222,13 +231,36 @@ impl<'s> Selector<'s> {
         Ok(passes)
     }
 
-    /// The `wanted` passes of the first SubShader that runs and has any.
-    fn first_passes(&self, file: &Arc<Parsed>, wanted: impl Fn(&Pass) -> bool, depth: usize) -> Result<Vec<FilePass>> {
+    /// `file`, with the surface shaders of one of its SubShaders written out as passes.
+    fn expanded(&self, file: &Arc<Parsed>, subshader: usize) -> Result<Arc<Parsed>> {
+        let subshader = &file.document.subshaders[subshader];
+        match subshader.passes.iter().any(|pass| matches!(pass.body, Body::Surface(_))) {
+            true => surface::expand(file, subshader, self.options, &self.session),
+            false => Ok(file.clone()),
+        }
+    }
+
+    /// The passes whose name and mode are `wanted`, of the first SubShader that runs and has any.
+    fn first_passes(
+        &self,
+        file: &Arc<Parsed>,
+        wanted: impl Fn(Option<&str>, &LightMode) -> bool,
+        depth: usize,
+    ) -> Result<Vec<FilePass>> {
+        let is_wanted = |pass: &Pass| wanted(pass.name.as_deref(), &pass.light_mode());
+        // Writing a surface shader out is slow, and of no use to most searches.
+        let may_give = |pass: &Pass| match pass.body {
+            Body::Use(_) => true,
+            Body::Surface(_) => surface::modes(file, pass, self.options)
+                .is_ok_and(|modes| modes.iter().any(|mode| wanted(Some(surface::pass_name(mode)), mode))),
+            _ => is_wanted(pass),
+        };
         for index in self.candidates(file) {
             let subshader = &file.document.subshaders[index];
-            if self.obstacle(file, subshader)?.is_none() {
-                let mut passes = self.passes(file, subshader, depth)?;
-                passes.retain(|found| wanted(&found.pass));
+            if subshader.passes.iter().any(may_give) && self.obstacle(file, subshader)?.is_none() {
+                let file = self.expanded(file, index)?;
+                let mut passes = self.passes(&file, &file.document.subshaders[index], depth)?;
+                passes.retain(|found| is_wanted(&found.pass));
                 if !passes.is_empty() {
                     return Ok(passes);
                 }
@@ -252,14 +284,14 @@ impl<'s> Selector<'s> {
             let error = self.error(file, span, format!("cannot find the shader `{shader}`"));
             return Err(error.suggest(shader, self.library.names()));
         };
-        let is_named = |pass: &Pass| pass.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name));
+        let is_named = |own: Option<&str>, _: &LightMode| own.is_some_and(|own| own.eq_ignore_ascii_case(name));
         for other in self.with_fallbacks(&other) {
             let passes = self.first_passes(&other?, is_named, depth + 1)?;
             if !passes.is_empty() {
                 return Ok(passes);
             }
         }
-        let names = other.document.subshaders.iter().flat_map(|subshader| &subshader.passes);
+        let names = other.document.passes();
         let error = self.error(file, span, format!("the shader `{shader}` has no pass `{name}`"));
         Err(error.suggest(name, names.filter_map(|pass| pass.name.as_ref())))
     }

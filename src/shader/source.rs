@@ -1,12 +1,14 @@
 //! The texts that one compilation reads, and places in them.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use typed_arena::Arena;
 
 use super::lexer::{Lexer, Token};
 use super::limits::{MAX_FILE_SIZE, MAX_STEPS, MAX_TOKENS};
+use super::source_map::SourceMap;
 use crate::ir::Location;
 use crate::{Error, ErrorKind, Result};
 
@@ -51,7 +53,7 @@ struct Entry<'a> {
     path: PathBuf,
     /// The `#include` that first named it.
     included_at: Option<Span>,
-    newlines: OnceCell<Vec<u32>>,
+    newlines: OnceCell<Vec<usize>>,
 }
 
 /// What the files of one compilation share.
@@ -66,6 +68,8 @@ pub struct Session {
 /// A `.shader` file and its includes.
 pub struct Sources<'a> {
     session: &'a Session,
+    /// If the first file is generated, the way back to the user's.
+    map: Option<&'a SourceMap>,
     entries: RefCell<Vec<Entry<'a>>>,
 }
 
@@ -81,8 +85,8 @@ pub fn check_size(path: &Path, text: &str) -> Result<()> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(session: &'a Session, path: &Path, text: &'a str) -> Self {
-        let sources = Self { session, entries: RefCell::default() };
+    pub fn new(session: &'a Session, path: &Path, text: &'a str, map: Option<&'a SourceMap>) -> Self {
+        let sources = Self { session, map, entries: RefCell::default() };
         sources.add(path, text, false, None);
         sources
     }
@@ -124,13 +128,26 @@ impl<'a> Sources<'a> {
         !self.file_at(span.site).stand_in
     }
 
+    /// The text that the user knows as `file`, its bytes that stand for `len` from `position`, and any label for them.
+    fn origin(&self, file: File<'a>, position: u32, len: u32) -> (&'a str, Range<usize>, Option<&'a str>) {
+        let start = (position - file.start) as usize;
+        match self.map.filter(|_| file.index == 0) {
+            Some(map) => {
+                let (bytes, label) = map.origin(start..start + len as usize);
+                (&map.original, bytes, label)
+            }
+            None => (file.text, start..start + len as usize, None),
+        }
+    }
+
     /// The line where `span` is written or, if it came from a macro, where that is used.
     pub fn location(&self, span: Span) -> Location {
         let file = self.file_at(span.site);
+        let (text, bytes, _) = self.origin(file, span.site, 0);
         let entries = self.entries.borrow();
-        let find = || file.text.match_indices('\n').map(|(at, _)| file.start + at as u32).collect();
+        let find = || text.match_indices('\n').map(|(at, _)| at).collect();
         let newlines = entries[file.index].newlines.get_or_init(find);
-        Location { file: file.index as u32, line: newlines.partition_point(|&at| at < span.site) as u32 + 1 }
+        Location { file: file.index as u32, line: newlines.partition_point(|&at| at < bytes.start) as u32 + 1 }
     }
 
     /// An error at `span`, with the macro and the includes that led there.
@@ -138,16 +155,17 @@ impl<'a> Sources<'a> {
         let entries = self.entries.borrow();
         let mark = |error: Error, start: u32, len: u32, label: &str| {
             let file = self.file_at(start);
-            let start = (start - file.start) as usize;
-            error.at(&entries[file.index].path, file.text, start..start + len as usize, label)
+            let (text, bytes, own_label) = self.origin(file, start, len);
+            error.at(&entries[file.index].path, text, bytes, own_label.unwrap_or(label))
         };
         let mut error = Error::new(message);
         let mut file = self.file_at(span.site);
         if span.site == span.start {
             error = mark(error, span.start, span.len, "");
         } else {
-            // A stand-in's text would mean nothing to the user.
-            if !self.file_at(span.start).stand_in {
+            // Our own text would mean nothing to the user.
+            let written = self.file_at(span.start);
+            if !written.stand_in && self.origin(written, span.start, 0).2.is_none() {
                 error = mark(error, span.start, span.len, "");
             }
             let name = file.text.bytes().skip((span.site - file.start) as usize);

@@ -108,9 +108,6 @@ fn an_error_in_a_macro_shows_where_it_is_used() {
 #[test]
 fn unsupported_features_are_refused_by_name() {
     for (body, feature) in [
-        ("CGPROGRAM\n#pragma surface surf Standard\nENDCG", "surface shaders"),
-        ("Pass { SetTexture [_MainTex] { combine texture * primary } }", "texture combiners"),
-        ("Pass { Material { Diffuse (1, 1, 1, 1) } Lighting On }", "fixed-function lighting"),
         ("Pass { AlphaToMask On }", "AlphaToMask"),
         ("Pass { BlendOp LogicalXor }", "blend operations"),
         ("Pass { GLSLPROGRAM ENDGLSL }", "GLSLPROGRAM"),

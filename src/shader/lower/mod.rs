@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use bindings::Bindings;
 use flow::{Exits, Path};
-pub use stages::{Entry, program};
+pub use stages::{Entry, changed_arguments, program};
 
 use super::hlsl::{Base, Context, Folding, Unit, convert};
 use super::keywords::Stage;

@@ -193,6 +193,21 @@ pub fn program(vertex: Entry<'_, '_>, fragment: Entry<'_, '_>) -> Result<Program
     Ok(program)
 }
 
+/// For each word of a fragment function's parameters, whether a call can change it.
+pub fn changed_arguments(entry: Entry<'_, '_>) -> Result<Vec<bool>> {
+    let (function, mut changed) = (&entry.unit.functions[entry.function], Vec::new());
+    record(entry, Stage::Fragment, &mut Bindings::default(), |lowering| {
+        let bases = function.parameters.iter().flat_map(|parameter| parameter.ty.bases());
+        let unknown = |(n, base)| convert(lowering.float(Input::Varying(n as u16), &[]).0, Base::Float, base);
+        let arguments: Words<'_> = bases.enumerate().map(unknown).collect();
+        let words = lowering.inline(entry.function, arguments.clone())?;
+        changed
+            .extend(arguments.iter().zip(&words[function.result.ty.size()..]).map(|(before, after)| before != after));
+        Ok(Vec::new())
+    })?;
+    Ok(changed)
+}
+
 /// The graph of the words that `outputs` gives.
 fn record<'a>(
     entry: Entry<'a, '_>,

@@ -196,7 +196,8 @@ impl<'a> Parser<'a, '_> {
             let token = self.lexer.next();
             if ["ENDCG", "ENDHLSL", "ENDGLSL"].iter().any(|end| end.eq_ignore_ascii_case(token.text)) {
                 let bytes = opening.span.end() as usize..token.span.start as usize;
-                return Ok(Code { language, span: opening.span, bytes });
+                let whole = opening.span.start as usize..token.span.end() as usize;
+                return Ok(Code { language, span: opening.span, bytes, whole });
             }
             if token.kind == Kind::End {
                 return Err(self.sources.error(opening.span, format!("this `{}` has no `{closing}`", opening.text)));

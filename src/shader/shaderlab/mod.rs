@@ -1,19 +1,21 @@
 //! ShaderLab: the blocks and commands around a shader's programs. Its words ignore letter case.
 
 mod blocks;
+mod fixed_function;
 mod properties;
 mod state;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use fixed_function::{Color, ColorMaterial, FixedFunction, Material};
 pub use properties::Declaration;
 pub use state::{Setting, State};
 
 use super::lexer::{self, Kind, Lexer, Token};
 use super::limits::MAX_TEXT;
 use super::source::{Sources, Span};
-use crate::pipeline::{LightMode, Queue};
+use crate::pipeline::{LightMode, Property, Queue};
 use crate::{Error, Result};
 
 #[derive(Debug, Default)]
@@ -90,6 +92,8 @@ pub struct Code {
     /// The word that opens it.
     pub span: Span,
     pub bytes: Range<usize>,
+    /// The same with the words that open and close it.
+    pub whole: Range<usize>,
 }
 
 /// The use of a feature that is refused if it would be drawn.
@@ -146,10 +150,18 @@ impl SubShader {
 }
 
 impl Document {
-    /// The text of `program`, after that of the include blocks in its language.
-    pub fn texts<'a>(&self, sources: &Sources<'a>, program: &Code) -> Vec<Lexer<'a>> {
-        let blocks = self.includes.iter().filter(|code| code.language == program.language).chain([program]);
-        blocks.map(|code| Lexer::part(sources.file_at(0), code.bytes.clone())).collect()
+    pub fn plain_properties(&self) -> Vec<Property> {
+        self.properties.iter().map(|declaration| declaration.property.clone()).collect()
+    }
+
+    /// Those of all its SubShaders.
+    pub fn passes(&self) -> impl Iterator<Item = &Pass> + Clone {
+        self.subshaders.iter().flat_map(|subshader| &subshader.passes)
+    }
+
+    /// The include blocks in the language of `program`, and then `program`.
+    pub fn parts<'d>(&'d self, program: &'d Code) -> impl Iterator<Item = &'d Code> {
+        self.includes.iter().filter(|code| code.language == program.language).chain([program])
     }
 }
 

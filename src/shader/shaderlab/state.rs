@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use super::fixed_function::FixedFunction;
 use super::{Parser, Unsupported};
 use crate::shader::lexer::{Kind, Token};
 use crate::shader::source::Span;
@@ -71,12 +72,8 @@ pub struct State {
     /// Whether the last `Blend` gave factors or said `Off`.
     blends: Option<bool>,
     pub unsupported: Option<Unsupported>,
-    /// What a pass with no program draws.
-    pub color: Option<Setting<[f32; 4]>>,
-    /// Where `Lighting` is turned on, or that it is turned off.
-    lighting: Option<Option<Span>>,
-    /// Another command that acts only on a pass with no program.
-    fixed_function: Option<Unsupported>,
+    /// What acts only on a pass with no program.
+    pub fixed_function: FixedFunction,
 }
 
 impl State {
@@ -94,15 +91,7 @@ impl State {
         own.into_iter().for_each(|(field, setting)| self.set(field, setting));
         self.blends = self.blends.or(outer.blends);
         self.unsupported = self.unsupported.or(outer.unsupported);
-        self.color = self.color.take().or_else(|| outer.color.clone());
-        self.lighting = self.lighting.or(outer.lighting);
-        self.fixed_function = self.fixed_function.or(outer.fixed_function);
-    }
-
-    /// What we cannot draw if the pass has no program.
-    pub fn fixed_function(&self) -> Option<Unsupported> {
-        let lighting = self.lighting.flatten().map(|span| Unsupported { span, feature: "fixed-function lighting" });
-        self.fixed_function.or(lighting)
+        self.fixed_function.inherit(&outer.fixed_function);
     }
 
     pub fn resolve(&self) -> PassState {
@@ -125,7 +114,6 @@ impl<'a> Parser<'a, '_> {
     /// Parses a state command into `state`, or gives `false`.
     pub(super) fn state_command(&mut self, token: Token<'a>, word: &str, state: &mut State) -> Result<bool> {
         let span = token.span;
-        let mut fixed_function = |feature| _ = state.fixed_function.get_or_insert(Unsupported { span, feature });
         match word {
             "cull" => state.set(StateField::Cull, self.setting(StateField::Cull, CullMode::ALL, CULL)?),
             "ztest" => state.set(StateField::ZTest, self.setting(StateField::ZTest, CompareFunction::ALL, COMPARE)?),
@@ -148,39 +136,7 @@ impl<'a> Parser<'a, '_> {
                 ("zclip", _) => state.refuse(span, "turning ZClip off"),
                 _ => state.refuse(span, "conservative rasterization"),
             },
-            "lighting" => state.lighting = Some((!matches!(self.switch()?, Setting::Literal(0.0))).then_some(span)),
-            "color" => {
-                state.color = Some(match self.reference()? {
-                    Some(name) => Setting::Property(name),
-                    None => Setting::Literal(self.vector()?),
-                });
-            }
-            "separatespecular" => drop(self.switch()?),
-            "fog" | "material" => self.skip_block()?,
-            "settexture" => {
-                self.reference()?;
-                if self.lexer.peek().text == "{" {
-                    self.skip_block()?;
-                }
-                fixed_function("fixed-function texture combiners (SetTexture)");
-            }
-            "bindchannels" => {
-                self.skip_block()?;
-                fixed_function("fixed-function BindChannels");
-            }
-            "colormaterial" => {
-                self.take(Kind::Name, "`AmbientAndDiffuse` or `Emission`")?;
-                fixed_function("fixed-function ColorMaterial");
-            }
-            "alphatest" if self.eat("Off") => {}
-            "alphatest" => {
-                self.take(Kind::Name, "a comparison")?;
-                if self.lexer.peek().kind == Kind::Number || self.lexer.peek().text == "[" {
-                    self.numeric(StateField::OffsetFactor)?;
-                }
-                fixed_function("fixed-function AlphaTest");
-            }
-            _ => return Ok(false),
+            _ => return self.fixed_function_command(token, word, &mut state.fixed_function),
         }
         Ok(true)
     }
@@ -205,7 +161,16 @@ impl<'a> Parser<'a, '_> {
         Err(error.help(format!("it takes a `[_Property]` or one of: {}", usual.join(", "))))
     }
 
-    fn switch(&mut self) -> Result<Setting> {
+    /// A comparison that is written out.
+    pub(super) fn comparison(&mut self) -> Result<CompareFunction> {
+        let token = self.lexer.peek();
+        match self.setting(StateField::ZTest, CompareFunction::ALL, COMPARE)? {
+            Setting::Literal(number) => Ok(CompareFunction::ALL[number as usize]),
+            Setting::Property(_) => Err(self.expected("a comparison", token)),
+        }
+    }
+
+    pub(super) fn switch(&mut self) -> Result<Setting> {
         self.setting::<()>(StateField::ZWrite, &[], SWITCH)
     }
 
