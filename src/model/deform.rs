@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use wide::f32x4;
 
-use super::{Part, mirror, planes};
+use super::space::Space;
+use super::{Part, planes};
 use crate::{Attribute, Error, Mesh, Result, Shader};
 
 /// How bones carry a mesh.
@@ -15,6 +16,8 @@ pub(super) struct Skin {
     pub bones: Arc<[(usize, Affine3A)]>,
     /// One for each vertex.
     pub influences: Arc<[Influences]>,
+    /// The node whose position and rotation, but not scale, are the posed mesh's object space.
+    pub root: Option<usize>,
 }
 
 /// The bones that carry a vertex, heaviest first, with weights that sum to 1.
@@ -63,8 +66,8 @@ pub(super) struct Offset {
 
 impl Offset {
     /// From a model file's space. `None` if it changes nothing.
-    pub fn mirrored(vertex: usize, position: Vec3, normal: Vec3) -> Option<Self> {
-        let [position, normal] = [position, normal].map(mirror::vector);
+    pub fn new(space: Space, vertex: usize, position: Vec3, normal: Vec3) -> Option<Self> {
+        let (position, normal) = (space.point(position), space.direction(normal));
         (position != Vec3::ZERO || normal != Vec3::ZERO).then_some(Self { vertex: vertex as u32, position, normal })
     }
 }
@@ -104,10 +107,10 @@ impl Directions {
         Self { normal: reads(Attribute::Normal), tangent: reads(Attribute::Tangent) }
     }
 
-    /// The position, then these.
-    fn attributes(self) -> Vec<Attribute> {
+    /// The position, then those of these that `mesh` has.
+    fn attributes(self, mesh: &Mesh) -> Vec<Attribute> {
         let all = [(Attribute::Position, true), (Attribute::Normal, self.normal), (Attribute::Tangent, self.tangent)];
-        all.into_iter().filter_map(|(attribute, posed)| posed.then_some(attribute)).collect()
+        all.into_iter().filter_map(|(attribute, posed)| (posed && mesh.has(attribute)).then_some(attribute)).collect()
     }
 }
 
@@ -125,13 +128,13 @@ impl Part {
             false => self.mesh.clone(),
         };
         match &self.skin {
-            Some(skin) => (Arc::new(skin.apply(&mesh, places, self.node, directions)), Affine3A::IDENTITY),
+            Some(skin) => skin.apply(&mesh, places, self.node, directions),
             None => (mesh, places[self.node]),
         }
     }
 
     fn morphed(&self, weights: &[f32], directions: Directions) -> Mesh {
-        let attributes = Directions { tangent: false, ..directions }.attributes();
+        let attributes = Directions { tangent: false, ..directions }.attributes(&self.mesh);
         let frames: Vec<_> = self.shapes.iter().zip(weights).flat_map(|(shape, &weight)| shape.blend(weight)).collect();
         reshape(&self.mesh, &attributes, |first, rest, planes| {
             let count = planes[0].len();
@@ -156,17 +159,41 @@ impl Skin {
             Some(needed) => {
                 Err(Error::new(format!("joint {} is out of range: the skin has {}", needed - 1, bones.len())))
             }
-            None => Ok(Self { bones, influences }),
+            None => Ok(Self { bones, influences, root: None }),
         }
     }
 
-    fn apply(&self, mesh: &Mesh, places: &[Affine3A], own_node: usize, directions: Directions) -> Mesh {
+    /// The root bone that Unity's importer gives it: the last of the bones with the most bones under them.
+    #[cfg(feature = "fbx")]
+    pub fn root_bone(&self, nodes: &[super::Node]) -> Option<usize> {
+        let mut counts: std::collections::BTreeMap<_, _> = self.bones.iter().map(|&(node, _)| (node, 0)).collect();
+        for &(bone, _) in self.bones.iter() {
+            for above in std::iter::successors(Some(bone), |&node| nodes[node].parent) {
+                counts.entry(above).and_modify(|count| *count += 1);
+            }
+        }
+        self.bones.iter().map(|&(node, _)| node).max_by_key(|node| counts[node])
+    }
+
+    /// The posed mesh, and the transform from it to the model.
+    fn apply(
+        &self,
+        mesh: &Mesh,
+        places: &[Affine3A],
+        own_node: usize,
+        directions: Directions,
+    ) -> (Arc<Mesh>, Affine3A) {
+        let space = self.root.map(|root| without_scale(places[root]));
+        let to_space = space.map(|space| space.inverse());
         // The own node stands first, where `OWN_NODE + 1` wraps round to.
         let bones = self.bones.iter().map(|&(node, bound)| places[node] * bound);
         let columns = |matrix: Affine3A| matrix.to_cols_array_2d().map(|[x, y, z]| f32x4::from_array([x, y, z, 0.0]));
-        let palette: Vec<_> = std::iter::once(places[own_node]).chain(bones).map(columns).collect();
+        let palette: Vec<_> = std::iter::once(places[own_node])
+            .chain(bones)
+            .map(|bone| columns(to_space.map_or(bone, |to_space| to_space * bone)))
+            .collect();
         let bone = |index: u32| &palette[index.wrapping_add(1) as usize];
-        reshape(mesh, &directions.attributes(), |first, rest, planes| {
+        let posed = reshape(mesh, &directions.attributes(mesh), |first, rest, planes| {
             let (rest, vectors) = (rest.as_chunks::<3>().0, planes.as_chunks_mut::<3>().0);
             for (vertex, Influences([heaviest, others @ ..])) in
                 self.influences[first..][..rest[0][0].len()].iter().enumerate()
@@ -183,13 +210,20 @@ impl Skin {
                 }
             }
             normalize_directions(planes);
-        })
+        });
+        (Arc::new(posed), space.unwrap_or(Affine3A::IDENTITY))
     }
+}
+
+fn without_scale(place: Affine3A) -> Affine3A {
+    // A bone that is scaled to nothing has no rotation left.
+    let rotation = place.matrix3.determinant().is_normal().then(|| place.to_scale_rotation_translation().1.normalize());
+    Affine3A::from_rotation_translation(rotation.unwrap_or_default(), place.translation.into())
 }
 
 /// `mesh` with new x, y and z in `attributes`. `work` gets a first vertex, and the old and the new lists from there.
 fn reshape(mesh: &Mesh, attributes: &[Attribute], work: impl Fn(usize, &[&[f32]], &mut [&mut [f32]]) + Sync) -> Mesh {
-    let component = |attribute, n| mesh.component(attribute, n).expect("a model's meshes have normals and tangents");
+    let component = |attribute, n| mesh.component(attribute, n).expect("only streams that it has are posed");
     let rest: Vec<_> = attributes.iter().flat_map(|&attribute| [0, 1, 2].map(|n| component(attribute, n))).collect();
     let (planes, bounds) = planes::fill(rest.len(), mesh.vertex_count(), |first, planes| {
         let pieces: Vec<_> = rest.iter().map(|plane| &plane[first..][..planes[0].len()]).collect();

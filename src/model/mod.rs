@@ -6,14 +6,17 @@ mod deform;
 mod fbx;
 mod geometry;
 mod gltf;
-mod mirror;
+mod normals;
 mod obj;
 pub(crate) mod planes;
 mod polygon;
 mod primitive;
+pub(crate) mod settings;
+mod space;
+mod tangents;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -22,6 +25,7 @@ pub(crate) use clip::Clip;
 pub(crate) use deform::Directions;
 use deform::{BlendShape, Skin};
 pub use primitive::Primitive;
+use settings::ModelSettings;
 
 use crate::limits::MAX_ASSET_BYTES;
 use crate::{Error, Mesh, Result, file};
@@ -42,6 +46,8 @@ const UV_SETS: usize = 8;
 /// ```
 #[derive(Debug, Default)]
 pub struct Model {
+    /// The file that it was read from, if any.
+    pub(crate) path: Option<PathBuf>,
     pub(crate) nodes: Vec<Node>,
     /// The nodes' indices, each after its parent's.
     order: Vec<usize>,
@@ -49,6 +55,8 @@ pub struct Model {
     /// The names of the materials that submeshes ask for, in the order of first use.
     pub(crate) materials: Vec<String>,
     pub(crate) clips: Vec<Clip>,
+    /// The one of `clips` that the file stands for when another model plays it.
+    pub(crate) main_clip: Option<usize>,
 }
 
 /// A bone, or anything else with a place in the tree.
@@ -94,27 +102,44 @@ pub(crate) struct Part {
 
 impl Model {
     /// Reads an `.obj`, `.gltf`, `.glb` or `.fbx` file, mirrored in X as Unity imports it.
+    /// [`Assets::model`](crate::scene::Assets::model) also applies the settings in its `.meta` file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        let model = Self::read(path.as_ref(), &ModelSettings::default())?;
+        model.require_faces(path.as_ref()).map(|()| model)
+    }
+
+    /// Fails unless this model, which was read from `path`, has something to draw.
+    pub(crate) fn require_faces(&self, path: &Path) -> Result<()> {
+        match (self.parts.iter().any(|part| !part.mesh.triangles().is_empty()), self.main_clip) {
+            (true, _) => Ok(()),
+            (false, None) => Err(Error::in_file(path, "the model has no faces")),
+            (false, Some(_)) => Err(Error::in_file(path, "the model has no faces, only animation")
+                .help("name the model that it moves as the `mesh`, and this file as its `clip`")),
+        }
+    }
+
+    /// Reads a file, which may hold only animation. Unity has no glTF importer, so `settings` do not act on those.
+    pub(crate) fn read(path: &Path, settings: &ModelSettings) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let bytes = || file::read(path, "a model file", MAX_ASSET_BYTES);
         let model = match extension.as_str() {
-            "obj" => return obj::open(path).map(|(mesh, materials)| Self::of_mesh(Arc::new(mesh), materials)),
+            "obj" => obj::open(path, settings).map(|(mesh, materials)| Ok(Self::of_mesh(Arc::new(mesh), materials)))?,
             "gltf" | "glb" => gltf::read(&bytes()?, path.parent().unwrap_or(Path::new(""))),
             #[cfg(feature = "fbx")]
-            "fbx" => fbx::read(&bytes()?),
+            "fbx" => fbx::read(&bytes()?, settings),
             #[cfg(not(feature = "fbx"))]
             "fbx" => Err(Error::new("this build has no FBX support: it lacks the feature `fbx`")),
             _ => Err(Error::new("a model's name must end in .obj, .gltf, .glb or .fbx")),
         };
-        model.map_err(|error| Error::in_file(path, error.message()))
+        let model = model.map_err(|error| Error::in_file(path, error.message()))?;
+        Ok(Self { path: Some(path.to_owned()), ..model })
     }
 
     /// `materials` names each submesh.
     fn of_mesh(mesh: Arc<Mesh>, materials: Vec<String>) -> Self {
         let slots = (0..materials.len()).collect();
         let part = Part { node: 0, mesh, materials: slots, skin: None, shapes: Arc::new([]), weights: Vec::new() };
-        Self { nodes: vec![Node::default()], order: vec![0], parts: vec![part], materials, clips: Vec::new() }
+        Self { nodes: vec![Node::default()], order: vec![0], parts: vec![part], materials, ..Self::default() }
     }
 
     /// Each mesh in the model's rest pose, with the transform that places it.
@@ -162,11 +187,10 @@ impl Builder {
         })
     }
 
-    fn finish(self, clips: Vec<Clip>) -> Result<Model> {
-        match self.model.parts.iter().any(|part| !part.mesh.triangles().is_empty()) {
-            true => Ok(Model { clips, ..self.model }),
-            false => Err(Error::new("the model has no faces")),
-        }
+    fn finish(self, clips: Vec<Clip>) -> Model {
+        // Exporters often leave an empty take in front.
+        let main_clip = clips.iter().position(|clip| !clip.curves.is_empty());
+        Model { clips, main_clip, ..self.model }
     }
 }
 

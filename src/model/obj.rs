@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::Geometry;
 use super::polygon::{MAX_CORNERS, triangulate};
+use super::settings::ModelSettings;
+use super::space::Space;
 use crate::{Error, MAX_TRIANGLES, Mesh, Result, file};
 
 /// The mesh, and the material name of each submesh.
-pub(super) fn open(path: &Path) -> Result<(Mesh, Vec<String>)> {
+pub(super) fn open(path: &Path, settings: &ModelSettings) -> Result<(Mesh, Vec<String>)> {
     let unreadable = |cause| file::unread(path, cause);
     let mut input = file::stream_text(path).map_err(unreadable)?;
     let (mut reader, mut bytes, mut lines_before) = (Reader::default(), Vec::new(), 0);
@@ -27,7 +29,7 @@ pub(super) fn open(path: &Path) -> Result<(Mesh, Vec<String>)> {
         }
         lines_before += text.bytes().filter(|&byte| byte == b'\n').count();
     }
-    reader.finish().map_err(|error| Error::in_file(path, error.message()))
+    reader.finish(settings).map_err(|error| Error::in_file(path, error.message()))
 }
 
 /// Some whole statements. A file is several times the size of its mesh, so it is never held at once.
@@ -108,6 +110,10 @@ struct Reader {
     /// By material.
     triangles: Vec<Vec<[u32; 3]>>,
     triangle_count: usize,
+    /// The smoothing group of the next face, once the file has named one.
+    group: Option<u32>,
+    /// By material, the group of each triangle's corners. Empty while the file has named none.
+    groups: Vec<Vec<[u32; 3]>>,
     corners: Vec<u32>,
 }
 
@@ -126,6 +132,7 @@ impl Reader {
             Some("vt") => self.uvs.push(words.numbers(1)?.0),
             Some("vn") => self.normals.push(words.numbers(3)?.0),
             Some("f") => self.face(words)?,
+            Some("s") => self.group = words.next().map(|word| word.parse().unwrap_or(u32::from(word == "on"))),
             Some("usemtl") => {
                 self.next_material = Some(std::iter::from_fn(|| words.next()).collect::<Vec<_>>().join(" "));
             }
@@ -156,7 +163,14 @@ impl Reader {
             self.triangles.resize_with(self.materials.len(), Vec::new);
         }
         let position = |vertex: u32| self.positions[self.vertices[vertex as usize][0] as usize];
-        triangulate(&self.corners, position, &mut self.triangles[self.material]);
+        let triangles = &mut self.triangles[self.material];
+        let before = triangles.len();
+        triangulate(&self.corners, position, triangles);
+        if let Some(group) = self.group {
+            self.groups.resize_with(self.materials.len(), Vec::new);
+            self.groups[self.material].resize(before, [0; 3]);
+            self.groups[self.material].resize(triangles.len(), [group; 3]);
+        }
         Ok(())
     }
 
@@ -196,7 +210,7 @@ impl Reader {
         Ok(vertex)
     }
 
-    fn finish(self) -> Result<(Mesh, Vec<String>)> {
+    fn finish(self, settings: &ModelSettings) -> Result<(Mesh, Vec<String>)> {
         if self.triangles.is_empty() {
             return Err(Error::new("the model has no faces"));
         }
@@ -213,6 +227,7 @@ impl Reader {
         if !self.uvs.is_empty() {
             geometry.uv_sets.push(gather(&self.vertices, 1, self.uvs, [0.0; 2]));
         }
+        let mut groups = self.groups.into_iter();
         for triangles in self.triangles {
             let start = geometry.triangles.len();
             // Most files have one material, whose list need not be copied.
@@ -221,10 +236,17 @@ impl Reader {
             } else {
                 geometry.triangles.extend(triangles);
             }
+            if self.group.is_some() {
+                geometry.groups.extend(groups.next().unwrap_or_default());
+                geometry.groups.resize(geometry.triangles.len(), [0; 3]);
+            }
             geometry.submeshes.push(start..geometry.triangles.len());
         }
         let mut names: Vec<_> = self.materials.into_iter().collect();
         names.sort_by_key(|&(_, number)| number);
-        Ok((geometry.mirrored().finish()?, names.into_iter().map(|(name, _)| name).collect()))
+        Ok((
+            geometry.converted(Space { scale: settings.scale, ..Space::MIRROR_X }).finish(settings)?,
+            names.into_iter().map(|(name, _)| name).collect(),
+        ))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, Vec3};
 
 use super::geometry::Geometry;
+use super::settings::ModelSettings;
 use crate::Mesh;
 
 /// One of Unity's built-in meshes, with its size and UV layout, normals and tangents. The round
@@ -50,7 +51,8 @@ impl Primitive {
     /// Its mesh, made on first use.
     pub fn mesh(self) -> Arc<Mesh> {
         static MESHES: [OnceLock<Arc<Mesh>>; 6] = [const { OnceLock::new() }; 6];
-        let make = || Arc::new(self.geometry().finish().expect("a primitive's indices are in range"));
+        let make =
+            || Arc::new(self.geometry().finish(&ModelSettings::default()).expect("a primitive's indices are in range"));
         MESHES[self as usize].get_or_init(make).clone()
     }
 

@@ -1,8 +1,11 @@
 //! Image files.
 
+mod channels;
 mod film;
 mod palette;
+mod psd;
 mod sheet;
+mod tiff;
 
 use std::io::Cursor;
 use std::path::Path;
@@ -17,15 +20,22 @@ use crate::pipeline::Encoding;
 use crate::texture::Depth;
 use crate::{ColorSpace, Error, MAX_PIXELS, Pixels, Result, Target, file};
 
-/// Reads a PNG, JPEG, TGA, TIFF, BMP, GIF, EXR or Radiance file, keeping its precision. The format
+/// Reads a PNG, JPEG, TGA, TIFF, PSD, BMP, GIF, EXR or Radiance file, keeping its precision. The format
 /// is told by the content, or else by the extension.
 pub fn open(path: impl AsRef<Path>) -> Result<DynamicImage> {
     let path = path.as_ref();
     let bytes = file::read(path, "an image file", MAX_ASSET_BYTES)?;
+    let in_file = |error: Error| Error::in_file(path, error.message()).with_kind(error.kind());
+    if bytes.starts_with(psd::SIGNATURE) {
+        return psd::decode(&bytes).map_err(in_file);
+    }
+    if tiff::has_extra_channels(&bytes) {
+        return tiff::decode(bytes).map_err(in_file);
+    }
     let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(path)).ok();
     let format = format.filter(ImageFormat::reading_enabled).ok_or_else(|| {
         Error::in_file(path, "this is not an image in a supported format")
-            .help("save it as PNG, JPEG, TGA, TIFF, BMP or EXR")
+            .help("save it as PNG, JPEG, TGA, TIFF, PSD, BMP or EXR")
     })?;
     let broken = |cause| Error::in_file(path, format_args!("cannot decode the image: {cause}"));
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
@@ -33,7 +43,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<DynamicImage> {
     limits.max_alloc = Some(2 * MAX_PIXELS * size_of::<[f32; 4]>() as u64);
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(broken)?;
-    check_size("an image", decoder.dimensions().into()).map_err(|error| Error::in_file(path, error.message()))?;
+    check_size("an image", decoder.dimensions().into()).map_err(in_file)?;
     DynamicImage::from_decoder(decoder).map_err(broken)
 }
 

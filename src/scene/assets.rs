@@ -12,8 +12,8 @@ use crate::model::Model;
 use crate::shader::{self, BuiltIn, ShaderFile};
 use crate::unity::index::{AssetIndex, project_root};
 use crate::unity::project::Project;
-use crate::unity::{ImportSettings, MaterialFile};
-use crate::{Error, Result, Shader, Texture, TextureSettings, picture};
+use crate::unity::{ImportSettings, MaterialFile, import_model};
+use crate::{Error, Result, Shader, Texture, TextureSettings};
 
 /// Textures, models and shaders, loaded once for all the scenes and threads that use them. Clones
 /// share the cache.
@@ -118,9 +118,7 @@ impl Assets {
     }
 
     pub(super) fn imported(&self, path: &Path, settings: ImportSettings) -> Result<Arc<Texture>> {
-        self.get_texture(Key::Texture(identity(path), settings), || {
-            settings.import(picture::open(path)?).map_err(|error| Error::in_file(path, error.message()))
-        })
+        self.get_texture(Key::Texture(identity(path), settings), || settings.import(path))
     }
 
     pub(super) fn generated(&self, pattern: &Pattern, settings: TextureSettings) -> Result<Arc<Texture>> {
@@ -148,10 +146,15 @@ impl Assets {
         scene.check().map(|()| texture)
     }
 
-    /// The model in a file.
+    /// The model in a file, as the `.meta` file beside it asks, if there is one.
     pub fn model(&self, path: &Path) -> Result<Arc<Model>> {
+        let model = self.model_or_animation(path)?;
+        model.require_faces(path).map(|()| model)
+    }
+
+    pub(super) fn model_or_animation(&self, path: &Path) -> Result<Arc<Model>> {
         self.get(Key::Model(identity(path)), || {
-            let model = Model::open(path)?;
+            let model = import_model(path)?;
             let bytes = model.bytes();
             Ok((model, bytes))
         })

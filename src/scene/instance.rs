@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::description::object::{self as described, ClipName, KeyedTransform, MaterialSlots, Playback};
+use super::clips;
+use super::description::object::{self as described, KeyedTransform, MaterialSlots, Playback};
 use super::materials::Materials;
 use super::names::{listing, position};
 use super::track::Track;
@@ -31,8 +32,7 @@ enum Slots {
 
 #[derive(Debug)]
 struct Rig {
-    /// An index into the model's clips.
-    clip: Option<(usize, Playback)>,
+    clip: Option<(Clip, Playback)>,
     /// By node.
     bones: BTreeMap<usize, KeyedTransform>,
     /// By name, as meshes may share one.
@@ -49,10 +49,9 @@ impl Instance {
         let model = &models[described.model];
         let mut instance =
             Self { materials: Slots::load(described, model, materials)?, model: model.clone(), rig: None };
-        let clip = described
-            .clip
-            .as_deref()
-            .map(|(name, playback)| Ok((name.with(|name| clip(model, name))?, playback.clone())));
+        let clip = described.clip.as_deref().map(|(name, playback)| {
+            Ok((name.with(|name| clips::find(model, name, materials.assets()))?, playback.clone()))
+        });
         let clip = clip.transpose()?;
         let mut bones = BTreeMap::new();
         for (name, transform) in &described.bones {
@@ -96,8 +95,7 @@ impl Instance {
 
     /// The clip that plays, and the time in it.
     fn clip(&self, time: f32) -> Option<(&Clip, f32)> {
-        let (index, playback) = self.rig.as_ref()?.clip.as_ref()?;
-        let clip = &self.model.clips[*index];
+        let (clip, playback) = self.rig.as_ref()?.clip.as_ref()?;
         Some((clip, playback.time(time, clip.duration)))
     }
 
@@ -144,17 +142,6 @@ impl Instance {
                 }
             }
         }
-    }
-}
-
-/// The index of one of the model's clips.
-fn clip(model: &Model, name: &ClipName) -> Result<usize> {
-    let names = model.clips.iter().map(|clip| clip.name.as_str());
-    match name {
-        &ClipName::Index(index) if index < model.clips.len() => Ok(index),
-        ClipName::Index(index) => Err(Error::new(format!("the model has no clip {index}: they are counted from 0"))
-            .help(listing("model's clips", names))),
-        ClipName::Name(name) => position("model", "clip", name, names),
     }
 }
 

@@ -186,6 +186,10 @@ pub(super) struct Materials<'a> {
 }
 
 impl<'a> Materials<'a> {
+    pub fn assets(&self) -> &'a Assets {
+        self.loader.assets
+    }
+
     /// `overrides` holds none that is meant for a global.
     pub fn load(
         scene: &'a Description,

@@ -11,6 +11,7 @@
 
 // A reader (`scene_file`, `preview`) makes a `description`, which is `loaded` and then gives frames.
 mod assets;
+mod clips;
 mod description;
 mod file_kind;
 mod globals;

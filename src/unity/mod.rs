@@ -10,5 +10,5 @@ pub mod project;
 pub mod serialized;
 mod yaml;
 
-pub(crate) use import::ImportSettings;
+pub(crate) use import::{ImportSettings, clip_files, import_model};
 pub(crate) use material::MaterialFile;

@@ -243,9 +243,7 @@ fn import_settings_of_every_version_are_applied() {
     ] {
         assert_eq!(color(&imported(&folder, importer).unwrap()), expected, "{importer}");
     }
-    for (importer, cause) in
-        [("textureShape: 2", "cube map"), ("mipBias: 1.5", "mip bias"), ("filterMode: 3", "0 to 2")]
-    {
+    for (importer, cause) in [("textureFormat: 48", "texture format 48"), ("filterMode: 3", "0 to 2")] {
         let error = imported(&folder, importer).unwrap_err();
         assert!(error.message().contains(cause) && error.location().unwrap().1 == 4, "{error}");
     }

@@ -14,10 +14,12 @@ mod format;
 mod fuzz;
 mod gltf;
 mod materials;
+mod model_importer;
 mod obj;
 mod particles;
 mod primitives;
 mod project;
+mod texture_importer;
 mod textures;
 
 use std::path::{Path, PathBuf};

@@ -12,9 +12,13 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use super::clip::{Channel, Curve, Interpolation};
 use super::deform::{BlendShape, Influences, Offset, Skin};
 use super::geometry::Geometry;
-use super::{Builder, Clip, Model, Node, Part, Transform, mirror};
+use super::settings::ModelSettings;
+use super::space::Space;
+use super::{Builder, Clip, Model, Node, Part, Transform};
 use crate::{Error, Result};
 use data::{Data, item};
+
+const SPACE: Space = Space::MIRROR_X;
 
 pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Model> {
     let (json, binary) = data::split(bytes)?;
@@ -39,7 +43,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Model> {
         builder.model.parts.push(part);
     }
     let clips = document.animations.iter().enumerate().map(|(index, animation)| clip(index, animation, &data));
-    builder.finish(clips.collect::<Result<_>>()?)
+    Ok(builder.finish(clips.collect::<Result<_>>()?))
 }
 
 fn nodes(document: &json::Document) -> Result<Vec<Node>> {
@@ -52,9 +56,9 @@ fn nodes(document: &json::Document) -> Result<Vec<Node>> {
                 node.translation.into(),
             ),
         };
-        let rotation = Quat::from_vec4(mirror::rotation(rotation.into()).normalize_or(Vec4::W));
+        let rotation = Quat::from_vec4(SPACE.rotation(rotation.into()).normalize_or(Vec4::W));
         let name = node.name.clone().unwrap_or_else(|| format!("node {index}"));
-        Node { name, parent: None, rest: Transform { position: mirror::vector(position), rotation, scale } }
+        Node { name, parent: None, rest: Transform { position: SPACE.point(position), rotation, scale } }
     };
     let mut nodes: Vec<_> = document.nodes.iter().enumerate().map(node).collect();
     for (parent, node) in document.nodes.iter().enumerate() {
@@ -94,7 +98,7 @@ fn bones(skin: &json::Skin, data: &Data) -> Result<Arc<[(usize, Affine3A)]>> {
     let bone = |(index, &node): (usize, &usize)| {
         item(&data.document.nodes, node, "node")?;
         let bound = matrices.as_ref().map(|matrices| item(matrices, index, "inverse bind matrix")).transpose()?;
-        Ok((node, mirror::matrix(Affine3A::from_mat4(bound.map_or(Mat4::IDENTITY, Mat4::from_cols_array)))))
+        Ok((node, SPACE.matrix(Affine3A::from_mat4(bound.map_or(Mat4::IDENTITY, Mat4::from_cols_array)))))
     };
     skin.joints.iter().enumerate().map(bone).collect()
 }
@@ -120,7 +124,7 @@ fn part(mesh: &json::Mesh, data: &Data, builder: &mut Builder) -> Result<Part> {
     let MeshReader { geometry, mut influences, offsets, .. } = reader;
     let skin = (!influences.is_empty()).then(|| {
         influences.resize(geometry.positions.len(), Influences::new(&mut Vec::new()));
-        Skin { bones: Arc::new([]), influences: influences.into() }
+        Skin { bones: Arc::new([]), influences: influences.into(), root: None }
     });
     let weights = (0..offsets.len()).map(|shape| mesh.weights.get(shape).copied().unwrap_or(0.0)).collect();
     let shapes = offsets.into_iter().enumerate().map(|(index, offsets)| {
@@ -129,7 +133,7 @@ fn part(mesh: &json::Mesh, data: &Data, builder: &mut Builder) -> Result<Part> {
     });
     Ok(Part {
         node: 0,
-        mesh: Arc::new(geometry.mirrored().finish()?),
+        mesh: Arc::new(geometry.converted(SPACE).finish(&ModelSettings::default())?),
         materials,
         skin,
         shapes: shapes.collect(),
@@ -178,7 +182,7 @@ impl MeshReader<'_> {
             let (positions, normals) = (target.get("POSITION")?, target.get("NORMAL")?);
             let at = |list: &Option<Vec<[f32; 3]>>, n: usize| list.as_ref().map_or(Vec3::ZERO, |list| list[n].into());
             let moved = 0..if positions.is_some() || normals.is_some() { count } else { 0 };
-            offsets.extend(moved.filter_map(|n| Offset::mirrored(start + n, at(&positions, n), at(&normals, n))));
+            offsets.extend(moved.filter_map(|n| Offset::new(SPACE, start + n, at(&positions, n), at(&normals, n))));
         }
         Ok(start..start + count)
     }
@@ -270,8 +274,8 @@ fn clip(index: usize, animation: &json::Animation, data: &Data) -> Result<Clip> 
             data.floats(output).map(|values| values.into_iter().map(|value| convert(value.into())).collect())
         };
         match target.path.as_str() {
-            "translation" => add(Channel::Position, vectors(|value| mirror::vector(value.truncate()).extend(0.0))?)?,
-            "rotation" => add(Channel::Rotation, vectors(mirror::rotation)?)?,
+            "translation" => add(Channel::Position, vectors(|value| SPACE.point(value.truncate()).extend(0.0))?)?,
+            "rotation" => add(Channel::Rotation, vectors(|value| SPACE.rotation(value))?)?,
             "scale" => add(Channel::Scale, vectors(|value| value)?)?,
             "weights" => {
                 let weights = data.floats::<1>(output)?;
@@ -285,5 +289,5 @@ fn clip(index: usize, animation: &json::Animation, data: &Data) -> Result<Clip> 
             _ => {}
         }
     }
-    Ok(Clip { name, duration, curves })
+    Ok(Clip::new(name, duration, curves))
 }

@@ -142,6 +142,8 @@ pub enum MaterialSlots {
 pub enum ClipName {
     Name(String),
     Index(usize),
+    /// A clip of another model file: its first, unless one is named.
+    InFile(PathBuf, Option<Box<ClipName>>),
 }
 
 /// How the scene's time becomes a clip's.

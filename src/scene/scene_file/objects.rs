@@ -132,14 +132,14 @@ fn slots(table: Table, materials: &MaterialNames) -> Result<MaterialSlots> {
 
 fn clip(value: Value) -> Result<(Located<ClipName>, Playback)> {
     let name = |name: Value| match name.toml().as_str() {
-        Some(text) => Ok(name.locate(ClipName::Name(text.to_owned()))),
-        None => name.whole(0..=u32::MAX.into()).map(|index| name.locate(ClipName::Index(index))),
+        Some(text) => Ok(ClipName::Name(text.to_owned())),
+        None => name.whole(0..=u32::MAX.into()).map(ClipName::Index),
     };
     let usual = Playback::default();
     if !value.is_table() {
-        return Ok((name(value)?, usual));
+        return Ok((value.locate(name(value)?), usual));
     }
-    let table = value.table("name start speed time loop")?;
+    let table = value.table("name file start speed time loop")?;
     table.exclusive("time", "start")?;
     table.exclusive("time", "speed")?;
     let playback = Playback {
@@ -148,5 +148,9 @@ fn clip(value: Value) -> Result<(Located<ClipName>, Playback)> {
         keyed: table.optional("time", |time| time.track(Value::float))?,
         looped: table.or("loop", usual.looped, Value::bool)?,
     };
-    Ok((name(table.required("name")?)?, playback))
+    let clip = match table.get("file") {
+        Some(file) => file.locate(ClipName::InFile(file.path()?, table.optional("name", name)?.map(Box::new))),
+        None => table.required("name").and_then(|value| Ok(value.locate(name(value)?)))?,
+    };
+    Ok((clip, playback))
 }

@@ -1,0 +1,120 @@
+//! Unity's texture importer, for a desktop.
+
+mod blocks;
+mod channels;
+mod format;
+mod mips;
+mod resize;
+mod settings;
+mod shape;
+mod texels;
+
+use std::path::Path;
+
+use format::Contents;
+use settings::{Importer, MipSettings, Swizzle, UNSWIZZLED};
+use shape::Shape;
+
+use super::meta::Meta;
+use crate::texture::{Level, Texels, Uncertainty};
+use crate::{Error, Result, Texture, TextureSettings, file, picture};
+
+/// How an image becomes a texture. The default is for one with no `.meta` file, and takes it as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ImportSettings {
+    /// The sampler, the mips and sRGB.
+    pub texture: TextureSettings,
+    importer: Option<Importer>,
+}
+
+/// Settings that leave the texels as they are.
+impl From<TextureSettings> for ImportSettings {
+    fn from(texture: TextureSettings) -> Self {
+        Self { texture, importer: None }
+    }
+}
+
+impl ImportSettings {
+    /// The settings in the `.meta` file beside `image`, if it has one.
+    pub fn of(image: &Path) -> Result<Option<Self>> {
+        let Some(meta) = Meta::beside(image)? else { return Ok(None) };
+        let keys = meta.importer("TextureImporter", &["mipmaps", "bumpmap", "textureSettings"]);
+        settings::read(&keys).map(|(texture, importer)| Some(Self { texture, importer: Some(importer) }))
+    }
+
+    /// The texture that these settings make of the image at `path`.
+    pub fn import(&self, path: &Path) -> Result<Texture> {
+        let assets = [
+            ("renderTexture", "a render texture"),
+            ("cubemap", "a legacy cube map"),
+            ("asset", "a texture in an .asset file"),
+        ];
+        if let Some((_, what)) = assets.into_iter().find(|(extension, _)| file::has_extension(path, extension)) {
+            return Err(
+                Error::unsupported(format_args!("{what}, {}", path.display())).help("use an image in its place")
+            );
+        }
+        let image = picture::open(path)?;
+        let texture = match &self.importer {
+            Some(importer) => importer.import(Level::new(image), self.texture, path),
+            None => Texture::new(image, self.texture),
+        };
+        texture.map_err(|error| Error::in_file(path, error.message()).with_kind(error.kind()))
+    }
+}
+
+impl Importer {
+    fn import(&self, mut image: Level, mut settings: TextureSettings, path: &Path) -> Result<Texture> {
+        if self.removes_matte && file::has_extension(path, "psd") {
+            channels::remove_matte(&mut image);
+        }
+        channels::set_alpha(&mut image, self.alpha);
+        if self.alpha_is_transparency {
+            channels::dilate(&mut image);
+        }
+        let (layers, is_resized) = self.shape.layers(image, self.sizing)?;
+        let mut layers: Vec<_> = layers.into_iter().map(|layer| self.rearranged(layer)).collect();
+
+        let fits_blocks = |side: &u32| side.is_multiple_of(4) && (side.is_power_of_two() || !settings.mipmaps);
+        let is_float = matches!(layers[0].texels, Texels::Float(_));
+        let format = self.compression.format(Contents {
+            usage: self.usage,
+            is_opaque: layers.iter().all(channels::is_opaque),
+            is_float,
+            fits_blocks: layers[0].size.iter().all(fits_blocks),
+        });
+        settings.srgb &= format.can_be_srgb() && !is_float;
+        layers.iter_mut().for_each(|layer| channels::swizzle(layer, format.layout(self.usage)));
+
+        // Where no mip needs more than a box average, the texture makes them when they are first read.
+        let is_plain = self.mips == MipSettings::default() && !format.is_lossy_for(&layers[0]);
+        let mut mips = match is_plain || !settings.mipmaps || matches!(self.shape, Shape::Volume(_)) {
+            true => vec![layers],
+            false => mips::chain(layers, settings.srgb),
+        };
+        mips::adjust(&mut mips, self.mips);
+        let resampled = is_resized || (settings.mipmaps && self.mips != MipSettings::default());
+        let mips = mips.into_iter().map(|layers| layers.into_iter().map(|layer| format.store(layer)).collect());
+        let texture = Texture::from_levels(self.shape.dimension(), mips.collect(), settings)?
+            .with_mip_bias(self.mip_bias.get())
+            .with_anisotropy(self.anisotropy)
+            .with_wrap_w(self.wrap_w);
+        Ok(match (format.blocks(), resampled) {
+            (None, false) => texture,
+            (block_format, _) => {
+                texture.with_uncertainty(Uncertainty { file: path.to_owned(), block_format, resampled })
+            }
+        })
+    }
+
+    /// A layer with the channels that the settings ask for.
+    fn rearranged(&self, layer: Level) -> Level {
+        let mut layer = if let Some(heights) = self.heights { channels::normals_from(&layer, heights) } else { layer };
+        if self.flips_green {
+            let [r, _, b, a] = UNSWIZZLED;
+            channels::swizzle(&mut layer, [r, Swizzle::OneMinus(1), b, a]);
+        }
+        channels::swizzle(&mut layer, self.swizzle);
+        layer
+    }
+}
