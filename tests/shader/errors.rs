@@ -126,7 +126,6 @@ fn unsupported_features_are_refused_by_name() {
             "3D textures",
         ),
         ("StructuredBuffer<float4> _Data; float4 read() { return _Data[0]; }", "buffers"),
-        ("float4 read() { return UniversalFragmentPBR(0, 0); }", "URP's lit materials"),
     ] {
         assert_fails(&with_body(declarations, "return read();"), 2, &["not supported", feature]);
     }
@@ -137,7 +136,7 @@ fn unsupported_features_are_refused_by_name() {
 
 #[test]
 fn what_does_not_reach_the_picture_is_not_refused() {
-    let declarations = "#include \"UnityPBSLighting.cginc\"
+    let declarations = "#include \"UnityDeferredLibrary.cginc\"
         samplerCUBE _Sky;
         void surf(float2 uv, inout SurfaceOutputStandard o) { o.Albedo = 1; }
         float4 unused() { return SomeFunctionOfUnitys(1); }";
@@ -145,6 +144,6 @@ fn what_does_not_reach_the_picture_is_not_refused() {
     assert_fails(
         &with_body(declarations, "return unused();"),
         5,
-        &["`SomeFunctionOfUnitys` is not declared", "UnityPBSLighting.cginc"],
+        &["`SomeFunctionOfUnitys` is not declared", "UnityDeferredLibrary.cginc"],
     );
 }

@@ -1,6 +1,7 @@
 //! The forward path of Unity's built-in render pipeline.
 
 mod lights;
+mod lookup;
 mod shadows;
 
 use glam::Vec4;
@@ -14,6 +15,7 @@ use crate::texture::Filter;
 
 /// Adds the frame's passes, and gives the camera's last.
 pub(super) fn draw(context: &mut Context) -> Result<PassId> {
+    lookup::share(context);
     let mut depth = DepthTexture(None);
     let fades = context.frame.settings.soft_particles && context.shaders.declare(Keywords::SOFTPARTICLES_ON);
     if fades || context.needs("_CameraDepthTexture") {

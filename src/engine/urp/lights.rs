@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::shadows::{self, Slices};
 use crate::engine::context::Context;
 use crate::engine::forward::{Lighting, Lit};
-use crate::engine::light::{LightKind, ShadowType};
+use crate::engine::light::LightKind;
 use crate::engine::light_list::Lamp;
 use crate::engine::uniforms::array;
 use crate::pipeline::{Draw, Keywords, Layer, LightMode, Pass};
@@ -88,8 +88,7 @@ fn uniforms(has_main: bool, lamps: &[(&Lamp, &Slices)]) -> Layer {
     let shadow = |(lamp, slices): &(&Lamp, &Slices)| {
         let start = if slices.is_empty() { -1.0 } else { first as f32 };
         first += slices.len();
-        let shadows = lamp.light.shadows;
-        [shadows.strength, (shadows.kind == ShadowType::Soft).into(), (slices.len() == 6).into(), start]
+        [lamp.light.shadows.strength, shadows::quality(lamp), (slices.len() == 6).into(), start]
     };
     layer.set("_AdditionalShadowParams", array(lamps.iter().map(shadow)));
     layer.set("_AdditionalLightsWorldToShadow", array(lamps.iter().flat_map(|(_, slices)| slices.iter().copied())));

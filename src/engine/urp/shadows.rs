@@ -44,7 +44,7 @@ pub(super) fn main(context: &mut Context) -> Result<Keywords> {
     share_map(context, map, "_MainLightShadowmapTexture", "_MainLightShadowmapSize");
 
     let ([scale, offset], spheres) = (fading(frame), cascades.four_spheres());
-    context.share("_MainLightShadowParams", [lamp.light.shadows.strength, is_soft(&lamp).into(), scale, offset]);
+    context.share("_MainLightShadowParams", [lamp.light.shadows.strength, quality(&lamp), scale, offset]);
     context.share("_MainLightWorldToShadow", array(cascades.matrices()));
     context.share("_CascadeShadowSplitSphereRadii", spheres.map(|sphere| sphere.w * sphere.w));
     spheres
@@ -103,6 +103,11 @@ fn share_map<'a>(context: &mut Context<'a>, map: ShadowMap<'a>, texture: &'stati
     let drawn = context.graph.add(map.pass);
     context.share(texture, context.texture(drawn, Attachment::Depth, Filter::Bilinear));
     context.share(size, [1.0 / width, 1.0 / height, width, height]);
+}
+
+/// 0 for hard shadows, and for soft ones 2, which is URP's default, Medium.
+pub(super) fn quality(lamp: &Lamp) -> f32 {
+    if is_soft(lamp) { 2.0 } else { 0.0 }
 }
 
 fn is_soft(lamp: &Lamp) -> bool {

@@ -111,6 +111,10 @@ pub const FAMILIES: &[(&str, &[(&str, Id)])] = &[
         ],
     ),
     (
+        include_str!("Reflective.shader"),
+        &[("Legacy Shaders/Reflective/VertexLit", File(24)), ("Legacy Shaders/Reflective/Bumped Unlit", File(25))],
+    ),
+    (
         include_str!("Error.shader"),
         &[
             ("Hidden/InternalErrorShader", File(17)),

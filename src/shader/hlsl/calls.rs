@@ -74,6 +74,8 @@ impl<'a> Parser<'a, '_> {
                 return Ok(Expr::new(ExprKind::Unsupported(feature), Type::clone(element), object.span));
             }
             Type::Object(Object::Texture2D(texel)) => Type::clone(texel),
+            // The stand-ins' wrappers of textures.
+            Type::Struct(wrapper) if wrapper.name.starts_with("UnityTexture") => Type::FLOAT4,
             other => return Err(self.error(name.span, format!("`{other}` has no methods"))),
         };
         let function = Token { text: self.context.sources.keep(format!("ablate_{}", name.text)), ..name };

@@ -27,43 +27,9 @@ const COMMON_TYPES: [&str; 16] = [
 ];
 
 /// Features, and the starts of the names by which Unity's libraries give them.
-const UNSUPPORTED_NAMES: [(&str, &[&str]); 4] = [
+const UNSUPPORTED_NAMES: [(&str, &[&str]); 2] = [
     ("surface shaders", &["SurfaceOutput", "INTERNAL_DATA", "WorldNormalVector", "WorldReflectionVector"]),
     ("geometry and tessellation stages", &["TriangleStream", "LineStream", "PointStream", "InputPatch", "OutputPatch"]),
-    (
-        "Unity's physically based lighting",
-        &[
-            "UNITY_BRDF_",
-            "BRDF1_",
-            "BRDF2_",
-            "BRDF3_",
-            "LightingStandard",
-            "UnityGI_",
-            "UnityGlobalIllumination",
-            "Unity_GlossyEnvironment",
-            "UnityGlossyEnvironmentSetup",
-            "FragmentSetup",
-            "vertForwardBase",
-            "fragForwardBase",
-            "vertBase",
-            "fragBase",
-        ],
-    ),
-    (
-        "URP's lit materials",
-        &[
-            "UniversalFragment",
-            "InitializeBRDFData",
-            "BRDFData",
-            "LightingPhysicallyBased",
-            "GlobalIllumination",
-            "DirectBRDF",
-            "EnvironmentBRDF",
-            "LitPassVertex",
-            "LitPassFragment",
-            "InitializeStandardLitSurfaceData",
-        ],
-    ),
 ];
 
 #[derive(Clone, Copy)]

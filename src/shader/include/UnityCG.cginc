@@ -55,9 +55,15 @@ float3 WorldSpaceViewDir(float4 vertex) { return UnityWorldSpaceViewDir(mul(unit
 float3 ObjSpaceViewDir(float4 vertex) {
     return mul(unity_WorldToObject, float4(_WorldSpaceCameraPos, 1)).xyz - vertex.xyz;
 }
-float3 UnityWorldSpaceLightDir(float3 position) { return _WorldSpaceLightPos0.xyz; }
-float3 WorldSpaceLightDir(float4 vertex) { return _WorldSpaceLightPos0.xyz; }
-float3 ObjSpaceLightDir(float4 vertex) { return mul(unity_WorldToObject, _WorldSpaceLightPos0).xyz; }
+// The light's w is 0 if it is directional, and 1 if it has a place.
+#ifdef USING_DIRECTIONAL_LIGHT
+#define ABLATE_TO_LIGHT(light, from) light.xyz
+#else
+#define ABLATE_TO_LIGHT(light, from) light.xyz - from * _WorldSpaceLightPos0.w
+#endif
+float3 UnityWorldSpaceLightDir(float3 position) { return ABLATE_TO_LIGHT(_WorldSpaceLightPos0, position); }
+float3 WorldSpaceLightDir(float4 vertex) { return UnityWorldSpaceLightDir(mul(unity_ObjectToWorld, vertex).xyz); }
+float3 ObjSpaceLightDir(float4 vertex) { return ABLATE_TO_LIGHT(mul(unity_WorldToObject, _WorldSpaceLightPos0), vertex.xyz); }
 
 #define SCALED_NORMAL v.normal
 #define TANGENT_SPACE_ROTATION \
@@ -74,7 +80,6 @@ float4 UnityPixelSnap(float4 clip) {
     float2 pixels = _ScreenParams.xy * 0.5;
     return float4(round(clip.xy / clip.w * pixels) / pixels * clip.w, clip.zw);
 }
-#define UnityStereoTransformScreenSpaceTex(uv) uv
 #define TransformStereoScreenSpaceTex(uv, w) uv
 #define UnityStereoClamp(uv, scaleOffset) uv
 float2 UnityStereoScreenSpaceUVAdjust(float2 uv, float4 st) { return uv * st.xy + st.zw; }
@@ -86,7 +91,6 @@ float LinearEyeDepth(float z) { return 1 / (_ZBufferParams.z * z + _ZBufferParam
 #define COMPUTE_EYEDEPTH(depth) depth = -UnityObjectToViewPos(v.vertex).z
 #define COMPUTE_DEPTH_01 -(UnityObjectToViewPos(v.vertex).z * _ProjectionParams.w)
 #define COMPUTE_VIEW_NORMAL normalize(mul((float3x3)UNITY_MATRIX_IT_MV, v.normal))
-#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) max((1 - (z) / _ProjectionParams.y) * _ProjectionParams.z, 0)
 #define UNITY_TRANSFER_DEPTH(depth)
 #define UNITY_OUTPUT_DEPTH(depth) return 0
 
@@ -97,13 +101,11 @@ float LinearEyeDepth(float z) { return 1 / (_ZBufferParams.z * z + _ZBufferParam
 #define unity_ColorSpaceDouble fixed4(2, 2, 2, 2)
 #define unity_ColorSpaceDielectricSpec half4(0.220916301, 0.220916301, 0.220916301, 0.779083699)
 #define unity_ColorSpaceLuminance half4(0.22, 0.707, 0.071, 0)
-bool IsGammaSpace() { return true; }
 #else
 #define unity_ColorSpaceGrey fixed4(0.214041144, 0.214041144, 0.214041144, 0.5)
 #define unity_ColorSpaceDouble fixed4(4.5947938, 4.5947938, 4.5947938, 2)
 #define unity_ColorSpaceDielectricSpec half4(0.04, 0.04, 0.04, 0.96)
 #define unity_ColorSpaceLuminance half4(0.0396819152, 0.45802179, 0.00609653955, 1)
-bool IsGammaSpace() { return false; }
 #endif
 
 float GammaToLinearSpaceExact(float c) { return c < 1 ? ABLATE_TO_LINEAR(c) : pow(c, 2.2); }
@@ -115,12 +117,27 @@ half Luminance(half3 color) { return dot(color, unity_ColorSpaceLuminance.rgb); 
 half LinearRgbToLuminance(half3 color) { return dot(color, half3(0.2126729, 0.7151522, 0.072175)); }
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
 
-half3 DecodeHDR(half4 texel, half4 decode) {
+half3 DecodeHDR(half4 texel, half4 decode, int is_gamma = ABLATE_IS_GAMMA) {
     half alpha = lerp(1, texel.a, decode.w);
-    return texel.rgb * decode.x * (IsGammaSpace() ? alpha : pow(alpha, decode.y));
+    return texel.rgb * decode.x * (is_gamma ? alpha : pow(alpha, decode.y));
 }
-half3 DecodeLightmap(fixed4 texel, half4 decode = 1) { return texel.rgb * decode.x; }
-half4 unity_Lightmap_HDR;
+half4 UnityEncodeRGBM(half3 color, float range) {
+    color /= range;
+    float scale = ceil(max(max(color.r, color.g), max(color.b, 0.02)) * 255) / 255;
+    return half4(color / scale, scale);
+}
+
+// A desktop's lightmaps hold floats, which need no decoding.
+half4 unity_Lightmap_HDR, unity_DynamicLightmap_HDR;
+half3 DecodeLightmap(fixed4 texel, half4 decode = 1) { return texel.rgb; }
+half3 DecodeLightmapDoubleLDR(fixed4 texel, half4 decode) { return texel.rgb * decode.x; }
+half3 DecodeLightmapRGBM(half4 texel, half4 decode) { return DecodeHDR(texel, half4(decode.xyz, 1)); }
+half3 DecodeRealtimeLightmap(fixed4 texel) {
+    return pow(texel.rgb * texel.a * unity_DynamicLightmap_HDR.x, unity_DynamicLightmap_HDR.y);
+}
+half3 DecodeDirectionalLightmap(half3 color, fixed4 direction, half3 normal) {
+    return color * (dot(normal, direction.xyz - 0.5) + 0.5) / max(direction.w, 1e-4);
+}
 
 // ---- Numbers packed in texels
 
@@ -153,62 +170,15 @@ fixed3 UnpackNormal(fixed4 texel) { return ablate_unpack_normal(texel, 1); }
 fixed3 UnpackNormalmapRGorAG(fixed4 texel) { return ablate_unpack_normal(texel, 1); }
 fixed3 UnpackNormalWithScale(fixed4 texel, float scale) { return ablate_unpack_normal(texel, scale); }
 fixed3 UnpackNormalDXT5nm(fixed4 texel) { return ablate_unpack_normal(fixed4(1, texel.gba), 1); }
-float2 ParallaxOffset(half sampled, half height, half3 view) {
-    view = normalize(view);
-    return (sampled * height - height / 2) * view.xy / (view.z + 0.42);
-}
+float2 ParallaxOffset(half sampled, half height, half3 view) { return ablate_parallax(sampled, height, view); }
 
-// ---- Light: ambient, and no point lights
-
-#ifdef UNITY_PASS_FORWARDBASE
-#define UNITY_SHOULD_SAMPLE_SH 1
-#endif
-half3 ShadeSH9(half4 normal) { return unity_AmbientSky.rgb * normal.w; }
-half3 SHEvalLinearL0L1(half4 normal) { return ablate_ambient.rgb * normal.w; }
-half3 SHEvalLinearL2(half4 normal) { return 0; }
-half3 ShadeSH3Order(half4 normal) { return 0; }
-half3 ShadeSH12Order(half4 normal) { return ShadeSH9(normal); }
-float3 ShadeVertexLights(float4 vertex, float3 normal) { return unity_AmbientSky.rgb; }
-float3 ShadeVertexLightsFull(float4 vertex, float3 normal, int lights, bool spots) { return unity_AmbientSky.rgb; }
-float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 color0, float3 color1, float3 color2, float3 color3,
-        float4 falloff, float3 position, float3 normal) {
-    x -= position.x;
-    y -= position.y;
-    z -= position.z;
-    float4 squared = max(x * x + y * y + z * z, 1e-6);
-    float4 facing = max((x * normal.x + y * normal.y + z * normal.z) * rsqrt(squared), 0);
-    return mul(facing / (1 + squared * falloff), float4x3(color0, color1, color2, color3));
-}
-
-// ---- Fog, which is off
-
-#define UNITY_FOG_COORDS(set)
-#define UNITY_FOG_COORDS_PACKED(set, type) type fogCoord : TEXCOORD##set;
-#define UNITY_TRANSFER_FOG(output, clip)
-#define UNITY_TRANSFER_FOG_COMBINED_WITH_TSPACE(output, clip)
-#define UNITY_TRANSFER_FOG_COMBINED_WITH_WORLD_POS(output, clip)
-#define UNITY_EXTRACT_FOG(input)
-#define UNITY_EXTRACT_FOG_FROM_TSPACE(input)
-#define UNITY_EXTRACT_FOG_FROM_WORLD_POS(input)
-#define UNITY_APPLY_FOG(coordinate, color)
-#define UNITY_APPLY_FOG_COLOR(coordinate, color, fog)
-#define UNITY_CALC_FOG_FACTOR_RAW(depth) float unityFogFactor = 0.0
-#define UNITY_CALC_FOG_FACTOR(depth) float unityFogFactor = 0.0
-#define UNITY_FOG_LERP_COLOR(color, fog, factor) color.rgb = lerp((fog).rgb, (color).rgb, saturate(factor))
+// There are no LOD groups to fade between.
 #define UNITY_APPLY_DITHER_CROSSFADE(position)
 #define UNITY_TRANSFER_DITHER_CROSSFADE_HPOS(output, clip)
 #define UNITY_DITHER_CROSSFADE_COORDS
 #define UNITY_DITHER_CROSSFADE_COORDS_IDX(set)
 #define UNITY_TRANSFER_DITHER_CROSSFADE(output, vertex)
 
-// ---- Casting shadows. Those passes are skipped, but their code may lie in a CGINCLUDE.
-
-float4 UnityApplyLinearShadowBias(float4 clip) { return clip; }
-float4 UnityClipSpaceShadowCasterPos(float3 vertex, float3 normal) { return UnityObjectToClipPos(vertex); }
-#define V2F_SHADOW_CASTER_NOPOS
-#define V2F_SHADOW_CASTER_NOPOS_IS_EMPTY
-#define V2F_SHADOW_CASTER float4 pos : SV_POSITION
-#define TRANSFER_SHADOW_CASTER_NOPOS(output, clip) clip = UnityObjectToClipPos(v.vertex);
-#define TRANSFER_SHADOW_CASTER(output) output.pos = UnityObjectToClipPos(v.vertex);
-#define TRANSFER_SHADOW_CASTER_NORMALOFFSET TRANSFER_SHADOW_CASTER
-#define SHADOW_CASTER_FRAGMENT(input) return 0;
+#include "ambient.cginc"
+#include "fog.cginc"
+#include "caster.cginc"

@@ -5,7 +5,14 @@
 #define UNITY_SHADER_VARIABLES_INCLUDED
 #include "engine.hlsl"
 
+// What Unity's editor defines for a desktop's highest graphics tier.
 #define UNITY_CAN_COMPILE_TESSELLATION 1
+#define UNITY_PBS_USE_BRDF1 1
+#define UNITY_ENABLE_DETAIL_NORMALMAP 1
+#define UNITY_USE_DITHER_MASK_FOR_ALPHABLENDED_SHADOWS 1
+#define UNITY_LIGHTMAP_FULL_HDR 1
+#define UNITY_ALLOWED_MRT_COUNT 8
+#define SHADOWS_NATIVE
 #define LIGHTMAP_OFF 1
 #define DIRLIGHTMAP_OFF 1
 #define DYNAMICLIGHTMAP_OFF 1
@@ -37,7 +44,6 @@
 #define UNITY_DECLARE_SCREENSPACE_TEXTURE(name) sampler2D name;
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D(name, uv)
 
-// What follows can be declared, and is refused where it is read.
 #define UNITY_DECLARE_DEPTH_TEXTURE(name) sampler2D name
 #define SAMPLE_RAW_DEPTH_TEXTURE tex2D
 #define SAMPLE_RAW_DEPTH_TEXTURE_PROJ tex2Dproj
@@ -47,15 +53,29 @@
 #define SAMPLE_DEPTH_TEXTURE_LOD(name, uv) (tex2Dlod(name, uv).r)
 #define UNITY_DECLARE_SHADOWMAP(name) Texture2D name; SamplerComparisonState sampler##name
 #define UNITY_SAMPLE_SHADOW(name, at) name.SampleCmpLevelZero(sampler##name, (at).xy, (at).z)
+#define UNITY_SAMPLE_SHADOW_PROJ(name, at) UNITY_SAMPLE_SHADOW(name, (at).xyz / (at).w)
+#define UNITY_DECLARE_TEXCUBE_SHADOWMAP(name) TextureCube name; SamplerComparisonState sampler##name
+#define UNITY_SAMPLE_TEXCUBE_SHADOW(name, at) name.SampleCmpLevelZero(sampler##name, (at).xyz, (at).w)
+#define UNITY_DECLARE_SCREENSPACE_SHADOWMAP(name) sampler2D name
+#define UNITY_SAMPLE_SCREEN_SHADOW(name, at) tex2Dproj(name, at).r
+
 #define UNITY_DECLARE_TEXCUBE(name) TextureCube name; SamplerState sampler##name
 #define UNITY_DECLARE_TEXCUBE_NOSAMPLER(name) TextureCube name
 #define UNITY_ARGS_TEXCUBE(name) TextureCube name, SamplerState sampler##name
 #define UNITY_PASS_TEXCUBE(name) name, sampler##name
+#define UNITY_PASS_TEXCUBE_SAMPLER(name, owner) name, sampler##owner
+#define UNITY_ARGS_TEX2DARRAY(name) Texture2DArray name, SamplerState sampler##name
+#define UNITY_PASS_TEX2DARRAY UNITY_PASS_TEXCUBE
+#define UNITY_DECLARE_TEX3D_HALF UNITY_DECLARE_TEX3D
+#define UNITY_DECLARE_TEX3D_FLOAT UNITY_DECLARE_TEX3D
 #define UNITY_DECLARE_TEX3D(name) Texture3D name; SamplerState sampler##name
 #define UNITY_DECLARE_TEX2DARRAY(name) Texture2DArray name; SamplerState sampler##name
 #define UNITY_DECLARE_TEX3D_NOSAMPLER(name) Texture3D name
 #define UNITY_DECLARE_TEX2DARRAY_NOSAMPLER(name) Texture2DArray name
 #define UNITY_SAMPLE_TEX2DARRAY_SAMPLER UNITY_SAMPLE_TEX2D_SAMPLER
+#define UNITY_SAMPLE_TEX2DARRAY_SAMPLER_LOD UNITY_SAMPLE_TEX2D_SAMPLER_LOD
+#define UNITY_SAMPLE_TEX3D_SAMPLER UNITY_SAMPLE_TEX2D_SAMPLER
+#define UNITY_SAMPLE_TEX3D_SAMPLER_LOD UNITY_SAMPLE_TEX2D_SAMPLER_LOD
 #define UNITY_SAMPLE_TEXCUBE UNITY_SAMPLE_TEX2D
 #define UNITY_SAMPLE_TEXCUBE_LOD UNITY_SAMPLE_TEX2D_LOD
 #define UNITY_SAMPLE_TEXCUBE_SAMPLER UNITY_SAMPLE_TEX2D_SAMPLER
@@ -65,15 +85,16 @@
 #define UNITY_SAMPLE_TEX2DARRAY UNITY_SAMPLE_TEX2D
 #define UNITY_SAMPLE_TEX2DARRAY_LOD UNITY_SAMPLE_TEX2D_LOD
 
-#ifdef DIRECTIONAL
+#if defined(DIRECTIONAL) || defined(DIRECTIONAL_COOKIE)
 #define USING_DIRECTIONAL_LIGHT
 #endif
 
-// The one light is directional and casts no shadows, so all that describes others is zero.
+// Lights for the vertex stage, and shadows.
 float4 unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_4LightAtten0, _LightPositionRange;
 half4 unity_LightColor[8], unity_LightAtten[8], unity_ShadowColor, unity_IndirectSpecColor, _LightShadowData;
 float4 unity_LightPosition[8], unity_SpotDirection[8], unity_LightShadowBias, unity_ShadowFadeCenterAndType;
 float4x4 unity_WorldToShadow[4], unity_WorldToLight;
+float4 unity_ShadowSplitSpheres[4], unity_ShadowSplitSqRadii;
 float4 _LightSplitsNear, _LightSplitsFar, _LightProjectionParams, unity_OcclusionMaskSelector, unity_ProbeVolumeParams;
 
 // Names that Unity's editor rewrites when it imports an old shader.

@@ -1,8 +1,11 @@
-// What the built-in pipeline and URP have in common: conventions, instancing, and stereo, of which there is none.
+// What the built-in pipeline and URP have in common: conventions, the engine's uniforms, and instancing and stereo,
+// of which there is none.
 
 #define UNITY_UV_STARTS_AT_TOP 1
 #define UNITY_REVERSED_Z 1
 #define UNITY_NEAR_CLIP_VALUE (1.0)
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) max((1 - (depth) / _ProjectionParams.y) * _ProjectionParams.z, 0)
+#define UNITY_SPECCUBE_LOD_STEPS (6)
 #define UNITY_BRANCH [branch]
 #define UNITY_FLATTEN [flatten]
 #define UNITY_UNROLL [unroll]
@@ -34,6 +37,8 @@
 #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
 #define UNITY_INITIALIZE_OUTPUT_STEREO_EYE_INDEX(output)
 #define UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(input, output)
+#define DEFAULT_UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(input, output)
+#define UnityStereoTransformScreenSpaceTex(uv) uv
 #define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
 static const uint unity_StereoEyeIndex = 0;
 static const float4 unity_StereoScaleOffset[2] = { 1, 1, 0, 0, 1, 1, 0, 0 };
@@ -78,26 +83,29 @@ static float4 unity_CameraWorldClipPlanes[6] = {
     ablate_plane(float4(0, -1, 0, 1)), ablate_plane(float4(0, 0, -1, 1)), ablate_plane(float4(0, 0, 1, 0))
 };
 
-// Ambient light is one colour, so only the constant term of its spherical harmonics is not zero.
-#define UNITY_LIGHTMODEL_AMBIENT unity_AmbientSky
-static half4 unity_AmbientEquator = unity_AmbientSky, unity_AmbientGround = unity_AmbientSky;
-static half4 glstate_lightmodel_ambient = unity_AmbientSky / 2;
-#ifdef UNITY_COLORSPACE_GAMMA
-static half4 ablate_ambient = ABLATE_TO_LINEAR(unity_AmbientSky);
-#else
-static half4 ablate_ambient = unity_AmbientSky;
-#endif
-static half4 unity_SHAr = half4(0, 0, 0, ablate_ambient.r), unity_SHAg = half4(0, 0, 0, ablate_ambient.g);
-static half4 unity_SHAb = half4(0, 0, 0, ablate_ambient.b), unity_ProbesOcclusion = 1;
-half4 unity_SHBr, unity_SHBg, unity_SHBb, unity_SHC;
+// Ambient light as colours, and as spherical harmonics in linear light.
+#define UNITY_LIGHTMODEL_AMBIENT (glstate_lightmodel_ambient * 2)
+half4 unity_AmbientEquator, unity_AmbientGround, glstate_lightmodel_ambient;
+half4 unity_SHAr, unity_SHAg, unity_SHAb, unity_SHBr, unity_SHBg, unity_SHBb, unity_SHC;
+static half4 unity_ProbesOcclusion = 1;
 
-// There is no fog, LOD group or lightmap, and these are zero unless a scene sets them.
-float4 unity_FogColor, unity_FogParams, unity_LODFade, unity_LightmapST, unity_DynamicLightmapST, unity_RenderingLayer;
+float4 unity_FogColor, unity_FogParams;
+// There is no LOD group or lightmap, and one reflection probe, which has no box.
+float4 unity_LODFade, unity_LightmapST, unity_DynamicLightmapST, unity_RenderingLayer;
 float4 unity_SpecCube0_HDR, unity_SpecCube0_BoxMin, unity_SpecCube0_BoxMax, unity_SpecCube0_ProbePosition;
 float4 unity_SpecCube1_HDR, unity_SpecCube1_BoxMin, unity_SpecCube1_BoxMax, unity_SpecCube1_ProbePosition;
 TextureCube unity_SpecCube0, unity_SpecCube1;
 Texture2D unity_Lightmap, unity_LightmapInd, unity_DynamicLightmap, unity_ShadowMask;
 SamplerState samplerunity_SpecCube0, samplerunity_SpecCube1, samplerunity_Lightmap, samplerunity_DynamicLightmap;
+
+#define ABLATE_FOG (defined(FOG_LINEAR) || defined(FOG_EXP) || defined(FOG_EXP2))
+
+#ifdef UNITY_COLORSPACE_GAMMA
+#define ABLATE_IS_GAMMA true
+#else
+#define ABLATE_IS_GAMMA false
+#endif
+bool IsGammaSpace() { return ABLATE_IS_GAMMA; }
 
 float4 ablate_screen_position(float4 clip) {
     return float4((clip.xy * float2(1, _ProjectionParams.x) + clip.w) * 0.5, clip.zw);
@@ -107,6 +115,18 @@ float4 ablate_screen_position(float4 clip) {
 half3 ablate_unpack_normal(half4 texel, half scale) {
     half2 xy = (half2(texel.r * texel.a, texel.g) * 2 - 1) * scale;
     return half3(xy, sqrt(1 - saturate(dot(xy, xy))));
+}
+
+// The constant and linear bands of spherical harmonics, and the quadratic one.
+half3 ablate_sh_linear(half4 normal, half4 r, half4 g, half4 b) { return mul(half3x4(r, g, b), normal); }
+half3 ablate_sh_quadratic(half3 n, half4 r, half4 g, half4 b, half4 last) {
+    return mul(half3x4(r, g, b), n.xyzz * n.yzzx) + last.rgb * (n.x * n.x - n.y * n.y);
+}
+
+// How far to move a UV so that a surface seems to have the height `sampled`. The 0.42 limits it at grazing angles.
+float2 ablate_parallax(half sampled, half height, half3 view) {
+    view = normalize(view);
+    return (sampled * height - height / 2) * view.xy / (view.z + 0.42);
 }
 
 // The direction from a probe to where a reflected ray leaves its box, if the probe has one.

@@ -16,13 +16,24 @@ macro_rules! stand_in {
     };
 }
 
-/// Each stand-in, with the other includes of the built-in pipeline that it serves for.
-const BUILT_IN: &[(StandIn, &[&str])] = &[
+/// Stand-ins, each with the other files of Unity's that it serves for.
+type Table = &'static [(StandIn, &'static [&'static str])];
+
+const BUILT_IN: Table = &[
     (StandIn::SHADER_VARIABLES, &["HLSLSupport.cginc", "UnityShaderUtilities.cginc", "UnityInstancing.cginc"]),
-    (stand_in!("UnityCG.cginc"), &[]),
-    (LIGHTING, &["UnityLightingCommon.cginc", "UnityStandardConfig.cginc"]),
-    (stand_in!("UnityStandardUtils.cginc"), &[]),
+    (stand_in!("UnityCG.cginc"), &["UnityStandardParticleInstancing.cginc"]),
+    (LIGHTING, &[]),
     (stand_in!("AutoLight.cginc"), &[]),
+    (stand_in!("UnityLightingCommon.cginc"), &[]),
+    (stand_in!("UnityShadowLibrary.cginc"), &[]),
+    (stand_in!("UnityStandardUtils.cginc"), &["UnityStandardConfig.cginc"]),
+    (stand_in!("UnityStandardBRDF.cginc"), &[]),
+    (stand_in!("UnityGlobalIllumination.cginc"), &["UnityImageBasedLighting.cginc"]),
+    (stand_in!("UnityPBSLighting.cginc"), &[]),
+    (stand_in!("UnityStandardInput.cginc"), &[]),
+    (stand_in!("UnityStandardCore.cginc"), &["UnityStandardCoreForward.cginc"]),
+    (stand_in!("UnityStandardShadow.cginc"), &[]),
+    (stand_in!("UnityStandardParticles.cginc"), &["UnityStandardParticleShadow.cginc"]),
     (stand_in!("UnityUI.cginc"), &[]),
     (stand_in!("UnitySprites.cginc"), &[]),
 ];
@@ -31,56 +42,116 @@ const LIGHTING: StandIn = stand_in!("Lighting.cginc");
 
 /// Includes of the built-in pipeline that add only what is not supported to `Lighting.cginc`.
 const BUILT_IN_IN_PART: &[&str] = &[
-    "UnityIndirect.cginc",
-    "UnityBuiltin2xTreeLibrary.cginc",
-    "TerrainSplatmapCommon.cginc",
-    "UnityStandardCoreForwardSimple.cginc",
-    "UnityStandardParticleShadow.cginc",
     "SpeedTreeCommon.cginc",
-    "UnityPBSLighting.cginc",
-    "UnityStandardBRDF.cginc",
-    "UnityGlobalIllumination.cginc",
-    "UnityImageBasedLighting.cginc",
-    "UnityShadowLibrary.cginc",
+    "TerrainEngine.cginc",
+    "TerrainSplatmapCommon.cginc",
+    "Tessellation.cginc",
+    "UnityBuiltin2xTreeLibrary.cginc",
+    "UnityBuiltin3xTreeLibrary.cginc",
+    "UnityCustomRenderTexture.cginc",
+    "UnityDeferredLibrary.cginc",
     "UnityDeprecated.cginc",
     "UnityGBuffer.cginc",
+    "UnityIndirect.cginc",
     "UnityMetaPass.cginc",
-    "UnityDeferredLibrary.cginc",
-    "UnityStandardCore.cginc",
-    "UnityStandardCoreForward.cginc",
-    "UnityStandardInput.cginc",
+    "UnityStandardCoreForwardSimple.cginc",
     "UnityStandardMeta.cginc",
-    "UnityStandardShadow.cginc",
-    "UnityStandardParticles.cginc",
-    "UnityStandardParticleInstancing.cginc",
-    "UnityCustomRenderTexture.cginc",
-    "UnityBuiltin3xTreeLibrary.cginc",
-    "TerrainEngine.cginc",
-    "Tessellation.cginc",
 ];
 
 const URP_CORE: StandIn = stand_in!("urp/Core.hlsl");
-const URP_FULLSCREEN: StandIn = stand_in!("urp/Fullscreen.hlsl");
 const URP_COMMON: StandIn = stand_in!("urp/Common.hlsl");
+const URP_FULLSCREEN: StandIn = stand_in!("urp/Fullscreen.hlsl");
 
-/// The same for the packages of URP, by the names of the files in any of their folders.
-const URP: &[(StandIn, &[&str])] = &[
-    (URP_FULLSCREEN, &[]),
-    (stand_in!("urp/Blit.hlsl"), &[]),
-    (URP_COMMON, &["Macros.hlsl", "Texture.hlsl", "CommonMaterial.hlsl", "Packing.hlsl"]),
-    (stand_in!("urp/Color.hlsl"), &[]),
+/// What URP's `Core.hlsl` brings. Like those below, these go by their names, in any folder of the packages.
+const URP_BASICS: Table = &[
+    (URP_COMMON, &["Macros.hlsl", "GlobalSamplers.hlsl", "UnityInstancing.hlsl"]),
+    (stand_in!("urp/Packing.hlsl"), &[]),
+    (stand_in!("urp/CommonMaterial.hlsl"), &["ParallaxMapping.hlsl"]),
     (stand_in!("urp/SpaceTransforms.hlsl"), &[]),
-    (URP_CORE, &["Input.hlsl", "UnityInput.hlsl", "ShaderVariablesFunctions.hlsl", "ShaderPass.hlsl"]),
-    (stand_in!("urp/Lighting.hlsl"), &["Shadows.hlsl", "RealtimeLights.hlsl"]),
-    (stand_in!("urp/ShaderGraphFunctions.hlsl"), &["Functions.hlsl"]),
-    (stand_in!("urp/SurfaceData.hlsl"), &[]),
-    (stand_in!("urp/SurfaceInput.hlsl"), &[]),
-    (stand_in!("urp/UnlitInput.hlsl"), &["LitInput.hlsl", "SimpleLitInput.hlsl"]),
-    (stand_in!("urp/DeclareDepthTexture.hlsl"), &["DeclareOpaqueTexture.hlsl", "DeclareNormalsTexture.hlsl"]),
+    (URP_CORE, &["Input.hlsl", "UnityInput.hlsl", "ShaderVariablesFunctions.hlsl", "Fog.hlsl"]),
 ];
 
-/// What both pipelines share. Only stand-ins include it.
-const ENGINE: StandIn = stand_in!("engine.hlsl");
+/// What its `Lighting.hlsl` adds.
+const URP_LIGHTING: Table = &[
+    (stand_in!("urp/Color.hlsl"), &[]),
+    (stand_in!("urp/SurfaceData.hlsl"), &[]),
+    (stand_in!("urp/Shadows.hlsl"), &[]),
+    (stand_in!("urp/RealtimeLights.hlsl"), &["AmbientOcclusion.hlsl"]),
+    (stand_in!("urp/BRDF.hlsl"), &[]),
+    (stand_in!("urp/GlobalIllumination.hlsl"), &["EntityLighting.hlsl"]),
+    (stand_in!("urp/Lighting.hlsl"), &["Unlit.hlsl", "MetaInput.hlsl"]),
+];
+
+const URP_OTHERS: Table = &[
+    (URP_FULLSCREEN, &[]),
+    (stand_in!("urp/Blit.hlsl"), &[]),
+    (stand_in!("urp/Texture.hlsl"), &[]),
+    (stand_in!("urp/ShaderPass.hlsl"), &[]),
+    (stand_in!("urp/ShaderGraphFunctions.hlsl"), &["Functions.hlsl"]),
+    (stand_in!("urp/DeclareDepthTexture.hlsl"), &["DeclareOpaqueTexture.hlsl", "DeclareNormalsTexture.hlsl"]),
+    (stand_in!("urp/SurfaceInput.hlsl"), &[]),
+    (stand_in!("urp/LitInput.hlsl"), &["SimpleLitInput.hlsl", "UnlitInput.hlsl"]),
+    (stand_in!("urp/LitForwardPass.hlsl"), &["SimpleLitForwardPass.hlsl"]),
+    (stand_in!("urp/UnlitForwardPass.hlsl"), &[]),
+    (
+        stand_in!("urp/DepthOnlyPass.hlsl"),
+        &["ShadowCasterPass.hlsl", "DepthNormalsPass.hlsl", "UnlitDepthNormalsPass.hlsl"],
+    ),
+    (stand_in!("urp/LitDepthNormalsPass.hlsl"), &[]),
+    (stand_in!("urp/SimpleLitDepthNormalsPass.hlsl"), &[]),
+    (stand_in!("urp/Particles.hlsl"), &["ParticlesInstancing.hlsl"]),
+    (stand_in!("urp/ParticlesSimpleLitInput.hlsl"), &[]),
+    (
+        stand_in!("urp/ParticlesInput.hlsl"),
+        &[
+            "ParticlesUnlitInput.hlsl",
+            "ParticlesLitInput.hlsl",
+            "ParticlesUnlitForwardPass.hlsl",
+            "ParticlesLitForwardPass.hlsl",
+            "ParticlesSimpleLitForwardPass.hlsl",
+            "ParticlesDepthOnlyPass.hlsl",
+        ],
+    ),
+    (
+        stand_in!("urp/Lighting2D.hlsl"),
+        &["CombinedShapeLightShared.hlsl", "LightingUtility.hlsl", "SurfaceData2D.hlsl", "InputData2D.hlsl"],
+    ),
+    (stand_in!("graph/Shims.hlsl"), &["LegacySurfaceVertex.hlsl", "LegacyBuilding.hlsl"]),
+];
+
+/// Those in Shader Graph's `Includes` folders, some of which share their names with URP's own passes.
+const GRAPH: Table = &[
+    (stand_in!("graph/Varyings.hlsl"), &[]),
+    (
+        stand_in!("graph/Pass.hlsl"),
+        &[
+            "UnlitPass.hlsl",
+            "PBRForwardPass.hlsl",
+            "PBRForwardAddPass.hlsl",
+            "PBR2DPass.hlsl",
+            "ShadowCasterPass.hlsl",
+            "DepthOnlyPass.hlsl",
+            "DepthNormalsOnlyPass.hlsl",
+            "SpriteUnlitPass.hlsl",
+            "SpriteLitPass.hlsl",
+            "SpriteForwardPass.hlsl",
+        ],
+    ),
+];
+
+/// The parts of `UnityCG.cginc`, which only it includes.
+const UNITY_CG_PARTS: Table =
+    &[(stand_in!("ambient.cginc"), &[]), (stand_in!("fog.cginc"), &[]), (stand_in!("caster.cginc"), &[])];
+
+/// What several stand-ins share. Only they include these.
+const SHARED: Table = &[
+    (stand_in!("engine.hlsl"), &[]),
+    (stand_in!("microfacet.hlsl"), &[]),
+    (stand_in!("tent.hlsl"), &[]),
+    (stand_in!("tint.hlsl"), &[]),
+    (stand_in!("dither.cginc"), &[]),
+    (stand_in!("urp/caster.hlsl"), &[]),
+];
 
 const PIPELINE_PACKAGES: [&str; 2] = ["Packages/com.unity.render-pipelines.", "Packages/com.unity.shadergraph/"];
 
@@ -109,27 +180,30 @@ impl StandIn {
         let file_name = |path: &'static str| path.rsplit('/').next().unwrap_or(path);
         let wanted = path.rsplit('/').next().unwrap_or(path);
         let is_wanted = |name: &&'static str| file_name(name).eq_ignore_ascii_case(wanted);
-        let find = |table: &[(Self, &[&'static str])]| {
-            let entry =
-                table.iter().find(|(stand_in, others)| is_wanted(&stand_in.name) || others.iter().any(is_wanted));
+        let find = |tables: &[Table]| {
+            let mut entries = tables.iter().copied().flatten();
+            let entry = entries.find(|(stand_in, others)| is_wanted(&stand_in.name) || others.iter().any(is_wanted));
             entry.map(|&(stand_in, _)| (stand_in, true))
         };
         if !is_pipeline_package(path) {
             let in_part = BUILT_IN_IN_PART.iter().any(is_wanted).then_some((LIGHTING, false));
-            return find(BUILT_IN).or(in_part);
+            return find(&[BUILT_IN]).or(in_part);
         }
-        let package = path.split('/').nth(1).unwrap_or_default().to_ascii_lowercase();
-        match package.rsplit('.').next() {
-            Some("universal" | "lightweight") if is_wanted(&"Common.hlsl") => Some((URP_FULLSCREEN, false)),
-            Some("universal" | "lightweight") => find(URP).or(Some((URP_CORE, false))),
-            Some("core" | "shadergraph") => find(URP).or(Some((URP_COMMON, false))),
+        let path = path.to_ascii_lowercase();
+        let graph = if path.contains("/shadergraph/includes/") { GRAPH } else { &[] };
+        let found = find(&[graph, URP_BASICS, URP_LIGHTING, URP_OTHERS]);
+        match path.split('/').nth(1)?.rsplit('.').next()? {
+            "universal" | "lightweight" if is_wanted(&"Common.hlsl") => Some((URP_FULLSCREEN, false)),
+            "universal" | "lightweight" => found.or(Some((URP_CORE, false))),
+            "core" | "shadergraph" => found.or(Some((URP_COMMON, false))),
             _ => None,
         }
     }
 
     /// The stand-in that another includes as `name`.
     pub(super) fn own(name: &str) -> Option<Self> {
-        BUILT_IN.iter().chain(URP).map(|(stand_in, _)| *stand_in).chain([ENGINE]).find(|stand_in| stand_in.name == name)
+        let tables = [SHARED, UNITY_CG_PARTS, BUILT_IN, URP_BASICS, URP_LIGHTING, URP_OTHERS, GRAPH];
+        tables.into_iter().flatten().map(|(stand_in, _)| *stand_in).find(|stand_in| stand_in.name == name)
     }
 
     /// The include that a shader lacks, if it uses `name` and that is the fault.
@@ -138,16 +212,17 @@ impl StandIn {
             let mut words = line.split([' ', '(', ';', ',']);
             line.starts_with(|first: char| first == '#' || first.is_ascii_lowercase()) && words.nth(1) == Some(name)
         };
-        let mut stand_ins = BUILT_IN.iter().chain(URP).map(|(stand_in, _)| stand_in);
-        let found = stand_ins.find(|stand_in| stand_in.text.lines().any(declares))?;
-        Some(match found.name {
-            "urp/Lighting.hlsl" => "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl",
-            "urp/Core.hlsl" | "urp/Common.hlsl" | "urp/SpaceTransforms.hlsl" => {
-                "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
-            }
-            other if other.starts_with("urp/") => return None,
-            other => other,
-        })
+        let find = |table: Table| table.iter().find(|(stand_in, _)| stand_in.text.lines().any(declares));
+        let gathered = [
+            (UNITY_CG_PARTS, "UnityCG.cginc"),
+            (URP_BASICS, "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"),
+            (URP_LIGHTING, "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"),
+        ];
+        // Names such as `Albedo` and `_Color` are the Standard shader's, and just as likely the user's own.
+        let general = find(BUILT_IN).map(|(stand_in, _)| stand_in.name);
+        general
+            .filter(|include| !["UnityStandardInput.cginc", "UnityStandardParticles.cginc"].contains(include))
+            .or_else(|| gathered.into_iter().find_map(|(table, include)| find(table).and(Some(include))))
     }
 
     pub(super) fn load<'a>(self, sources: &Sources<'a>, included_at: Option<Span>) -> File<'a> {

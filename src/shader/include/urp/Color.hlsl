@@ -2,6 +2,7 @@
 
 #define UNITY_COLOR_INCLUDED
 #include "urp/Common.hlsl"
+#include "tint.hlsl"
 
 #define ABLATE_CURVE(name, formula) \
     float name(float c) { return formula; } \
@@ -20,16 +21,9 @@ ABLATE_CURVE(FastLinearToSRGB, saturate(1.055 * pow(abs(c), 1 / 2.4) - 0.055))
 
 float Luminance(float3 color) { return dot(color, float3(0.2126729, 0.7151522, 0.072175)); }
 
-float3 RgbToHsv(float3 c) {
-    float value = Max3(c.r, c.g, c.b), chroma = value - Min3(c.r, c.g, c.b);
-    float3 sixths = float3(0, 2, 4) + (c.gbr - c.brg) / (chroma + 1e-4 / 6);
-    float hue = value == c.r ? sixths.r : value == c.g ? sixths.g : sixths.b;
-    return float3(frac(hue / 6), chroma / (value + 1e-4), value);
-}
-float3 HsvToRgb(float3 c) {
-    float3 pure = saturate(abs(frac(c.x + float3(3, 2, 1) / 3) * 6 - 3) - 1);
-    return c.z * lerp(1, pure, c.y);
-}
+float3 Desaturate(float3 color, float saturation) { return lerp(dot(color, 1 / 3.0), color, saturation); }
+float3 RgbToHsv(float3 color) { return ablate_to_hsv(color); }
+float3 HsvToRgb(float3 color) { return ablate_from_hsv(color); }
 float RotateHue(float hue, float low, float high) { return hue < low ? hue + high : hue > high ? hue - high : hue; }
 half3 DecodeHDREnvironment(half4 texel, half4 decode) {
     return texel.rgb * decode.x * PositivePow(max(lerp(1, texel.a, decode.w), 0), decode.y);

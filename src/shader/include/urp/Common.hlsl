@@ -66,21 +66,37 @@
 SamplerState sampler_PointClamp, sampler_LinearClamp, sampler_TrilinearClamp;
 SamplerState sampler_PointRepeat, sampler_LinearRepeat, sampler_TrilinearRepeat;
 
-// What follows can be declared, and is refused where it is read.
 #define TEXTURECUBE(name) TextureCube name
 #define TEXTURECUBE_PARAM(name, state) TextureCube name, SamplerState state
 #define TEXTURECUBE_ARGS TEXTURE2D_ARGS
 #define TEXTURE3D(name) Texture3D name
+#define TEXTURE3D_HALF TEXTURE3D
+#define TEXTURE3D_FLOAT TEXTURE3D
+#define TEXTURE3D_PARAM(name, state) Texture3D name, SamplerState state
+#define TEXTURE3D_ARGS TEXTURE2D_ARGS
 #define TEXTURE2D_ARRAY(name) Texture2DArray name
+#define TEXTURE2D_ARRAY_PARAM(name, state) Texture2DArray name, SamplerState state
+#define TEXTURE2D_ARRAY_ARGS TEXTURE2D_ARGS
+#define TEXTURE2D_SHADOW_PARAM(name, state) Texture2D name, SamplerComparisonState state
+#define TEXTURE2D_SHADOW_ARGS TEXTURE2D_ARGS
+#define SAMPLE_TEXTURE2D_SHADOW(name, state, at) name.SampleCmpLevelZero(state, (at).xy, (at).z)
+#define SAMPLE_TEXTURECUBE_BIAS SAMPLE_TEXTURE2D_BIAS
 #define SAMPLE_TEXTURECUBE SAMPLE_TEXTURE2D
 #define SAMPLE_TEXTURECUBE_LOD SAMPLE_TEXTURE2D_LOD
 #define SAMPLE_TEXTURE3D SAMPLE_TEXTURE2D
 #define SAMPLE_TEXTURE3D_LOD SAMPLE_TEXTURE2D_LOD
-#define SAMPLE_TEXTURE2D_ARRAY(name, ...) name.Sample(__VA_ARGS__)
-#define SAMPLE_TEXTURE2D_ARRAY_LOD SAMPLE_TEXTURE2D_ARRAY
+#define SAMPLE_TEXTURE2D_ARRAY(name, state, uv, slice) name.Sample(state, float3(uv, slice))
+#define SAMPLE_TEXTURE2D_ARRAY_LOD(name, state, uv, slice, level) name.SampleLevel(state, float3(uv, slice), level)
+#define SAMPLE_TEXTURE2D_ARRAY_BIAS(name, state, uv, slice, bias) name.SampleBias(state, float3(uv, slice), bias)
+#define SAMPLE_TEXTURE2D_ARRAY_GRAD(name, state, uv, slice, dx, dy) name.SampleGrad(state, float3(uv, slice), dx, dy)
 #define SAMPLE_DEPTH_TEXTURE(name, state, uv) name.Sample(state, uv).r
 #define SAMPLE_DEPTH_TEXTURE_LOD(name, state, uv, level) name.SampleLevel(state, uv, level).r
 #define GATHER_TEXTURE2D(name, state, uv) name.Gather(state, uv)
+#define GATHER_RED_TEXTURE2D(name, state, uv) name.GatherRed(state, uv)
+#define GATHER_GREEN_TEXTURE2D(name, state, uv) name.GatherGreen(state, uv)
+#define GATHER_BLUE_TEXTURE2D(name, state, uv) name.GatherBlue(state, uv)
+#define GATHER_ALPHA_TEXTURE2D(name, state, uv) name.GatherAlpha(state, uv)
+#define CALCULATE_TEXTURE2D_LOD(name, state, uv) name.CalculateLevelOfDetail(state, uv)
 
 // ---- Numbers
 
@@ -90,6 +106,8 @@ SamplerState sampler_PointRepeat, sampler_LinearRepeat, sampler_TrilinearRepeat;
     T Sq(T x) { return x * x; } \
     T PositivePow(T base, T power) { return pow(abs(base), power); } \
     T SafePositivePow(T base, T power) { return pow(max(abs(base), FLT_EPS), power); } \
+    bool AnyIsNaN(T x) { return any(isnan(x)); } \
+    bool AnyIsInf(T x) { return any(isinf(x)); } \
     void Swap(inout T a, inout T b) { T old = a; a = b; b = old; }
 ABLATE_COMMON(float)
 ABLATE_COMMON(float2)
@@ -110,18 +128,22 @@ float Remap01(float x, float scale, float start) { return saturate(x * scale - s
 float RangeRemap(float low, float high, float x) { return saturate((x - low) / (high - low)); }
 float Remap(float low, float high, float from, float to, float x) { return lerp(from, to, (x - low) / (high - low)); }
 bool IsNaN(float x) { return isnan(x); }
-float LerpWhiteTo(float to, float t) { return lerp(1, to, t); }
-float3 LerpWhiteTo(float3 to, float t) { return lerp(1, to, t); }
-float PerceptualSmoothnessToPerceptualRoughness(float smoothness) { return 1 - smoothness; }
-float PerceptualRoughnessToRoughness(float perceptual) { return perceptual * perceptual; }
-float PerceptualSmoothnessToRoughness(float smoothness) { return Sq(1 - smoothness); }
+bool IsInf(float x) { return isinf(x); }
+bool IsFinite(float x) { return isfinite(x); }
+float SharpenAlpha(float alpha, float cutoff) { return saturate((alpha - cutoff) / max(fwidth(alpha), 1e-4) + 0.5); }
+float ComputeTextureLOD(float2 texels, float bias = 0) {
+    return max(log2(max(dot(ddx(texels), ddx(texels)), dot(ddy(texels), ddy(texels)))) / 2 - bias, 0);
+}
+// Which side of a cube a ray meets, in the order +x, -x, +y, -y, +z, -z.
+float CubeMapFaceID(float3 ray) {
+    float3 size = abs(ray);
+    return size.z >= max(size.x, size.y) ? 4 + (ray.z < 0) : size.y >= size.x ? 2 + (ray.y < 0) : ray.x < 0;
+}
 // Jorge Jimenez's noise for dithering.
 float InterleavedGradientNoise(float2 pixel, int frame) {
     return frac(52.9829189 * frac(dot(pixel + frame * float2(2.083, 4.867), float2(0.06711056, 0.00583715))));
 }
 
-uint PackFloatToUInt(float x, uint offset, uint bits) { return (uint)(saturate(x) * ((1u << bits) - 1) + 0.5) << offset; }
-float UnpackUIntToFloat(uint x, uint offset, uint bits) { return (x >> offset & (1u << bits) - 1) / (float)((1u << bits) - 1); }
 uint BitFieldExtract(uint x, uint offset, uint bits) { return x >> offset & (1u << bits) - 1; }
 float CopySign(float x, float from) { return from >= 0 ? abs(x) : -abs(x); }
 float SinFromCos(float cosine) { return sqrt(saturate(1 - cosine * cosine)); }
@@ -130,23 +152,9 @@ float3 Orthonormalize(float3 tangent, float3 normal) { return normalize(tangent 
 void LODDitheringTransition(uint2 pixel, float fade) {}
 void LODFadeCrossFade(float4 position) {}
 
-// ---- Normals, depth and the screen
+// ---- Depth and the screen
 
-float3 UnpackNormalScale(float4 texel, float scale) {
-    float3 normal = ablate_unpack_normal(texel, 1);
-    return float3(normal.xy * scale, max(normal.z, 1e-16));
-}
-float3 UnpackNormal(float4 texel) { return UnpackNormalScale(texel, 1); }
-float3 UnpackNormalmapRGorAG(float4 texel, float scale = 1) { return UnpackNormalScale(texel, scale); }
-float3 UnpackNormalAG(float4 texel, float scale = 1) { return UnpackNormalScale(float4(1, texel.gba), scale); }
-float3 UnpackNormalRGB(float4 texel, float scale = 1) { return (texel.rgb * 2 - 1) * float3(scale, scale, 1); }
-float3 UnpackNormalRGBNoScale(float4 texel) { return texel.rgb * 2 - 1; }
-float3 BlendNormal(float3 a, float3 b) { return normalize(float3(a.xy * b.z + b.xy * a.z, a.z * b.z)); }
-float3 BlendNormalRNM(float3 base, float3 detail) {
-    base.z += 1;
-    detail.xy = -detail.xy;
-    return base / base.z * dot(base, detail) - detail;
-}
+static const float4x4 k_identity4x4 = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 };
 
 float Linear01Depth(float z, float4 buffer) { return 1 / (buffer.x * z + buffer.y); }
 float LinearEyeDepth(float z, float4 buffer) { return 1 / (buffer.z * z + buffer.w); }
@@ -156,10 +164,19 @@ float3 ComputeWorldSpacePosition(float2 uv, float z, float4x4 clip_to_world) {
     float4 position = mul(clip_to_world, ComputeClipSpacePosition(uv, z));
     return position.xyz / position.w;
 }
-float2 ComputeNormalizedDeviceCoordinates(float3 position, float4x4 to_clip) {
+float3 ComputeViewSpacePosition(float2 uv, float z, float4x4 clip_to_view) {
+    return ComputeWorldSpacePosition(uv, z, clip_to_view) * float3(1, 1, -1);
+}
+float3 ComputeNormalizedDeviceCoordinatesWithZ(float3 position, float4x4 to_clip = k_identity4x4) {
     float4 projected = mul(to_clip, float4(position, 1));
-    return projected.xy / projected.w * float2(0.5, -0.5) + 0.5;
+    return projected.xyz / projected.w * float3(0.5, -0.5, 1) + float3(0.5, 0.5, 0);
+}
+float2 ComputeNormalizedDeviceCoordinates(float3 position, float4x4 to_clip = k_identity4x4) {
+    return ComputeNormalizedDeviceCoordinatesWithZ(position, to_clip).xy;
 }
 float2 ablate_corner(uint vertex) { return float2(vertex << 1 & 2, vertex & 2); }
 float2 GetFullScreenTriangleTexCoord(uint vertex) { return ablate_corner(vertex) * float2(1, -1) + float2(0, 1); }
 float4 GetFullScreenTriangleVertexPosition(uint vertex, float z = 1) { return float4(ablate_corner(vertex) * 2 - 1, z, 1); }
+
+#include "urp/Packing.hlsl"
+#include "urp/CommonMaterial.hlsl"

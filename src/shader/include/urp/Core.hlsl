@@ -3,25 +3,21 @@
 #define UNIVERSAL_PIPELINE_CORE_INCLUDED
 #include "urp/SpaceTransforms.hlsl"
 
-#define SHADER_LIBRARY_VERSION_MAJOR 14
+// The release of URP that comes with the project's Unity.
+#define SHADER_LIBRARY_VERSION_MAJOR (UNITY_VERSION >= 60000000 ? 17 : UNITY_VERSION >= 202300 ? 16 \
+    : UNITY_VERSION >= 202220 ? 14 : UNITY_VERSION >= 202200 ? 13 : UNITY_VERSION >= 202120 ? 12 \
+    : UNITY_VERSION >= 202100 ? 11 : UNITY_VERSION >= 202020 ? 10 : UNITY_VERSION >= 202000 ? 8 : 7)
 #define SHADER_LIBRARY_VERSION_MINOR 0
-#define VERSION_GREATER_EQUAL(major, minor) (14 > (major) || 14 == (major) && 0 >= (minor))
+#define VERSION_GREATER_EQUAL(major, minor) (SHADER_LIBRARY_VERSION_MAJOR * 100 >= (major) * 100 + (minor))
 #define VERSION_LOWER(major, minor) (!VERSION_GREATER_EQUAL(major, minor))
-#define VERSION_EQUAL(major, minor) (14 == (major) && 0 == (minor))
+#define VERSION_EQUAL(major, minor) (SHADER_LIBRARY_VERSION_MAJOR == (major) && (minor) == 0)
 
-#define SHADERPASS_FORWARD (0)
-#define SHADERPASS_GBUFFER (1)
-#define SHADERPASS_DEPTHONLY (2)
-#define SHADERPASS_SHADOWCASTER (3)
-#define SHADERPASS_META (4)
-#define SHADERPASS_2D (5)
-#define SHADERPASS_UNLIT (6)
-#define SHADERPASS_SPRITELIT (7)
-#define SHADERPASS_SPRITENORMAL (8)
-#define SHADERPASS_SPRITEFORWARD (9)
-#define SHADERPASS_SPRITEUNLIT (10)
-#define SHADERPASS_DEPTHNORMALSONLY (11)
-#define SHADERPASS_DEPTHNORMALS (12)
+// The engine fills the arrays of lights anew for each object, which at most eight reach.
+#define MAX_VISIBLE_LIGHTS 8
+#define DEFAULT_LIGHT_LAYERS 0xffffffff
+#define _FOG_FRAGMENT 1
+#define SETUP_DEBUG_TEXTURE_DATA(...)
+#define SETUP_DEBUG_TEXTURE_DATA_NO_UV(...)
 
 #define TEXTURE2D_X TEXTURE2D
 #define TEXTURE2D_X_HALF TEXTURE2D
@@ -32,19 +28,19 @@
 #define SAMPLE_TEXTURE2D_X_LOD SAMPLE_TEXTURE2D_LOD
 #define LOAD_TEXTURE2D_X LOAD_TEXTURE2D
 #define LOAD_TEXTURE2D_X_LOD LOAD_TEXTURE2D_LOD
-#define UnityStereoTransformScreenSpaceTex(uv) uv
-#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) max((1 - (z) / _ProjectionParams.y) * _ProjectionParams.z, 0)
+#define SCREENSPACE_TEXTURE TEXTURE2D
 
-static float4 _TimeParameters = float4(_Time.y, _SinTime.w, _CosTime.w, 0);
-static float4 _ScaledScreenParams = _ScreenParams, _ScreenSize = float4(_ScreenParams.xy, 1 / _ScreenParams.xy);
-static float4 _MainLightPosition = _WorldSpaceLightPos0;
-static half4 _MainLightColor = _LightColor0, _GlossyEnvironmentColor = unity_AmbientSky;
-// No additional lights, and the main one is not culled.
-static half4 unity_LightData = half4(0, 0, 1, 0), _AdditionalLightsCount = 0;
-static float4 _ScaleBiasRt = float4(1, 0, 1, 1);
-static float2 _GlobalMipBias = float2(0, 1);
+float4 _TimeParameters, _ScaledScreenParams, _ScreenSize, _ScaleBiasRt;
+float2 _GlobalMipBias;
 float _AlphaToMaskAvailable;
 float4 unity_SpriteColor, unity_SpriteProps;
+
+float4 _MainLightPosition;
+half4 _MainLightColor, _MainLightOcclusionProbes, _GlossyEnvironmentColor, _AdditionalLightsCount;
+// For each object: in y how many further lights reach it, and in z whether the main one does.
+half4 unity_LightData, unity_LightIndices[2];
+float4 _AdditionalLightsPosition[MAX_VISIBLE_LIGHTS], _AdditionalLightsColor[MAX_VISIBLE_LIGHTS];
+float4 _AdditionalLightsAttenuation[MAX_VISIBLE_LIGHTS], _AdditionalLightsSpotDir[MAX_VISIBLE_LIGHTS];
 
 struct VertexPositionInputs { float3 positionWS; float3 positionVS; float4 positionCS; float4 positionNDC; };
 struct VertexNormalInputs { float3 tangentWS; float3 bitangentWS; float3 normalWS; };
@@ -85,12 +81,25 @@ float3 NormalizeNormalPerPixel(float3 normal) { return normalize(normal); }
 float LinearDepthToEyeDepth(float z) { return lerp(_ProjectionParams.z, _ProjectionParams.y, z); }
 
 float4 GetScaledScreenParams() { return _ScreenParams; }
-// SV_Position counts from the top, and these from the bottom.
-void TransformScreenUV(inout float2 uv, float height) { uv.y = height - uv.y; }
+// These count from the bottom. SV_Position does so only in a picture that is drawn upside down.
+void TransformScreenUV(inout float2 uv, float height) { uv.y = _ProjectionParams.x < 0 ? uv.y : height - uv.y; }
 void TransformScreenUV(inout float2 uv) { TransformScreenUV(uv, _ScreenParams.y); }
 void TransformNormalizedScreenUV(inout float2 uv) { TransformScreenUV(uv, 1); }
-float2 GetNormalizedScreenSpaceUV(float2 pixel) { return float2(0, 1) + float2(1, -1) * pixel / _ScreenParams.xy; }
+float2 GetNormalizedScreenSpaceUV(float2 pixel) {
+    float2 uv = pixel / _ScreenParams.xy;
+    TransformNormalizedScreenUV(uv);
+    return uv;
+}
 
+// Every light reaches every object that its culling mask lets through.
+uint GetMeshRenderingLayer() { return DEFAULT_LIGHT_LAYERS; }
+uint GetMeshRenderingLightLayer() { return DEFAULT_LIGHT_LAYERS; }
+bool IsMatchingLightLayer(uint light, uint mesh) { return light & mesh; }
+
+float AlphaClip(float alpha, float cutoff) {
+    clip(alpha - cutoff);
+    return alpha;
+}
 float AlphaDiscard(float alpha, float cutoff, float offset = 0) {
 #ifdef _ALPHATEST_ON
     clip(alpha - cutoff + offset);
@@ -98,6 +107,7 @@ float AlphaDiscard(float alpha, float cutoff, float offset = 0) {
     return alpha;
 }
 half OutputAlpha(half alpha, bool transparent = false) { return transparent ? alpha : 1; }
+bool IsSurfaceTypeOpaque(half surface) { return surface == 0; }
 bool IsSurfaceTypeTransparent(half surface) { return surface == 1; }
 half3 AlphaModulate(half3 albedo, half alpha) {
 #ifdef _ALPHAMODULATE_ON
@@ -105,12 +115,45 @@ half3 AlphaModulate(half3 albedo, half alpha) {
 #endif
     return albedo;
 }
+half3 AlphaPremultiply(half3 albedo, half alpha) {
+#ifdef _ALPHAPREMULTIPLY_ON
+    albedo *= alpha;
+#endif
+    return albedo;
+}
+void SetUpSpriteInstanceProperties() {}
 float3 UnityFlipSprite(float3 position, float2 flip) { return position * float3(flip, 1); }
 
-// Fog is off.
-float ComputeFogFactor(float z) { return 0; }
-float ComputeFogFactorZ0ToFar(float z) { return 0; }
-float ComputeFogIntensity(float factor) { return 0; }
-float InitializeInputDataFog(float4 position, float factor) { return 0; }
-float3 MixFog(float3 color, float factor) { return color; }
-float3 MixFogColor(float3 color, float3 fog, float factor) { return color; }
+// ---- Fog. Its factor grows evenly with depth, and its intensity is the share of a colour that is left.
+
+float ComputeFogFactorZ0ToFar(float depth) {
+#if defined(FOG_LINEAR)
+    return saturate(depth * unity_FogParams.z + unity_FogParams.w);
+#elif ABLATE_FOG
+    return depth * unity_FogParams.x;
+#else
+    return 0;
+#endif
+}
+float ComputeFogFactor(float z) { return ComputeFogFactorZ0ToFar(UNITY_Z_0_FAR_FROM_CLIPSPACE(z)); }
+float ablate_fog_at(float view_z) { return ComputeFogFactorZ0ToFar(max(-view_z - _ProjectionParams.y, 0)); }
+float InitializeInputDataFog(float4 position, float from_vertex) { return ablate_fog_at(mul(unity_MatrixV, position).z); }
+
+float ComputeFogIntensity(float factor) {
+#if defined(FOG_LINEAR)
+    return factor;
+#elif defined(FOG_EXP)
+    return saturate(exp2(-factor));
+#elif defined(FOG_EXP2)
+    return saturate(exp2(-factor * factor));
+#else
+    return 0;
+#endif
+}
+float3 MixFogColor(float3 color, float3 fog, float factor) {
+#if ABLATE_FOG
+    color = lerp(fog, color, ComputeFogIntensity(factor));
+#endif
+    return color;
+}
+float3 MixFog(float3 color, float factor) { return MixFogColor(color, unity_FogColor.rgb, factor); }

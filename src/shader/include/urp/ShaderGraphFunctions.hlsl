@@ -9,13 +9,19 @@
 #define SHADERGRAPH_AMBIENT_EQUATOR unity_AmbientEquator
 #define SHADERGRAPH_AMBIENT_GROUND unity_AmbientGround
 #define SHADERGRAPH_OBJECT_POSITION unity_ObjectToWorld._m03_m13_m23
+#define SHADERGRAPH_BAKED_GI(position, normal, ...) SampleSH(normal)
+#define SHADERGRAPH_REFLECTION_PROBE(view, normal, level) ablate_read_probe(reflect(-(view), normal), level)
+#define SHADERGRAPH_MAIN_LIGHT_DIRECTION() (-_MainLightPosition.xyz)
+#define SHADERGRAPH_FOG ablate_graph_fog
 
-bool IsGammaSpace() {
-#ifdef UNITY_COLORSPACE_GAMMA
-    return true;
-#else
-    return false;
-#endif
+void ablate_graph_fog(float3 position, out float4 color, out float density) {
+    color = unity_FogColor;
+    density = MixFogColor(0, 1, ablate_fog_at(TransformWorldToView(TransformObjectToWorld(position)).z)).r;
+}
+
+float4 ComputeScreenPos(float4 clip, float flip) { return float4((clip.xy * float2(1, flip) + clip.w) * 0.5, clip.zw); }
+float3x3 BuildTangentToWorld(float4 tangent, float3 normal) {
+    return CreateTangentToWorld(normal, tangent.xyz, tangent.w > 0 ? 1 : -1) / length(normal);
 }
 
 struct Gradient { int type; int colorsLength; int alphasLength; float4 colors[8]; float2 alphas[8]; };

@@ -8,7 +8,12 @@ SamplerState sampler_BaseMap, sampler_BumpMap, sampler_EmissionMap;
 float4 _BaseMap_TexelSize;
 
 half4 SampleAlbedoAlpha(float2 uv, Texture2D map, SamplerState state) { return map.Sample(state, uv); }
-half Alpha(half alpha, half4 color, half cutoff) { return AlphaDiscard(alpha * color.a, cutoff); }
+half Alpha(half alpha, half4 color, half cutoff) {
+#if defined(_SMOOTHNESS_TEXTURE_ALBEDO_CHANNEL_A) || defined(_GLOSSINESS_FROM_BASE_ALPHA)
+    alpha = 1;
+#endif
+    return AlphaDiscard(alpha * color.a, cutoff);
+}
 half3 SampleNormal(float2 uv, Texture2D map, SamplerState state, half scale = 1) {
 #ifdef _NORMALMAP
     return UnpackNormalScale(map.Sample(state, uv), scale);
