@@ -4,7 +4,8 @@
 //! `dFdy`, the fill rule and the sample pattern all come out as in Direct3D.
 
 use crate::ir::{
-    Attribute, Axis, Event, Graph, Input, Interpolation, Kind, Lod, MAX_LOOP_ITERATIONS, Node, Program, Value, intern,
+    Attribute, Axis, Event, FragmentOutputs, Graph, Input, Interpolation, Kind, Lod, MAX_LOOP_ITERATIONS, Node,
+    Program, Value, intern,
 };
 use crate::math::{Function, Primitive, Type};
 
@@ -16,8 +17,12 @@ pub(super) struct Source {
     pub attributes: Vec<Attribute>,
 }
 
+/// Whether a fragment is dropped if its alpha is under a half. With one sample, OpenGL ignores alpha to coverage.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct AlphaTest(pub bool);
+
 /// The program's uniforms are `u`, end to end, and its textures are bound to their indices.
-pub(super) fn write(program: &Program) -> Source {
+pub(super) fn write(program: &Program, alpha_test: AlphaTest) -> Source {
     let mut attributes = Vec::new();
     for input in program.vertex.accesses() {
         if let Input::Attribute(attribute, _) = input {
@@ -50,12 +55,15 @@ pub(super) fn write(program: &Program) -> Source {
     vertex.extend(passed.iter().enumerate().map(|(n, &value)| format!("f{n} = {};\n", name(value))));
     vertex += &format!("gl_Position = vec4({}) * vec4(1, -1, 1, 1);\n}}\n", list(position));
 
+    let FragmentOutputs { color, depth } = program.fragment_outputs();
+    let faint = if alpha_test.0 { format!(" || !({} >= 0.5)", name(color[3])) } else { String::new() };
+    let depth = depth.map(|depth| format!("gl_FragDepth = clamp({}, 0.0, 1.0);\n", name(depth))).unwrap_or_default();
     // A discarded fragment must still feed its neighbours' derivatives, so it leaves at the end.
     let fragment = format!(
-        "{common}{}out vec4 color;\nvoid main() {{\n{}if (dropped) discard;\ncolor = vec4({});\n}}\n",
+        "{common}{}out vec4 color;\nvoid main() {{\n{}if (dropped{faint}) discard;\ncolor = vec4({});\n{depth}}}\n",
         varyings("in"),
         writer.body(&program.fragment),
-        list(&program.fragment.outputs)
+        list(&color)
     );
     Source { vertex, fragment, attributes }
 }

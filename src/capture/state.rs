@@ -59,6 +59,8 @@ impl State {
             switch(glow::BLEND, [color, alpha] != [crate::Blend::OFF; 2]);
             gl.blend_func_separate(factor(color.src), factor(color.dst), factor(alpha.src), factor(alpha.dst));
             gl.blend_equation_separate(equation(color.op), equation(alpha.op));
+            switch(glow::DEPTH_CLAMP, !state.zclip);
+            switch(glow::SAMPLE_ALPHA_TO_COVERAGE, state.alpha_to_mask);
             gl.color_mask(r, g, b, a);
         }
     }

@@ -10,12 +10,12 @@ use image::{Rgba32FImage, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use super::egl::Context;
-use super::glsl;
+use super::glsl::{self, AlphaTest};
 use super::objects::{Linked, Objects, refused};
 use super::state::State;
 use super::target::{PassTarget, Targets};
 use crate::engine::{self, Frame};
-use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, Mesh};
+use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, Mesh, Samples};
 use crate::texture::{Sampler, Texture, TextureSettings};
 use crate::{Attribute, Pixels, Renderer, Result};
 
@@ -69,7 +69,7 @@ fn check(context: &Context) -> Result<()> {
 /// The objects that calls share.
 #[derive(Default)]
 struct Shared {
-    programs: FxHashMap<u64, (Linked, Vec<Attribute>)>,
+    programs: FxHashMap<(u64, AlphaTest), (Linked, Vec<Attribute>)>,
     meshes: FxHashMap<(*const Mesh, Vec<Attribute>), glow::VertexArray>,
     /// By whether they are decoded from sRGB, too.
     textures: FxHashMap<(*const Texture, bool), glow::Texture>,
@@ -79,11 +79,13 @@ struct Shared {
 impl DrawCall {
     fn new(
         call: Call,
+        samples: Samples,
         objects: &mut Objects,
         Shared { programs, meshes, textures, samplers }: &mut Shared,
     ) -> Result<Self> {
-        let ((program, location), attributes) = once(programs, call.program.id, || {
-            let source = glsl::write(call.program);
+        let alpha_test = AlphaTest(call.state.alpha_to_mask && samples == Samples::One);
+        let ((program, location), attributes) = once(programs, (call.program.id, alpha_test), || {
+            let source = glsl::write(call.program, alpha_test);
             Ok((objects.program(&source)?, source.attributes))
         })?;
         let mesh = &call.draw.mesh;
@@ -152,7 +154,7 @@ impl<'a> Upload<'a> {
         let mut objects = Objects::new(context)?;
         let (mut shared, mut targets, mut passes) = (Shared::default(), Targets::default(), Vec::new());
         for (step, calls) in steps.iter().zip(bound) {
-            let calls = calls.into_iter().map(|call| DrawCall::new(call, &mut objects, &mut shared));
+            let calls = calls.into_iter().map(|call| DrawCall::new(call, step.pass.samples, &mut objects, &mut shared));
             let (calls, target) = (calls.collect::<Result<_>>()?, targets.add(&mut objects, step)?);
             let results = step.textures.iter().map(|id| ((Arc::as_ptr(&stand_ins[id]), false), targets.textures[id]));
             shared.textures.extend(results);

@@ -184,6 +184,7 @@ fn commands(state: &PassState) -> Vec<(&'static str, String)> {
         let (color, alpha, stencil) = (literal.blend_color, literal.blend_alpha, literal.stencil);
         let pair = |color: String, alpha: String| if color == alpha { color } else { format!("{color}, {alpha}") };
         let factors = |src, dst, blend: ablate::Blend| format!("{} {}", word(src, &blend.src), word(dst, &blend.dst));
+        let switch = |field, is_on| word(field, &format_args!("{}", if is_on { "On" } else { "Off" }));
         let channels: String =
             "RGBA".chars().zip(literal.color_mask.channels()).filter_map(|(name, on)| on.then_some(name)).collect();
         let face = |face: Face, suffix: &str| {
@@ -212,7 +213,9 @@ fn commands(state: &PassState) -> Vec<(&'static str, String)> {
         [
             ("Cull", word(Cull, &literal.cull)),
             ("ZTest", word(ZTest, &literal.ztest)),
-            ("ZWrite", word(ZWrite, &format_args!("{}", if literal.zwrite { "On" } else { "Off" }))),
+            ("ZWrite", switch(ZWrite, literal.zwrite)),
+            ("ZClip", switch(ZClip, literal.zclip)),
+            ("AlphaToMask", switch(AlphaToMask, literal.alpha_to_mask)),
             ("ColorMask", word(ColorMask, &format_args!("{}", if channels.is_empty() { "0" } else { &channels }))),
             ("Blend", pair(factors(SrcBlend, DstBlend, color), factors(SrcBlendAlpha, DstBlendAlpha, alpha))),
             ("BlendOp", pair(word(BlendOp, &color.op), word(BlendOpAlpha, &alpha.op))),
@@ -223,7 +226,8 @@ fn commands(state: &PassState) -> Vec<(&'static str, String)> {
             ("Stencil", format!("{{ Ref {reference} ReadMask {read} WriteMask {write} {faces}}}")),
         ]
     };
-    let is_shown =
-        |(own, default): &((&str, String), _)| !matches!(own.0, "BlendOp" | "Offset" | "Stencil") || own != default;
+    let is_shown = |(own, default): &((&str, String), _)| {
+        !matches!(own.0, "ZClip" | "AlphaToMask" | "BlendOp" | "Offset" | "Stencil") || own != default
+    };
     all(state).into_iter().zip(all(&PassState::default())).filter(is_shown).map(|(own, _)| own).collect()
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::graph::{Access, Graph, Kind, Location, intern};
+use super::graph::{Access, Graph, Kind, Location, Value, intern};
+use super::outputs::FragmentOutputs;
 use crate::texture::Sampler;
 
 /// A stream of a mesh's vertices.
@@ -102,7 +103,7 @@ impl Access for Input {
 pub(crate) enum Interpolation {
     /// Perspective-correct, at the pixel's centre.
     Perspective,
-    /// The same with one sample a pixel. Refused with four.
+    /// The same, but at the first covered sample of a pixel that is partly covered.
     Centroid,
     /// The value at the triangle's first vertex.
     Flat,
@@ -136,7 +137,7 @@ pub(crate) enum SamplerSource {
 pub(crate) struct Program {
     /// Its outputs are the clip position (Direct3D's, with reversed depth), then the varyings.
     pub vertex: Graph<Input>,
-    /// Its outputs are red, green, blue and alpha.
+    /// Its outputs are [`FragmentOutputs`].
     pub fragment: Graph<Input>,
     pub varyings: Vec<Interpolation>,
     pub uniforms: Vec<Uniform>,
@@ -201,6 +202,10 @@ impl Program {
             files,
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
         }
+    }
+
+    pub fn fragment_outputs(&self) -> FragmentOutputs<Value> {
+        FragmentOutputs::of(&self.fragment.outputs)
     }
 
     /// Where a uniform's component lies when all `uniforms` stand end to end.

@@ -13,7 +13,8 @@ use super::target::Storage;
 use super::tile::Tile;
 use super::vertex::{Prepared, prepare};
 use super::{Allowed, Profile};
-use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, RenderGraph};
+use crate::ir::Interpolation;
+use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, RenderGraph, Samples};
 use crate::{Error, Format, Frame, Rect, Result, Target};
 
 /// The side of a tile, in pixels.
@@ -61,10 +62,18 @@ pub(super) fn calls<'a>(graph: &'a RenderGraph) -> Result<Vec<Call<'a>>> {
             return refuse(&format!("a frame of several render passes ({})", labels.join(", ")));
         }
     };
+    let calls = Binder::new(pass, &NONE).calls()?;
+    let any = |has: fn(&Call) -> bool| calls.iter().any(has);
     match pass.encoding() {
         _ if pass.flipped => refuse("a frame that is drawn into a texture"),
         Some(Encoding::R11g11b10) => refuse("an R11G11B10 target"),
-        _ => Binder::new(pass, &NONE).calls(),
+        _ if any(|call| call.state.alpha_to_mask) => refuse("AlphaToMask"),
+        _ if any(|call| !call.state.zclip) => refuse("ZClip Off"),
+        _ if any(|call| call.program.fragment_outputs().depth.is_some()) => refuse("depth output"),
+        _ if pass.samples == Samples::Four && any(|call| call.program.varyings.contains(&Interpolation::Centroid)) => {
+            refuse("`centroid` interpolation with four samples")
+        }
+        _ => Ok(calls),
     }
 }
 

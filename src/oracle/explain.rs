@@ -18,6 +18,7 @@ use crate::{Blend, ColorMask, Error, ErrorKind, Face, Frame, Rect, Result, engin
 
 /// What became of a fragment at a sample.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fate {
     /// Its triangle shows the face that is culled.
     Culled,
@@ -28,6 +29,8 @@ pub enum Fate {
         /// The line, from 1.
         line: u32,
     },
+    /// Its alpha was too low for this sample, under `AlphaToMask`.
+    MaskedByAlpha,
     /// It failed the stencil test.
     FailedStencil,
     /// It failed the depth test.
@@ -46,6 +49,7 @@ impl Fate {
         match self {
             Self::Culled => "culled",
             Self::Discarded { .. } => "discarded",
+            Self::MaskedByAlpha => "masked by alpha",
             Self::FailedStencil => "failed stencil",
             Self::FailedDepth => "failed depth",
             Self::Masked => "masked",
@@ -185,6 +189,7 @@ fn record(event: &Event, pass: &RenderPass) -> FragmentRecord {
     let fate = |fate| match fate {
         reference::Fate::Culled => Fate::Culled,
         reference::Fate::Discarded(at) => Fate::Discarded { file: program.file(at), line: at.line },
+        reference::Fate::MaskedByAlpha => Fate::MaskedByAlpha,
         reference::Fate::FailedStencil => Fate::FailedStencil,
         reference::Fate::FailedDepth => Fate::FailedDepth,
         reference::Fate::Written if state.color_mask == ColorMask::NONE || pass.color.is_none() => Fate::Masked,
@@ -193,7 +198,7 @@ fn record(event: &Event, pass: &RenderPass) -> FragmentRecord {
     };
     let fates: Vec<_> = event.fates.iter().map(|sample| sample.map(fate)).collect();
     let first = fates.iter().position(Option::is_some).unwrap_or(0);
-    let (is_shaded, after) = (fates[first] != Some(Fate::Culled), event.samples[first]);
+    let (is_shaded, after) = (!event.values.is_empty(), event.samples[first]);
     let float = |value: Value| Float(event.values[value.index()][event.lane]).get();
     let mut reads: Vec<TextureRead> = Vec::new();
     for (index, node) in (0..).zip(&program.fragment.nodes).filter(|_| is_shaded) {
@@ -216,7 +221,7 @@ fn record(event: &Event, pass: &RenderPass) -> FragmentRecord {
         depth: event.depth,
         inputs: event.varyings.to_vec(),
         reads,
-        output: has_output.then(|| [0, 1, 2, 3].map(|n| float(program.fragment.outputs[n]))),
+        output: has_output.then(|| program.fragment_outputs().color.map(float)),
         fates,
         color_after: shown(after.color, pass),
         depth_after: after.depth,

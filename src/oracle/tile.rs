@@ -14,7 +14,7 @@ use super::span::Span;
 use super::stage::{Job, Registers};
 use super::vertex::Prepared;
 use crate::bits::Bits;
-use crate::ir::{Input, Interpolation};
+use crate::ir::{FragmentOutputs, Input, Interpolation};
 use crate::raster::merge::{writes_depth, writes_stencil};
 use crate::{CompareFunction, Face, Rect, Result};
 
@@ -202,7 +202,7 @@ impl<'a> Tile<'a> {
             let index = self.index(quads[lane / 4].pixel(lane));
             self.pixels[index].note(call.object);
         }
-        let [r, g, b, a] = [0, 1, 2, 3].map(|n| self.registers.get(plan.graph.outputs[n]));
+        let [r, g, b, a] = FragmentOutputs::of(&plan.graph.outputs).color.map(|value| self.registers.get(value));
         for lane in Bits(live & !discards.surely) {
             let quad = &quads[lane / 4];
             let (mut coverage, may_be_discarded) = (quad.coverage[lane % 4], discards.possibly >> lane & 1 != 0);

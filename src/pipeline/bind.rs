@@ -11,8 +11,8 @@ use super::draw::mirrors;
 use super::graph::{DrawSettings, PassDraw, RenderPass};
 use super::texture::BoundTexture;
 use super::uniforms::{DrawnTextures, Numbers, PassTexture, Source, Value, texel_size, vector};
-use super::{ColorSpace, Draw, Material, PropertyValue, Rect, RenderState, Samples, StateField};
-use crate::ir::{Interpolation, Program};
+use super::{ColorSpace, CullMode, Draw, Material, PropertyValue, Rect, RenderState, StateField};
+use crate::ir::Program;
 use crate::texture::Texture;
 use crate::{Error, Result};
 
@@ -64,9 +64,6 @@ impl<'a> Binder<'a> {
         let Draw { material, transform, .. } = draw;
         let program = &pass.program;
         let refused = |why: String| Error::new(format!("{}: {why}", material.shader().name()));
-        if self.pass.samples == Samples::Four && program.varyings.contains(&Interpolation::Centroid) {
-            return Err(refused("`centroid` interpolation is not supported with four samples".into()));
-        }
         let mut state = pass.state.literal;
         for ((field, name), source) in pass.state.from_properties.iter().zip(&pass.state_sources) {
             let [number] = settings.read(source, material, transform, color_space);
@@ -75,7 +72,7 @@ impl<'a> Binder<'a> {
         state.offset_factor += settings.depth_bias[0];
         state.offset_units += settings.depth_bias[1];
         if settings.two_sided {
-            state.cull = super::CullMode::Off;
+            state.cull = CullMode::Off;
         }
 
         let find_all = || pass.uniform_sources.iter().map(|source| settings.find(source)).collect();

@@ -3,8 +3,6 @@
 //! What a pass leaves never changes. Later passes may continue from it, or read it as a texture, or both at once.
 //! Only what they use is stored.
 
-#![allow(dead_code, reason = "the engine makes one pass so far")]
-
 use std::borrow::Cow;
 use std::sync::Arc;
 

@@ -215,6 +215,10 @@ pub struct RenderState {
     pub blend_alpha: Blend,
     /// `ColorMask`.
     pub color_mask: ColorMask,
+    /// `AlphaToMask`: whether alpha says what share of its samples a fragment keeps.
+    pub alpha_to_mask: bool,
+    /// `ZClip`. When off, what lies beyond the near or the far plane is drawn on that plane.
+    pub zclip: bool,
 }
 
 impl Default for RenderState {
@@ -235,6 +239,8 @@ impl Default for RenderState {
             blend_color: Blend::OFF,
             blend_alpha: Blend::OFF,
             color_mask: ColorMask::ALL,
+            alpha_to_mask: false,
+            zclip: true,
         }
     }
 }
@@ -242,6 +248,7 @@ impl Default for RenderState {
 /// A part of [`RenderState`] that a number can set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "each is the field of its name")]
+#[non_exhaustive]
 pub enum StateField {
     Cull,
     ZTest,
@@ -262,8 +269,8 @@ pub enum StateField {
     DstBlendAlpha,
     BlendOpAlpha,
     ColorMask,
-    /// It can only be off.
     AlphaToMask,
+    ZClip,
 }
 
 impl RenderState {
@@ -298,8 +305,8 @@ impl RenderState {
             StateField::SrcBlendAlpha => self.blend_alpha.src = one_of!(BlendFactor),
             StateField::DstBlendAlpha => self.blend_alpha.dst = one_of!(BlendFactor),
             StateField::BlendOpAlpha => self.blend_alpha.op = one_of!(BlendOp),
-            StateField::AlphaToMask if number == 0.0 => {}
-            StateField::AlphaToMask => return Err(Error::unsupported("AlphaToMask")),
+            StateField::AlphaToMask => self.alpha_to_mask = number != 0.0,
+            StateField::ZClip => self.zclip = number != 0.0,
             StateField::ColorMask => self.color_mask = ColorMask(up_to(255)? as u8 & ColorMask::ALL.0),
         }
         Ok(())

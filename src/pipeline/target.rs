@@ -146,6 +146,10 @@ impl Rect {
         [0, 1].map(|axis| self.origin[axis].saturating_add(self.size[axis]))
     }
 
+    pub(crate) fn contains(self, pixel: [u32; 2]) -> bool {
+        (0..2).all(|axis| (self.origin[axis]..self.end()[axis]).contains(&pixel[axis]))
+    }
+
     pub(crate) fn intersect(self, other: Self) -> Self {
         let origin = [0, 1].map(|axis| self.origin[axis].max(other.origin[axis]));
         Self { origin, size: [0, 1].map(|axis| self.end()[axis].min(other.end()[axis]).saturating_sub(origin[axis])) }

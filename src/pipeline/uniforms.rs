@@ -1,7 +1,5 @@
 //! Where the value of a name in a shader comes from: the material's properties, or else layers that the engine sets.
 
-#![allow(dead_code, reason = "the engine makes one pass so far")]
-
 use std::borrow::Cow;
 use std::sync::Arc;
 

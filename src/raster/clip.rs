@@ -95,6 +95,11 @@ impl<D: Domain> Viewport<D> {
     }
 }
 
+/// The bits of an outcode that count. Without `zclip`, the four sides alone keep out what is behind the eye.
+pub(crate) fn planes_in_force(zclip: bool) -> i32 {
+    if zclip { 0b111_1111 } else { 0b111_1001 }
+}
+
 impl Viewport<Scalar> {
     pub fn new(rect: Rect) -> Self {
         let half_size = rect.size.map(|side| side as i32 * SUBPIXELS / 2);
@@ -107,8 +112,10 @@ impl Viewport<Scalar> {
 
     /// The part of a triangle that is inside the clip volume. It is empty if any coordinate is NaN
     /// or infinite. Triangles that share an edge cut it at the same point.
-    pub fn clip(&self, triangle: [[f32; 4]; 3]) -> Polygon {
-        let codes = triangle.map(|clip| self.outcode(clip.map(Float::from)).get());
+    ///
+    /// `in_force` is from [`planes_in_force`].
+    pub fn clip(&self, triangle: [[f32; 4]; 3], in_force: i32) -> Polygon {
+        let codes = triangle.map(|clip| self.outcode(clip.map(Float::from)).get() & in_force);
         if codes[0] & codes[1] & codes[2] != 0 || !triangle.as_flattened().iter().all(|value| value.is_finite()) {
             return Polygon::new();
         }
@@ -118,7 +125,8 @@ impl Viewport<Scalar> {
         let mut polygon: Polygon<[f64; 7]> = (0..3).map(start).collect();
         let [across, up] = self.guard.map(|guard| f64::from(guard.get()));
         let planes = [(2, -1.0, 1.0), (2, 1.0, 0.0), (0, -1.0, across), (0, 1.0, across), (1, -1.0, up), (1, 1.0, up)];
-        for (axis, sign, reach) in planes.into_iter().filter(|_| codes != [0; 3]) {
+        for (_, (axis, sign, reach)) in (1..).zip(planes).filter(|(bit, _)| codes != [0; 3] && in_force >> bit & 1 != 0)
+        {
             let distance = |vertex: &[f64; 7]| sign * vertex[axis] + reach * vertex[3];
             let mix = |from: [f64; 7], to: [f64; 7], t| std::array::from_fn(|k| from[k] + (to[k] - from[k]) * t);
             polygon = cut(&polygon, distance, mix);

@@ -5,9 +5,10 @@ use wide::f32x4;
 use super::clip::SUBPIXELS;
 use super::layout::{Buffers, lane_position};
 use super::lower::{Lowering, TextureKey, Word};
-use super::merge::{StencilValues, Stored, depth_passes, writes_depth, writes_stencil};
+use super::merge::{StencilValues, Stored, alpha_covers, decides_depth, depth_passes, writes_depth, writes_stencil};
 use super::record;
-use crate::ir::{Input, Interpolation, Program};
+use super::triangle::{Planes, centroid};
+use crate::ir::{FragmentOutputs, Input, Interpolation, Program};
 use crate::math::{Bool, Float, Int, Scalar};
 use crate::pipeline::Encoding;
 use crate::simd::{Packing, Port, Routine, Tag};
@@ -53,6 +54,7 @@ pub(super) struct FragmentState {
     faces: [StencilFace; 2],
     equations: [Blend; 2],
     mask: ColorMask,
+    alpha_to_mask: bool,
 }
 
 /// The uniforms that precede the program's.
@@ -71,6 +73,7 @@ impl FragmentState {
             faces,
             equations,
             mask: if buffers.encoding.is_some() { state.color_mask } else { ColorMask::NONE },
+            alpha_to_mask: state.alpha_to_mask,
         }
     }
 
@@ -120,18 +123,26 @@ impl<'a> Fragments<'a> {
         let Self { state, lowering } = *self;
         let samples = 0..state.buffers.sample_count();
         let any = |lanes: &[Lanes<'a>]| lanes.iter().fold(Bool::from(false), |any, &lanes| any | lanes);
-        // A kernel that discards decides whether depth and stencil are written. They are then tested
-        // twice: first only to skip hidden work, and for good just before the colour is written.
-        let late = (state.writes_depth || state.writes_stencil())
-            && program.fragment.accesses().any(|input| input == Input::Discard);
-        let early = |sample| if late { self.may_matter(sample) } else { self.test(sample, self.covered(sample)) };
+        // A kernel that discards, or whose alpha masks samples, decides whether depth and stencil are written. They are
+        // then tested twice: first only to skip hidden work, and for good just before the colour is written.
+        let decides = decides_depth(program, state.alpha_to_mask);
+        let gives_depth = program.fragment_outputs().depth.is_some();
+        let late = gives_depth || (decides && (state.writes_depth || state.writes_stencil()));
+        let early = |sample| match late {
+            true => self.may_matter(sample, (!gives_depth).then(|| self.depth(sample))),
+            false => self.test(sample, self.covered(sample), self.depth(sample)),
+        };
         let early: Vec<_> = samples.clone().map(early).collect();
         let mut alive = any(&early);
         if state.uses_stencil() || ![CompareFunction::Disabled, CompareFunction::Always].contains(&state.ztest) {
             lowering.retire_unless(alive);
         }
-        let color = lowering.run(program, &program.fragment, textures, &mut alive, |input| self.input(program, input));
-        let color = [0, 1, 2, 3].map(|channel| Float(color[channel]));
+        if state.buffers.encoding.is_none() && !decides {
+            return;
+        }
+        let outputs =
+            lowering.run(program, &program.fragment, textures, &mut alive, |input| self.input(program, input));
+        let FragmentOutputs { color, depth } = FragmentOutputs::of(&outputs).map(Float);
         if !late
             && state.transparent_is_idle()
             && program.fragment.accesses().any(|input| matches!(input, Input::Sample { .. }))
@@ -139,8 +150,12 @@ impl<'a> Fragments<'a> {
             lowering.retire_unless(alive & color[3].gt(0.0));
         }
         for sample in samples {
-            let reached = if early.len() == 1 { alive } else { early[sample] & alive };
-            let passed = if late { self.test(sample, reached) } else { reached };
+            let mut reached = if early.len() == 1 { alive } else { early[sample] & alive };
+            if state.alpha_to_mask {
+                reached = reached & alpha_covers(color[3], sample, early.len());
+            }
+            let depth = depth.map_or_else(|| self.depth(sample), Float::saturate);
+            let passed = if late { self.test(sample, reached, depth) } else { reached };
             if let Some(encoding) = state.buffers.encoding.filter(|_| state.mask != ColorMask::NONE) {
                 let stored = load_color(lowering, state.buffers, sample);
                 let new = encoding.write(state.equations, state.mask, color, stored);
@@ -179,7 +194,7 @@ impl<'a> Fragments<'a> {
         [0, 1].map(|axis| self.tag(axis as u8).asfloat() + in_stamp(axis))
     }
 
-    fn planes(&self) -> super::triangle::Planes<Float<Word<'a>>> {
+    fn planes(&self) -> Planes<Float<Word<'a>>> {
         record::PLANES.map(|word| self.record(word).asfloat())
     }
 
@@ -193,6 +208,10 @@ impl<'a> Fragments<'a> {
                 let coefficients = [0, 1, 2].map(|n| self.record(record::varying(index.into()) + n).asfloat());
                 match program.varyings[usize::from(index)] {
                     Interpolation::Flat => coefficients[0].0,
+                    Interpolation::Centroid if self.state.buffers.samples == Samples::Four => {
+                        let offset = centroid(self.offset(), Samples::Four.offsets(), |sample| self.covered(sample));
+                        self.planes().varying(offset, coefficients).0
+                    }
                     _ => self.planes().varying(self.offset(), coefficients).0,
                 }
             }
@@ -225,12 +244,12 @@ impl<'a> Fragments<'a> {
         }
     }
 
-    /// The covered lanes, less those that are sure to change nothing.
-    fn may_matter(&self, sample: usize) -> Lanes<'a> {
+    /// The covered lanes, less those that are sure to change nothing. `new` is their depth, if that is known yet.
+    fn may_matter(&self, sample: usize, new: Option<Float<Word<'a>>>) -> Lanes<'a> {
         let (depth, stencil) = self.stored(sample);
         let mut lanes = self.covered(sample);
-        if self.state.depth_failure_is_final() {
-            lanes = lanes & depth_passes(self.state.ztest, self.depth(sample), depth);
+        if let Some(new) = new.filter(|_| self.state.depth_failure_is_final()) {
+            lanes = lanes & depth_passes(self.state.ztest, new, depth);
         }
         if !self.state.writes_stencil() {
             lanes = lanes & self.by_face(|values, face| values.passes(face, stencil));
@@ -238,17 +257,17 @@ impl<'a> Fragments<'a> {
         lanes
     }
 
-    /// Runs the stencil and depth tests for `lanes`, with their writes, and gives those that pass.
-    fn test(&self, sample: usize, lanes: Lanes<'a>) -> Lanes<'a> {
+    /// Runs the stencil and depth tests for `lanes` at a `new` depth, with their writes, and gives those that pass.
+    fn test(&self, sample: usize, lanes: Lanes<'a>, new: Float<Word<'a>>) -> Lanes<'a> {
         let (depth, stencil) = self.stored(sample);
-        let depth_passed = depth_passes(self.state.ztest, self.depth(sample), depth);
+        let depth_passed = depth_passes(self.state.ztest, new, depth);
         let passed = lanes & depth_passed & self.by_face(|values, face| values.passes(face, stencil));
         if self.state.writes_stencil() {
             let updated = self.by_face(|values, face| values.updated(face, stencil, depth_passed));
             self.lowering.store(self.state.buffers.stencil(sample), lanes.select(updated, stencil).0);
         }
         if self.state.writes_depth {
-            self.lowering.store(self.state.buffers.depth(sample), passed.select(self.depth(sample), depth).0);
+            self.lowering.store(self.state.buffers.depth(sample), passed.select(new, depth).0);
         }
         passed
     }

@@ -310,7 +310,9 @@ impl<'a> Geometry<'a> {
         });
         let uniforms = self.lists.add_uniforms(&fragment::own_uniforms(&call.state), call, &shading.routine);
         let records_end = self.lists.records.words().len() as u32;
-        let scissor = (call.bounds.size != context.pass.size).then_some(call.bounds);
+        // Coverage past the image's edge changes no pixel, but it would move the centroids of their helper lanes.
+        let has_centroid = bound.program.varyings.contains(&Interpolation::Centroid);
+        let scissor = (call.bounds.size != context.pass.size || has_centroid).then_some(call.bounds);
         self.lists.spans.push(Span { records_end, scissor, uniforms, shading: self.shadings.len() });
         self.shadings.push(shading);
     }

@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use crate::ir::{Input, Program};
 use crate::math::color::{decode_srgb, encode_srgb, from_unorm8, pack_unorm8, round_to_half};
 use crate::math::{Bool, Domain, Float, Int, Scalar};
 use crate::pipeline::{
@@ -30,6 +31,20 @@ fn compare<D: Domain, T: Copy>(
 /// Depth is reversed, so the nearer fragment has the larger number.
 pub(crate) fn depth_passes<D: Domain>(ztest: CompareFunction, fragment: Float<D>, stored: Float<D>) -> Bool<D> {
     compare(ztest, stored, fragment, [Float::lt, Float::le, Float::equals])
+}
+
+/// Whether alpha to coverage keeps a sample: as many are kept as come nearest to that share, and NaN keeps none.
+///
+/// Direct3D fixes only that 0 keeps none and 1 keeps all, with one sample too. A GPU may dither in between.
+pub(crate) fn alpha_covers<D: Domain>(alpha: Float<D>, sample: usize, samples: usize) -> Bool<D> {
+    alpha.ge((sample as f32 + 0.5) / samples as f32)
+}
+
+/// Whether depth and stencil depend on a fragment stage: it may drop samples, or it gives their depth.
+pub(crate) fn decides_depth(program: &Program, alpha_to_mask: bool) -> bool {
+    alpha_to_mask
+        || program.fragment_outputs().depth.is_some()
+        || program.fragment.accesses().any(|input| input == Input::Discard)
 }
 
 /// The stencil state that is a number.

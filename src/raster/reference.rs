@@ -6,15 +6,15 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::clip::{Clipped, SUBPIXELS, Viewport, fan};
+use super::clip::{Clipped, SUBPIXELS, Viewport, fan, planes_in_force};
 use super::framebuffer::{Framebuffer, Readback};
 use super::inputs::{derivative_lanes, read_texture};
 use super::layout::Buffers;
-use super::merge::{StencilValues, Stored, depth_passes, writes_depth};
+use super::merge::{StencilValues, Stored, alpha_covers, decides_depth, depth_passes, writes_depth};
 use super::output::{Content, Output};
 use super::targets::TextureTarget;
-use super::triangle::{Edge, Triangle, face, is_culled, offset_from, pixel_centre, signed_area};
-use crate::ir::{Axis, Environment, Input, Interpolation, Location, endless_loop, interpret};
+use super::triangle::{Edge, Triangle, centroid, face, is_culled, offset_from, pixel_centre, signed_area};
+use crate::ir::{Axis, Environment, FragmentOutputs, Input, Interpolation, Location, Value, endless_loop, interpret};
 use crate::math::{Bool, Float, Int, Scalar};
 use crate::pipeline::{Attachment, Binder, Call, DrawnTextures, Encoding, PassId, RenderGraph, RenderPass, Step};
 use crate::{Face, Rect, Result};
@@ -24,6 +24,7 @@ use crate::{Face, Rect, Result};
 pub(crate) enum Fate {
     Culled,
     Discarded(Location),
+    MaskedByAlpha,
     FailedStencil,
     FailedDepth,
     Written,
@@ -46,7 +47,7 @@ pub(crate) struct Event<'a> {
     /// At the pixel's centre.
     pub depth: f32,
     pub varyings: &'a [f32],
-    /// The result of each node of the fragment stage in the pixel's quad. Empty if culled.
+    /// The result of each node of the fragment stage in the pixel's quad. Empty if it did not run.
     pub values: &'a [[Scalar; 4]],
     /// The pixel's place in that quad.
     pub lane: usize,
@@ -159,7 +160,9 @@ impl Canvas<'_> {
         let vertices = (first..=last).map(|index| shade_vertex(call, index as usize)).collect::<Result<Vec<_>>>()?;
         for (index, indices) in call.triangles.iter().enumerate() {
             let vertices = indices.map(|index| vertices[(index - first) as usize].as_slice());
-            for piece in fan(&viewport.clip(vertices.map(|outputs| [0, 1, 2, 3].map(|n| outputs[n])))) {
+            for piece in fan(&viewport
+                .clip(vertices.map(|outputs| [0, 1, 2, 3].map(|n| outputs[n])), planes_in_force(call.state.zclip)))
+            {
                 self.fill(call, index, vertices, piece)?;
             }
         }
@@ -188,38 +191,41 @@ impl Canvas<'_> {
             let first = pixels.into_iter().fold(i32::MAX, i32::min).max(bounds.origin[axis] as i32);
             first..pixels.into_iter().fold(i32::MIN, i32::max).min(bounds.end()[axis] as i32 - 1) + 1
         });
-        let covers = |[x, y]: [i32; 2], [right, down]: [i32; 2]| {
-            columns.contains(&x)
-                && rows.contains(&y)
+        let covers = |pixel @ [x, y]: [i32; 2], [right, down]: [i32; 2]| {
+            call.bounds.contains(pixel.map(|n| n as u32))
                 && edges.iter().all(|edge| edge.at([pixel_centre(x) + right, pixel_centre(y) + down]) >= 0)
         };
-        let varying = |n: usize, at| {
+        let centre = |pixel| offset_from(positions[0], pixel).map(Float::from);
+        let varying = |n: usize, pixel| {
             let values = vertices.map(|outputs| outputs[4 + n]);
-            match program.varyings[n] {
-                Interpolation::Flat => values[0],
-                _ => planes
-                    .varying(at, triangle.varying(triangle.order.of(piece.map(|vertex| vertex.mix(values).into()))))
-                    .get(),
-            }
+            let at = match program.varyings[n] {
+                Interpolation::Flat => return values[0],
+                Interpolation::Perspective => centre(pixel),
+                Interpolation::Centroid => centroid(centre(pixel), offsets, |n| covers(pixel, offsets[n]).into()),
+            };
+            planes.varying(at, triangle.varying(triangle.order.of(piece.map(|vertex| vertex.mix(values).into())))).get()
         };
         let quads = |range: &std::ops::Range<i32>| (range.start & !1..range.end).step_by(2);
+        let is_shaded = self.encoding.is_some() || decides_depth(program, state.alpha_to_mask);
         let mut values = Vec::new();
         for (x, y) in quads(&rows).flat_map(|y| quads(&columns).map(move |x| (x, y))) {
             let pixels = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]];
-            let covered = pixels.map(|pixel| offsets.iter().any(|&sample| covers(pixel, sample)));
+            let covered = pixels.map(|pixel| {
+                bounds.contains(pixel.map(|n| n as u32)) && offsets.iter().any(|&sample| covers(pixel, sample))
+            });
             if covered == [false; 4] {
                 continue;
             }
-            let at = pixels.map(|pixel| offset_from(positions[0], pixel).map(Float::from));
+            let at = pixels.map(centre);
             let input = |input, lane: usize| match input {
-                Input::Varying(n) => Float::from(varying(n.into(), at[lane])).0,
+                Input::Varying(n) => Float::from(varying(n.into(), pixels[lane])).0,
                 Input::Position(axis @ 0..2) => Float::from(pixels[lane][usize::from(axis)] as f32 + 0.5).0,
                 Input::Position(2) => planes.depth(at[lane], [0, 0]).0,
                 Input::Position(_) => planes.w(at[lane]).0,
                 _ => Bool::from(face == Face::Front).0,
             };
             let mut inputs = Inputs { call, input, covered, discarded: [None; 4] };
-            if !culled {
+            if !culled && is_shaded {
                 interpret(&program.fragment, &mut inputs, &mut values).map_err(|at| endless_loop(program, at))?;
             }
             for lane in (0..4).filter(|&lane| covered[lane]) {
@@ -227,18 +233,22 @@ impl Canvas<'_> {
                 let [column, row] = [0, 1].map(|axis| (pixel[axis] - self.region.origin[axis]) as usize);
                 let samples =
                     &mut self.samples[(row * self.region.size[0] as usize + column) * offsets.len()..][..offsets.len()];
-                let fate = |(sample, &offset): (&mut Sample, _)| match inputs.discarded[lane] {
-                    _ if !covers(pixels[lane], offset) => None,
+                let output = |value: Value| values.get(value.index()).map_or(0.0.into(), |quad| Float(quad[lane]));
+                let FragmentOutputs { color, depth } = program.fragment_outputs().map(output);
+                let depth =
+                    |offset| depth.filter(|_| !culled).map_or_else(|| planes.depth(at[lane], offset), Float::saturate);
+                let fate = |(n, sample): (usize, &mut Sample)| match inputs.discarded[lane] {
+                    _ if !covers(pixels[lane], offsets[n]) => None,
                     _ if culled => Some(Fate::Culled),
                     Some(location) => Some(Fate::Discarded(location)),
-                    None => {
-                        let color = [0, 1, 2, 3].map(|n| Float(values[program.fragment.outputs[n].index()][lane]));
-                        Some(merge(call, self.encoding, face, planes.depth(at[lane], offset), color, sample))
+                    None if state.alpha_to_mask && !alpha_covers(color[3], n, offsets.len()).get() => {
+                        Some(Fate::MaskedByAlpha)
                     }
+                    None => Some(merge(call, self.encoding, face, depth(offsets[n]), color, sample)),
                 };
-                let fates: ArrayVec<_, 4> = samples.iter_mut().zip(offsets).map(fate).collect();
-                let varyings: Vec<_> = (0..program.varyings.len()).map(|n| varying(n, at[lane])).collect();
-                let depth = planes.depth(at[lane], [0, 0]).get();
+                let fates: ArrayVec<_, 4> = samples.iter_mut().enumerate().map(fate).collect();
+                let varyings: Vec<_> = (0..program.varyings.len()).map(|n| varying(n, pixels[lane])).collect();
+                let depth = depth([0, 0]).get();
                 (self.observe)(&Event {
                     call,
                     triangle: index,

@@ -1,7 +1,7 @@
 //! Turns shaded vertices into triangle records: in lanes, and one at a time for those that are clipped.
 
 use super::bins::Bins;
-use super::clip::{Corner, SUBPIXELS, Viewport, fan};
+use super::clip::{Corner, SUBPIXELS, Viewport, fan, planes_in_force};
 use super::lower::Lowering;
 use super::record::{self, HEADER, Header, Records};
 use super::triangle::{Triangle, face, is_culled, signed_area};
@@ -36,10 +36,12 @@ struct Rules<D> {
     draws: [Bool<D>; 2],
     mirrored: Bool<D>,
     offset: [Float<D>; 2],
+    /// The clip planes that count, as bits of an outcode.
+    planes: Int<D>,
 }
 
 /// [`Rules`] as uniforms.
-type Words<D> = [Int<D>; 10];
+type Words<D> = [Int<D>; 11];
 
 fn rule_words(call: &Call, samples: Samples) -> Words<Scalar> {
     let reach = samples.offsets().as_flattened().iter().copied().fold(0, i32::max);
@@ -47,7 +49,8 @@ fn rule_words(call: &Call, samples: Samples) -> Words<Scalar> {
         (call.bounds.origin.map(|first| first as i32), call.bounds.end().map(|end| end as i32 - 1));
     let [clockwise, others] = [true, false].map(|way| i32::from(!is_culled(face(way, call.mirrored), call.state.cull)));
     let [factor, units] = [call.state.offset_factor, call.state.offset_units].map(|number| number.to_bits() as i32);
-    [reach, left, top, right, bottom, clockwise, others, call.mirrored.into(), factor, units].map(Int::from)
+    let planes = planes_in_force(call.state.zclip);
+    [reach, left, top, right, bottom, clockwise, others, call.mirrored.into(), factor, units, planes].map(Int::from)
 }
 
 /// A triangle's place on the screen.
@@ -61,13 +64,14 @@ struct Placed<D> {
 }
 
 impl<D: Domain> Rules<D> {
-    fn new([reach, left, top, right, bottom, clockwise, others, mirrored, factor, units]: Words<D>) -> Self {
+    fn new([reach, left, top, right, bottom, clockwise, others, mirrored, factor, units, planes]: Words<D>) -> Self {
         Self {
             reach,
             bounds: [[left, top], [right, bottom]],
             draws: [clockwise.equals(1), others.equals(1)],
             mirrored: mirrored.equals(1),
             offset: [factor.asfloat(), units.asfloat()],
+            planes,
         }
     }
 
@@ -123,7 +127,7 @@ pub(super) fn compile(varyings: &[Interpolation], simd: Simd) -> Routine {
     let indices = [0, 1, 2].map(|corner| lowering.int(Port::Load((INDICES + corner) as u16)));
 
     let corners = indices.map(|vertex| rows.corner(vertex));
-    let (placed, [is_outside, is_unseen]) = (rules.place(corners), Rows::clipping(corners));
+    let (placed, [is_outside, is_unseen]) = (rules.place(corners), Rows::clipping(corners, rules.planes));
     let is_drawn = placed.is_drawn & !is_outside;
     let fate = is_drawn.select(Int::from(DRAWN), (is_outside & !is_unseen).select(CLIPPED.into(), 0.into()));
     lowering.store(FATE, fate.0);
@@ -255,7 +259,7 @@ fn clip(
     out: &mut Output,
 ) {
     let values = |index| corners.map(|vertex| vertices.varying(index, vertex));
-    for piece in fan(&viewport.clip(corners.map(|vertex| vertices.clip_position(vertex)))) {
+    for piece in fan(&viewport.clip(corners.map(|vertex| vertices.clip_position(vertex)), rules.planes.get())) {
         let placed = rules.place(piece.map(|vertex| vertex.corner));
         if placed.is_drawn.get() {
             let ordered =

@@ -145,6 +145,22 @@ pub(crate) fn offset_from(anchor: [i32; 2], pixel: [i32; 2]) -> [f32; 2] {
     unrolled!([0, 1], |axis| (pixel_centre(pixel[axis]) - anchor[axis]) as f32 / SUBPIXELS as f32)
 }
 
+/// Where `centroid` varyings are read, for a pixel's centre at `offset`: there, unless only some of its `samples` are
+/// `covered`, and then at the first of those.
+pub(crate) fn centroid<D: Domain>(
+    offset: [Float<D>; 2],
+    samples: &[[i32; 2]],
+    covered: impl Fn(usize) -> Bool<D>,
+) -> [Float<D>; 2] {
+    let all = (0..samples.len()).fold(Bool::from(true), |all, sample| all & covered(sample));
+    [0, 1].map(|axis| {
+        let first = samples.iter().enumerate().rfold(Float::from(0.0), |later, (sample, place)| {
+            covered(sample).select((place[axis] as f32 / SUBPIXELS as f32).into(), later)
+        });
+        all.select(offset[axis], offset[axis] + first)
+    })
+}
+
 /// Everything is computed from the pixel's position, never stepped, so that a pixel's bits do not
 /// depend on the block that it was drawn in.
 impl<D: Domain> Planes<Float<D>> {

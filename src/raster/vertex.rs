@@ -176,9 +176,10 @@ impl<'a> Rows<'a> {
         self.group(1 + index / 4, vertex)[index % 4].asfloat()
     }
 
-    /// Whether any of a triangle's corners may be outside the clip volume, and whether all are outside one plane.
-    pub fn clipping(corners: [Corner<Word<'a>>; 3]) -> [Bool<Word<'a>>; 2] {
+    /// Whether any of a triangle's corners may be outside the clip volume, and whether all are outside one of the
+    /// `planes`, which are bits of an outcode.
+    pub fn clipping(corners: [Corner<Word<'a>>; 3], planes: Int<Word<'a>>) -> [Bool<Word<'a>>; 2] {
         let [a, b, c] = corners.map(|corner| corner.depth.bits());
-        [(a | b | c).lt(0), Int::from(0).lt((a & b & c) ^ i32::MIN)]
+        [(a | b | c).lt(0), Int::from(0).lt((a & b & c & (planes | i32::MIN)) ^ i32::MIN)]
     }
 }

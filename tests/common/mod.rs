@@ -12,6 +12,15 @@ pub fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
 
+/// A material of `passes.shader` with these keywords. `GRAB` also gives it a `GrabPass`.
+pub fn passes_material(keywords: &[&str]) -> ablate::Material {
+    use ablate::shader::{Options, ShaderFile};
+    let grab = if keywords.contains(&"GRAB") { "GrabPass {}" } else { "" };
+    let text = include_str!("passes.shader").replace("// GrabPass", grab);
+    let options = Options { keywords: keywords.iter().map(|&keyword| keyword.into()).collect(), ..Options::default() };
+    ablate::Material::new(&ShaderFile::parse("passes.shader".as_ref(), &text).unwrap().compile(&options).unwrap())
+}
+
 /// A property test with the same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(0xab1a7e), failure_persistence: None, ..Config::default() }

@@ -7,6 +7,7 @@ mod common;
 #[cfg(feature = "capture")]
 mod driver;
 mod explain;
+mod features;
 mod frames;
 mod generate;
 mod stage;

@@ -12,12 +12,12 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::common::fuzz_rounds;
 use crate::stage::{self, Flat};
-use crate::strategies::{draw, frame, mesh, wild_mesh};
+use crate::strategies::{draw, frame, frame_of_passes, mesh, wild_mesh};
 
-/// Draws 96 of `frames`, or more with `ABLATE_FUZZ_SECONDS`. Each has its own seed.
-fn fuzz(frames: impl Strategy<Value = Frame>) {
+/// Draws `least` of `frames`, or more with `ABLATE_FUZZ_SECONDS`. Each has its own seed.
+fn fuzz(least: u64, frames: impl Strategy<Value = Frame>) {
     let mut count = 0;
-    for round in fuzz_rounds(96) {
+    for round in fuzz_rounds(least) {
         let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(round), ..Config::default() });
         let frame = frames.new_tree(&mut runner).unwrap().current();
         assert!(catch_unwind(AssertUnwindSafe(|| stage::draw(&frame))).is_ok(), "with the seed {round}");
@@ -28,12 +28,17 @@ fn fuzz(frames: impl Strategy<Value = Frame>) {
 
 #[test]
 fn on_random_scenes_and_states() {
-    fuzz(frame(vec(draw(mesh()), 1..5)));
+    fuzz(96, frame(vec(draw(mesh()), 1..5)));
 }
 
 #[test]
 fn on_wild_vertices_and_uvs() {
-    fuzz(frame(vec(draw(wild_mesh()), 1..3)));
+    fuzz(96, frame(vec(draw(wild_mesh()), 1..3)));
+}
+
+#[test]
+fn on_random_frames_of_several_passes() {
+    fuzz(32, frame_of_passes());
 }
 
 /// Edge functions are at the end of their range here.

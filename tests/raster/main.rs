@@ -4,11 +4,14 @@
 mod common;
 
 mod dissolve_maths;
+#[cfg(feature = "capture")]
+mod driver_passes;
 mod equivalence;
 
 mod functions;
 mod hardware;
 mod kernel_api;
+mod passes;
 mod pipeline;
 mod stage;
 mod strategies;

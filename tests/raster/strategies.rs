@@ -1,6 +1,6 @@
 //! Random states, textures, meshes and frames.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use ablate::glam::{Mat4, Vec3};
 use ablate::image::{DynamicImage, RgbaImage};
@@ -10,6 +10,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::common::passes_material;
 use crate::stage::{Textured, material};
 
 /// Mostly a test that something passes, so that later draws have something to meet.
@@ -43,8 +44,10 @@ pub fn state() -> impl Strategy<Value = RenderState> {
     };
     let blends = prop_oneof![uniform2(blend()), Just([Blend::OFF; 2]), Just([Blend::ALPHA; 2])];
     let offset = prop_oneof![Just([0.0; 2]), uniform2(-2f32..2.0)];
-    (select(CullMode::ALL), compare(), any::<bool>(), offset, stencil(), blends, prop_oneof![Just(15), 0..16u8])
-        .prop_map(|(cull, ztest, zwrite, [offset_factor, offset_units], stencil, [blend_color, blend_alpha], mask)| {
+    let switches = (any::<bool>(), proptest::bool::weighted(0.2), proptest::bool::weighted(0.8));
+    (select(CullMode::ALL), compare(), switches, offset, stencil(), blends, prop_oneof![Just(15), 0..16u8]).prop_map(
+        |(cull, ztest, switches, [offset_factor, offset_units], stencil, [blend_color, blend_alpha], mask)| {
+            let (zwrite, alpha_to_mask, zclip) = switches;
             RenderState {
                 cull,
                 ztest,
@@ -55,8 +58,11 @@ pub fn state() -> impl Strategy<Value = RenderState> {
                 blend_color,
                 blend_alpha,
                 color_mask: ColorMask(mask),
+                alpha_to_mask,
+                zclip,
             }
-        })
+        },
+    )
 }
 
 pub fn settings() -> impl Strategy<Value = TextureSettings> {
@@ -145,7 +151,7 @@ pub fn draw(mesh: impl Strategy<Value = Mesh>) -> impl Strategy<Value = Draw> {
 }
 
 pub fn frame(draws: impl Strategy<Value = Vec<Draw>>) -> impl Strategy<Value = Frame> {
-    let format = select(&[Format::Rgba8, Format::Rgba8, Format::Rgba16f, Format::Rgba32f][..]);
+    let format = select(&[Format::Rgba8, Format::Rgba8, Format::Rgba16f, Format::Rgba32f, Format::R11g11b10][..]);
     (
         uniform2(31..100u32),
         uniform4(0f32..1.0),
@@ -179,4 +185,41 @@ pub fn frame(draws: impl Strategy<Value = Vec<Draw>>) -> impl Strategy<Value = F
             draws,
             ..Frame::default()
         })
+}
+
+/// A draw that may grab the picture, read the scene's depth, give its own depth or read at the centroid.
+fn draw_of_passes() -> impl Strategy<Value = Draw> {
+    static MATERIALS: LazyLock<[Material; 6]> = LazyLock::new(|| {
+        let keywords: [&[&str]; 6] =
+            [&["GRAB"], &["GRAB", "CENTROID"], &["SCENE_DEPTH"], &["DEPTH"], &["DEPTH_LESS", "GRAB"], &["CENTROID"]];
+        keywords.map(passes_material)
+    });
+    (draw(mesh()), select(&MATERIALS[..]), state(), -0.3f32..0.3).prop_map(|(draw, mut material, state, depth)| {
+        let face = state.stencil.faces[0];
+        let numbers = [
+            ("_ZTest", state.ztest as u8),
+            ("_ZWrite", state.zwrite.into()),
+            ("_ZClip", state.zclip.into()),
+            ("_AlphaToMask", state.alpha_to_mask.into()),
+            ("_DstBlend", state.blend_color.dst as u8),
+            ("_StencilComp", face.comp as u8),
+            ("_StencilPass", face.pass as u8),
+        ];
+        numbers.into_iter().for_each(|(name, number)| material.set(name, f32::from(number)).unwrap());
+        for name in ["_MainTex", "_Color", "_Cutoff"] {
+            material.set(name, draw.material.get(name).unwrap().clone()).unwrap();
+        }
+        Draw { material: material.with("_Depth", depth).unwrap().into(), ..draw }
+    })
+}
+
+pub fn frame_of_passes() -> impl Strategy<Value = Frame> {
+    let hdr = proptest::option::weighted(0.3, select(&[Format::Rgba16f, Format::R11g11b10][..]));
+    let destination = select(&[Destination::Screen, Destination::Texture][..]);
+    let draws = vec(prop_oneof![draw(mesh()), draw_of_passes()], 2..6);
+    (frame(draws), hdr, destination, proptest::bool::weighted(0.1)).prop_map(|(frame, hdr, destination, glows)| {
+        let post = PostProcessing { bloom: glows.then(Bloom::default), ..PostProcessing::default() };
+        let settings = Settings { hdr, destination: Some(destination), post, ..Settings::default() };
+        Frame { viewport: None, settings, ..frame }
+    })
 }

@@ -108,7 +108,7 @@ fn an_error_in_a_macro_shows_where_it_is_used() {
 #[test]
 fn unsupported_features_are_refused_by_name() {
     for (body, feature) in [
-        ("Pass { AlphaToMask On }", "AlphaToMask"),
+        ("Pass { Conservative On }", "conservative rasterization"),
         ("Pass { BlendOp LogicalXor }", "blend operations"),
         ("Pass { GLSLPROGRAM ENDGLSL }", "GLSLPROGRAM"),
     ] {
@@ -129,9 +129,9 @@ fn unsupported_features_are_refused_by_name() {
     ] {
         assert_fails(&with_body(declarations, "return read();"), 2, &["not supported", feature]);
     }
-    let depth =
-        with_body("", "return 1;").replace("pixel : SV_POSITION", "pixel : SV_POSITION, out float z : SV_Depth");
-    assert_fails(&depth, 4, &["not supported: depth output"]);
+    let coverage =
+        with_body("", "return 1;").replace("pixel : SV_POSITION", "pixel : SV_POSITION, out uint mask : SV_Coverage");
+    assert_fails(&coverage, 4, &["not supported: coverage and stencil output"]);
 }
 
 #[test]

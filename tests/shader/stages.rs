@@ -81,13 +81,3 @@ fn textures_are_read_through_their_samplers() {
     let body = "uint w, h; _MainTex.GetDimensions(w, h); return float4(_MainTex.Load(int3(1, 0, 0)), _MainTex[uint2(0, 1)], _MainTex[uint2(2, 0)], w);";
     assert_eq!(read(separate, body), [100.0, 0.0, 0.0, 200.0]);
 }
-
-#[test]
-fn alpha_to_mask_from_a_property_is_refused_when_it_is_on() {
-    let shader =
-        compile("Shader \"A\" { Properties { _On (\"\", Float) = 0 } SubShader { Pass { AlphaToMask [_On] } } }")
-            .unwrap();
-    assert_eq!(pixels(&frame(Material::new(&shader), [1, 1])), [[1.0; 4]]);
-    let on = frame(Material::new(&shader).with("_On", 1.0).unwrap(), [1, 1]);
-    assert!(render_reference(&on).unwrap_err().message().contains("not supported: AlphaToMask"));
-}

@@ -2,7 +2,7 @@
 
 use super::{Bindings, Lowering, Word, Words, constant};
 use crate::Result;
-use crate::ir::{Attribute, Builder, Graph, Input, Interpolation, Program};
+use crate::ir::{Attribute, Builder, FragmentOutputs, Graph, Input, Interpolation, Program};
 use crate::math::{self, Bool, Float, Int};
 use crate::shader::hlsl::{Base, Context, Function, Member, Modifiers, Type, Unit, convert};
 use crate::shader::keywords::Stage;
@@ -132,6 +132,8 @@ enum Carrier {
     Float(Interpolation),
     /// Times clip w, which undoes the correction for perspective.
     TimesW(Interpolation),
+    /// Clip w itself, at the centroid.
+    CentroidW,
     /// 16 bits of an integer, from this one up.
     Bits(i32),
 }
@@ -156,7 +158,6 @@ pub fn program(vertex: Entry<'_, '_>, fragment: Entry<'_, '_>) -> Result<Program
     for output in produced.outputs.iter().chain(&consumed.outputs) {
         let feature = match output.semantic.as_str() {
             "SV_CLIPDISTANCE" | "SV_CULLDISTANCE" => "clip distances",
-            "SV_DEPTH" | "SV_DEPTHGREATEREQUAL" | "SV_DEPTHLESSEQUAL" => "depth output",
             "SV_COVERAGE" | "SV_STENCILREF" => "coverage and stencil output",
             _ => continue,
         };
@@ -169,7 +170,7 @@ pub fn program(vertex: Entry<'_, '_>, fragment: Entry<'_, '_>) -> Result<Program
         let words = lowering.run(fragment.function, &consumed, |lowering, signal| {
             lowering.fragment_input(signal, &produced.outputs, &mut varyings)
         })?;
-        lowering.color(&words, &consumed.outputs)
+        lowering.fragment_outputs(&words, &consumed.outputs).map(FragmentOutputs::list)
     })?;
     let vertex = record(vertex, Stage::Vertex, &mut bindings, |lowering| {
         let words = lowering.run(vertex.function, &produced, Lowering::vertex_input)?;
@@ -178,12 +179,14 @@ pub fn program(vertex: Entry<'_, '_>, fragment: Entry<'_, '_>) -> Result<Program
         let carry = |&Varying { output, component, carrier }: &Varying<'_>| match carrier {
             Carrier::Float(_) => read(output, component, Base::Float),
             Carrier::TimesW(_) => (Float(read(output, component, Base::Float)) * Float(clip[3])).0,
+            Carrier::CentroidW => clip[3],
             Carrier::Bits(shift) => (Int(read(output, component, Base::Int)).unsigned_shr(shift) & 0xffff).to_float().0,
         };
         Ok(clip.into_iter().chain(varyings.iter().map(carry)).collect())
     })?;
     let interpolation = |varying: &Varying<'_>| match varying.carrier {
         Carrier::Float(interpolation) | Carrier::TimesW(interpolation) => interpolation,
+        Carrier::CentroidW => Interpolation::Centroid,
         Carrier::Bits(_) => Interpolation::Flat,
     };
     let interpolations: Vec<_> = varyings.iter().map(interpolation).collect();
@@ -309,6 +312,7 @@ impl<'b> Lowering<'_, 'b> {
                     return convert((low | (high << 16)).0, Base::Int, signal.base);
                 }
                 _ if nointerpolation => carried(Carrier::Float(Interpolation::Flat)),
+                _ if noperspective && centroid => carried(Carrier::TimesW(smooth)) / carried(Carrier::CentroidW),
                 _ if noperspective => carried(Carrier::TimesW(smooth)) / self.float(Input::Position(3), &[]),
                 _ => carried(Carrier::Float(smooth)),
             };
@@ -317,23 +321,28 @@ impl<'b> Lowering<'_, 'b> {
         Ok((0..signal.len.min(output.len)).map(&mut read).collect())
     }
 
-    /// Red, green, blue and alpha. What the function does not give is 0, and 1 for alpha.
-    fn color(&self, words: &[Word<'b>], outputs: &[Signal]) -> Result<Words<'b>> {
-        let mut color = [0.0, 0.0, 0.0, 1.0].map(|channel| Float::from(channel).0).to_vec();
+    /// A channel that the function does not give is 0, and 1 for alpha.
+    fn fragment_outputs(&self, words: &[Word<'b>], outputs: &[Signal]) -> Result<FragmentOutputs<Word<'b>>> {
+        let (mut color, mut depth) = ([0.0, 0.0, 0.0, 1.0].map(|channel| Float::from(channel).0), None);
+        let float = |output: &Signal, n: usize| Float(convert(words[output.start + n], output.base, Base::Float));
+        let own_depth = || self.float(Input::Position(2), &[]);
         let sources = self.context.sources;
         for output in outputs {
             match (output.semantic.as_str(), output.index) {
                 ("SV_TARGET" | "COLOR", 0) => {
-                    (0..output.len).for_each(|n| color[n] = convert(words[output.start + n], output.base, Base::Float));
+                    (0..output.len).for_each(|n| color[n] = float(output, n).0);
                 }
                 ("SV_TARGET" | "COLOR", _) => return Err(sources.unsupported(output.span, "several render targets")),
-                ("DEPTH", _) => return Err(sources.unsupported(output.span, "depth output")),
+                ("SV_DEPTH" | "DEPTH", 0) => depth = Some(float(output, 0).0),
+                // Direct3D holds a shader to its promise by clamping. These compare numbers, not nearness.
+                ("SV_DEPTHGREATEREQUAL", 0) => depth = Some(float(output, 0).max(own_depth()).0),
+                ("SV_DEPTHLESSEQUAL", 0) => depth = Some(float(output, 0).min(own_depth()).0),
                 (other, _) => {
                     let error = sources.error(output.span, format!("`{other}` is not an output of the fragment stage"));
-                    return Err(error.suggest(other, ["SV_Target", "COLOR"]));
+                    return Err(error.suggest(other, ["SV_Target", "SV_Depth", "COLOR"]));
                 }
             }
         }
-        Ok(color)
+        Ok(FragmentOutputs { color, depth })
     }
 }

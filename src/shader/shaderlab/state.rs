@@ -127,13 +127,10 @@ impl<'a> Parser<'a, '_> {
             "blendop" => self.blend_op(state)?,
             "colormask" => self.color_mask(state)?,
             "stencil" => self.stencil(state)?,
-            "alphatomask" => match self.switch()? {
-                Setting::Literal(1.0) => state.refuse(span, "AlphaToMask"),
-                setting => state.set(StateField::AlphaToMask, setting),
-            },
-            "zclip" | "conservative" => match (word, self.switch()?) {
-                ("zclip", Setting::Literal(1.0)) | ("conservative", Setting::Literal(0.0)) => {}
-                ("zclip", _) => state.refuse(span, "turning ZClip off"),
+            "alphatomask" => state.set(StateField::AlphaToMask, self.switch()?),
+            "zclip" => state.set(StateField::ZClip, self.switch()?),
+            "conservative" => match self.switch()? {
+                Setting::Literal(0.0) => {}
                 _ => state.refuse(span, "conservative rasterization"),
             },
             _ => return self.fixed_function_command(token, word, &mut state.fixed_function),

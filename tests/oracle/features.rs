@@ -1,0 +1,55 @@
+//! What the oracle cannot judge yet is refused by name, and `explain` still follows it.
+
+use ablate::oracle::{Cause, Fate, Profile, check, explain};
+use ablate::{Destination, ErrorKind, Format, Frame, Samples};
+
+use crate::common::passes_material as material;
+use crate::stage::{card, frame_of, render};
+
+fn with(keywords: &[&str], property: &str, value: f32) -> Frame {
+    frame_of([card(material(keywords).with(property, value).unwrap(), 2.0)])
+}
+
+#[test]
+fn the_oracle_names_what_it_cannot_judge() {
+    let changed = |change: fn(&mut Frame)| {
+        let mut frame = with(&["CENTROID", "UV"], "_Cutoff", 0.0);
+        change(&mut frame);
+        frame
+    };
+    for (frame, feature) in [
+        (with(&["GRAB"], "_Cutoff", 0.0), "several render passes"),
+        (with(&["DEPTH"], "_Depth", 0.1), "depth output"),
+        (with(&[], "_AlphaToMask", 1.0), "AlphaToMask"),
+        (with(&[], "_ZClip", 0.0), "ZClip Off"),
+        (changed(|frame| frame.target.samples = Samples::Four), "`centroid`"),
+        (changed(|frame| frame.target.format = Format::R11g11b10), "R11G11B10"),
+        (changed(|frame| frame.settings.destination = Some(Destination::Texture)), "drawn into a texture"),
+    ] {
+        let error = check(&frame, ablate::image::RgbaImage::new(64, 64), &Profile::DESKTOP).unwrap_err();
+        assert!(error.kind() == ErrorKind::Unsupported && error.message().contains(feature), "{feature}: {error}");
+    }
+}
+
+#[test]
+fn explain_says_which_pass_draws_each_fragment() {
+    let glass = material(&["GRAB"]).with("_Color", [0.5, 0.5, 0.5, 1.0]).unwrap();
+    let faint = material(&[]).with("_Color", [1.0, 1.0, 1.0, 0.2]).unwrap().with("_AlphaToMask", 1.0).unwrap();
+    let mut frame = frame_of([card(material(&["UV"]), 3.0), card(glass, 2.0), card(faint, 1.0)]);
+    frame.settings.hdr = Some(Format::Rgba16f);
+    let history = explain(&frame, [20, 12], &Profile::DESKTOP).unwrap();
+    let told: Vec<_> =
+        history.fragments.iter().map(|it| (it.pass.as_str(), it.draw, it.fates[0].clone().unwrap())).collect();
+    let wanted = [
+        ("camera", 0, Fate::Written),
+        ("camera", 1, Fate::Written),
+        ("camera", 2, Fate::MaskedByAlpha),
+        ("copy", usize::MAX, Fate::Written),
+    ];
+    assert_eq!(told, wanted);
+    let grabbed = history.fragments[1].reads.iter().find(|read| read.texture == "_GrabTexture").unwrap();
+    assert_eq!(grabbed.value.map(Option::unwrap), history.fragments[0].color_after);
+    assert_eq!(history.color, render(&frame)[(20, 12)].0.map(f32::from));
+    assert!(history.allowed.is_empty() && matches!(history.cause, Some(Cause::Refused(_))));
+    assert!(history.to_string().contains("\npass: copy\n"), "{history}");
+}
