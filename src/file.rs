@@ -49,10 +49,10 @@ pub fn read_text(path: &Path, what: &str, most: u64) -> Result<String> {
 }
 
 /// [`read_text`] as a stream of UTF-8, for files that are too large to hold.
-pub(crate) fn stream_text(path: &Path) -> std::io::Result<impl BufRead> {
+pub(crate) fn stream_text(path: &Path) -> Result<impl BufRead> {
     let mut decoding = encoding_rs_io::DecodeReaderBytesBuilder::new();
     decoding.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
-    Ok(BufReader::new(decoding.build(open(path).map_err(|error| std::io::Error::other(error.message()))?)))
+    Ok(BufReader::new(decoding.build(open(path)?)))
 }
 
 /// Whether the file name ends in `.extension`, in any letter case.

@@ -14,7 +14,7 @@ use crate::{Error, MAX_TRIANGLES, Mesh, Result, file};
 /// The mesh, and the material name of each submesh.
 pub(super) fn open(path: &Path, settings: &ModelSettings) -> Result<(Mesh, Vec<String>)> {
     let unreadable = |cause| file::unread(path, cause);
-    let mut input = file::stream_text(path).map_err(unreadable)?;
+    let mut input = file::stream_text(path)?;
     let (mut reader, mut bytes, mut lines_before) = (Reader::default(), Vec::new(), 0);
     while let text @ [_, ..] = next_block(&mut input, &mut bytes).map_err(unreadable)? {
         let text = str::from_utf8(text).map_err(|cause| unreadable(io::Error::other(cause)))?;
