@@ -3,9 +3,10 @@
 //! The picture is drawn upside down. OpenGL's first row is then the top one, and `gl_FragCoord`,
 //! `dFdy`, the fill rule and the sample pattern all come out as in Direct3D.
 
+use super::reads;
 use crate::ir::{
-    Attribute, Axis, Event, FragmentOutputs, Graph, Input, Interpolation, Kind, Lod, MAX_LOOP_ITERATIONS, Node,
-    Program, Value, intern,
+    Attribute, Axis, Event, FragmentOutputs, Graph, Input, Interpolation, Kind, MAX_LOOP_ITERATIONS, Node, Program,
+    Value, intern,
 };
 use crate::math::{Function, Primitive, Type};
 
@@ -32,7 +33,8 @@ pub(super) fn write(program: &Program, alpha_test: AlphaTest) -> Source {
     let writer = Writer { program, attributes: &attributes };
     let floats = program.uniform_words();
     let mut common = format!("#version 450 core\nuniform vec4 u[{}];\n", floats.div_ceil(4).max(1));
-    common.extend((0..program.textures.len()).map(|n| format!("layout(binding = {n}) uniform sampler2D t{n};\n")));
+    let types = program.textures.iter().map(reads::sampler_type).enumerate();
+    common.extend(types.map(|(n, ty)| format!("layout(binding = {n}) uniform {ty} t{n};\n")));
     // The linker packs them into vectors.
     let varyings = |direction: &str| -> String {
         let qualifier = |interpolation| match interpolation {
@@ -90,7 +92,7 @@ impl Writer<'_> {
         let mut text = "bool dropped = false;\nint turns = 0;\n".to_owned();
         let mut write = |line: String| text += &(line + "\n");
         let filled = |statement: String, args: &[Value]| {
-            let placeholders = ["$a", "$b", "$c", "$d", "$e", "$f"].into_iter().zip(args);
+            let placeholders = ["$a", "$b", "$c"].into_iter().zip(args);
             placeholders.fold(statement, |statement, (placeholder, &arg)| statement.replace(placeholder, &name(arg)))
         };
         let declaration =
@@ -130,8 +132,10 @@ impl Writer<'_> {
             Kind::Primitive(op) => primitive(op).into(),
             Kind::Function(op) => function(op).into(),
             Kind::Access(Input::Discard) => return "dropped = dropped || $a;".into(),
-            Kind::Access(input @ Input::Sample { .. }) => {
-                return format!("vec4 {name}s = {}; float {name} = {name}s.x;", self.input(input));
+            Kind::Access(Input::Sample { texture, read }) => {
+                let args: Vec<_> = node.args.iter().copied().map(self::name).collect();
+                let parts = reads::expression(&format!("t{texture}"), read, &args);
+                return format!("vec4 {name}s = {parts}; float {name} = {name}s.x;");
             }
             Kind::Access(input) => self.input(input),
             Kind::Part(n) => format!("$as[{n}]"),
@@ -161,13 +165,7 @@ impl Writer<'_> {
             Input::Derivative { axis, fine } => {
                 format!("dFd{}{}($a)", if axis == Axis::X { "x" } else { "y" }, if fine { "Fine" } else { "Coarse" })
             }
-            Input::Sample { texture, lod } => match lod {
-                Lod::Implicit => format!("texture(t{texture}, vec2($a, $b))"),
-                Lod::Bias => format!("texture(t{texture}, vec2($a, $b), $c)"),
-                Lod::Level => format!("textureLod(t{texture}, vec2($a, $b), $c)"),
-                Lod::Gradient => format!("textureGrad(t{texture}, vec2($a, $b), vec2($c, $d), vec2($e, $f))"),
-            },
-            Input::Discard => "$a".into(),
+            Input::Sample { .. } | Input::Discard | Input::Refused(_) => unreachable!("{input:?} is not one value"),
         }
     }
 }

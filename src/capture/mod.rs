@@ -14,6 +14,7 @@
 mod egl;
 mod glsl;
 mod objects;
+mod reads;
 mod state;
 mod target;
 mod texture;

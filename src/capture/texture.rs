@@ -1,18 +1,29 @@
 //! The driver's textures and samplers.
 
+use std::sync::Arc;
+
 use glow::{HasContext, PixelUnpackData};
 
 use super::objects::{Object, Objects};
 use crate::Result;
 use crate::pipeline::BoundTexture;
-use crate::texture::{Dimension, Filter, SamplerState, TexelFormat, Wrap};
+use crate::texture::{Dimension, Filter, SamplerState, TexelFormat, Texture, Wrap};
+
+/// Bound textures with equal keys are one texture to the driver.
+pub(super) type Key = (*const Texture, bool, Dimension, bool);
+
+pub(super) fn key(bound: &BoundTexture) -> Key {
+    (Arc::as_ptr(&bound.texture), bound.srgb, bound.dimension, bound.sampler.compares)
+}
 
 impl Objects<'_> {
     /// The texture, with the renderer's own mips.
     pub fn texture(&mut self, bound: &BoundTexture) -> Result<glow::Texture> {
         let (gl, store, srgb) = (self.gl, bound.store(), bound.srgb);
-        let (shape, dimension) = (store.shape, store.shape.dimension);
+        let (shape, dimension) = (store.shape, bound.dimension);
         let (internal, channels, ty) = match store.format {
+            // OpenGL compares only with depth.
+            _ if bound.sampler.compares => (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT),
             TexelFormat::Rgba8 => {
                 (if srgb { glow::SRGB8_ALPHA8 } else { glow::RGBA8 }, glow::RGBA, glow::UNSIGNED_BYTE)
             }
@@ -37,14 +48,19 @@ impl Objects<'_> {
             }
             handle
         };
-        for (level, layer) in
-            (0..shape.levels).flat_map(|level| (0..shape.level_layers(level)).map(move |n| (level, n)))
-        {
-            let image = store.view(level, layer);
+        // A texture of one texel may stand for all six faces.
+        let layers = |level| if dimension == Dimension::Cube { 6 } else { shape.level_layers(level) };
+        let floats = if bound.sampler.compares { 1 } else { 4 };
+        for (level, layer) in (0..shape.levels).flat_map(|level| (0..layers(level)).map(move |layer| (level, layer))) {
+            let image = store.view(level, layer.min(shape.layers - 1));
             let mut bytes = Vec::new();
             for y in 0..image.size[1] {
                 if ty == glow::FLOAT {
-                    bytes.extend((0..image.size[0]).flat_map(|x| image.texel(x, y, srgb)).flat_map(f32::to_ne_bytes));
+                    bytes.extend(
+                        (0..image.size[0])
+                            .flat_map(|x| image.texel(x, y, srgb).into_iter().take(floats))
+                            .flat_map(f32::to_ne_bytes),
+                    );
                 } else {
                     bytes.extend_from_slice(image.row(y));
                 }
@@ -63,8 +79,7 @@ impl Objects<'_> {
         Ok(handle)
     }
 
-    pub fn sampler(&mut self, state: impl Into<SamplerState>) -> Result<glow::Sampler> {
-        let state: SamplerState = state.into();
+    pub fn sampler(&mut self, state: SamplerState) -> Result<glow::Sampler> {
         let (magnify, minify) = match state.filter {
             Filter::Point => (glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST),
             Filter::Bilinear => (glow::LINEAR, glow::LINEAR_MIPMAP_NEAREST),
@@ -82,6 +97,8 @@ impl Objects<'_> {
             (glow::TEXTURE_WRAP_S, u),
             (glow::TEXTURE_WRAP_T, v),
             (glow::TEXTURE_WRAP_R, w),
+            (glow::TEXTURE_COMPARE_MODE, if state.compares { glow::COMPARE_REF_TO_TEXTURE } else { glow::NONE }),
+            (glow::TEXTURE_COMPARE_FUNC, glow::GEQUAL),
         ];
         let gl = self.gl;
         // SAFETY: the context is current.

@@ -14,9 +14,10 @@ use super::glsl::{self, AlphaTest};
 use super::objects::{Linked, Objects, refused};
 use super::state::State;
 use super::target::{PassTarget, Targets};
+use super::texture;
 use crate::engine::{self, Frame};
 use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, Mesh, Samples};
-use crate::texture::{Sampler, Texture, TextureSettings};
+use crate::texture::{SamplerState, Texture, TextureSettings};
 use crate::{Attribute, Pixels, Renderer, Result};
 
 /// A frame that the driver holds, ready to draw.
@@ -71,9 +72,10 @@ fn check(context: &Context) -> Result<()> {
 struct Shared {
     programs: FxHashMap<(u64, AlphaTest), (Linked, Vec<Attribute>)>,
     meshes: FxHashMap<(*const Mesh, Vec<Attribute>), glow::VertexArray>,
-    /// By whether they are decoded from sRGB, too.
-    textures: FxHashMap<(*const Texture, bool), glow::Texture>,
-    samplers: FxHashMap<Sampler, glow::Sampler>,
+    textures: FxHashMap<texture::Key, glow::Texture>,
+    /// What passes drew, by their stand-ins.
+    results: FxHashMap<*const Texture, glow::Texture>,
+    samplers: FxHashMap<SamplerState, glow::Sampler>,
 }
 
 impl DrawCall {
@@ -81,7 +83,7 @@ impl DrawCall {
         call: Call,
         samples: Samples,
         objects: &mut Objects,
-        Shared { programs, meshes, textures, samplers }: &mut Shared,
+        Shared { programs, meshes, textures, results, samplers }: &mut Shared,
     ) -> Result<Self> {
         let alpha_test = AlphaTest(call.state.alpha_to_mask && samples == Samples::One);
         let ((program, location), attributes) = once(programs, (call.program.id, alpha_test), || {
@@ -90,7 +92,10 @@ impl DrawCall {
         })?;
         let mesh = &call.draw.mesh;
         let units = call.textures.iter().map(|bound| {
-            let texture = once(textures, (Arc::as_ptr(&bound.texture), bound.srgb), || objects.texture(bound))?;
+            let texture = match results.get(&Arc::as_ptr(&bound.texture)) {
+                Some(&result) => result,
+                None => once(textures, texture::key(bound), || objects.texture(bound))?,
+            };
             Ok((texture, once(samplers, bound.sampler, || objects.sampler(bound.sampler))?))
         });
         let (textures, mut uniforms) = (units.collect::<Result<_>>()?, call.uniforms);
@@ -156,8 +161,8 @@ impl<'a> Upload<'a> {
         for (step, calls) in steps.iter().zip(bound) {
             let calls = calls.into_iter().map(|call| DrawCall::new(call, step.pass.samples, &mut objects, &mut shared));
             let (calls, target) = (calls.collect::<Result<_>>()?, targets.add(&mut objects, step)?);
-            let results = step.textures.iter().map(|id| ((Arc::as_ptr(&stand_ins[id]), false), targets.textures[id]));
-            shared.textures.extend(results);
+            let results = step.textures.iter().map(|id| (Arc::as_ptr(&stand_ins[id]), targets.textures[id]));
+            shared.results.extend(results);
             let clear_color = step.pass.clear_color().unwrap_or_default().to_array();
             passes.push(PassCalls { target, size: step.pass.size, clear_color, calls });
         }

@@ -46,7 +46,13 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn fragment(fragment: &FragmentRecord) -> Value {
     let reads = fragment.reads.iter().map(|read| {
-        json!({ "texture": read.texture, "uv": numbers(&read.uv), "value": read.value.map(|channel| channel.map(number)) })
+        json!({
+            "texture": read.texture,
+            "uv": numbers(&read.uv),
+            "w": read.w.map(number),
+            "reference": read.reference.map(number),
+            "value": read.value.map(|channel| channel.map(number)),
+        })
     });
     let fate = fragment.fates.iter().flatten().next();
     let discarded_at = match fate {

@@ -23,5 +23,5 @@ pub(crate) use graph::{Access, Args, Graph, If, Kind, Location, Loop, Node, Stat
 pub(crate) use interpret::{Environment, MAX_LOOP_ITERATIONS, endless_loop, interpret};
 pub(crate) use outputs::FragmentOutputs;
 pub use program::Attribute;
-pub(crate) use program::{Axis, Input, Interpolation, Lod, Program, SamplerSource, TextureSlot, Uniform};
+pub(crate) use program::{Axis, Input, Interpolation, Program, SamplerSource, TextureSlot, Uniform};
 pub(crate) use walk::{Event, definitions};

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::graph::{Access, Graph, Kind, Location, Value, intern};
 use super::outputs::FragmentOutputs;
-use crate::texture::Sampler;
+use crate::texture::{Dimension, Read, SamplerState};
 
 /// A stream of a mesh's vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,19 +29,6 @@ pub(crate) enum Axis {
     Y,
 }
 
-/// How a texture read finds its level of detail, and the arguments that follow u and v.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Lod {
-    /// From the quad's coarse derivatives; no arguments. Fragment stage only.
-    Implicit,
-    /// The same, plus one argument. Fragment stage only.
-    Bias,
-    /// One argument, the level.
-    Level,
-    /// Four arguments: du/dx, dv/dx, du/dy, dv/dy.
-    Gradient,
-}
-
 /// What a kernel can read and do. Results are floats unless stated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
@@ -63,8 +50,11 @@ pub(crate) enum Input {
     /// Fragment stage: the difference of the argument across the quad. A coarse one is that of the
     /// quad's top left pixel.
     Derivative { axis: Axis, fine: bool },
-    /// Four parts, RGBA, from one of the program's `textures`. Arguments: u, v, then see [`Lod`].
-    Sample { texture: u16, lod: Lod },
+    /// Four parts, from one of the program's `textures`.
+    Sample { texture: u16, read: Read },
+    /// Something that cannot be read, by its index among the compiler's reasons. That is an error only if it
+    /// outlives dead code, so no finished program has one.
+    Refused(u16),
     /// Fragment stage: drops the fragment where the argument holds. Its lane runs on.
     Discard,
 }
@@ -85,7 +75,10 @@ impl Access for Input {
     }
 
     fn reads_neighbours(self) -> bool {
-        matches!(self, Self::Derivative { .. } | Self::Sample { lod: Lod::Implicit | Lod::Bias, .. })
+        match self {
+            Self::Sample { read, .. } => read.takes_derivatives(),
+            _ => matches!(self, Self::Derivative { .. }),
+        }
     }
 
     fn cost(self) -> u32 {
@@ -122,6 +115,10 @@ pub(crate) struct Uniform {
 pub(crate) struct TextureSlot {
     pub name: String,
     pub sampler: SamplerSource,
+    /// That of each of its reads.
+    pub dimension: Dimension,
+    /// Whether they compare.
+    pub compares: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,7 +126,7 @@ pub(crate) enum SamplerSource {
     /// That of the texture of this name, most often the slot's own.
     Texture(String),
     /// One that the shader spells out, such as `sampler_PointClamp`.
-    Inline(Sampler),
+    Inline(SamplerState),
 }
 
 /// A vertex and a fragment stage.
@@ -185,8 +182,9 @@ impl Program {
         let mut channels = vec![Vec::new(); used_textures.len()];
         for graph in [&vertex, &fragment] {
             for node in &graph.nodes {
-                if let Kind::Part(channel) = node.kind
-                    && let Kind::Access(Input::Sample { texture, .. }) = graph.node(node.args[0]).kind
+                if let Kind::Part(part) = node.kind
+                    && let Kind::Access(Input::Sample { texture, read }) = graph.node(node.args[0]).kind
+                    && let Some(channel) = read.channel(part)
                 {
                     intern(&mut channels[usize::from(texture)], channel);
                 }

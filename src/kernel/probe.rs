@@ -7,9 +7,10 @@ use glam::Mat4;
 use super::stages::{Fragment, Host, Kernel, Uniforms};
 use crate::Result;
 use crate::engine::{self, Frame};
-use crate::ir::{Input, Lod};
+use crate::ir::Input;
 use crate::math::{Bool, Float, Scalar, Type};
 use crate::pipeline::{ColorSpace, DrawSettings, Material, Source};
+use crate::texture::Lod;
 
 /// One fragment, with the texels that it reads given outright.
 ///

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 
 use super::stages::{Fragment, Host, Kernel, Uniforms, Vertex};
 use crate::engine::is_builtin;
-use crate::ir::{Builder, Input, Interpolation, Lod, Program, SamplerSource, TextureSlot, Trace, Uniform, intern};
+use crate::ir::{Builder, Input, Interpolation, Program, SamplerSource, TextureSlot, Trace, Uniform, intern};
 use crate::math::Type;
 use crate::pipeline::{PropertyKind, Shader, Source};
+use crate::texture::{Lod, Read};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -36,9 +37,11 @@ impl<'a> Host<Trace<'a, Input>> for Recorder<'a> {
     }
 
     fn sample(&self, texture: &str, lod: Lod, args: &[Trace<'a, Input>]) -> [Trace<'a, Input>; 4] {
-        let slot = TextureSlot { name: texture.to_owned(), sampler: SamplerSource::Texture(texture.to_owned()) };
+        let (name, read) = (texture.to_owned(), Read::plain(lod));
+        let sampler = SamplerSource::Texture(name.clone());
+        let slot = TextureSlot { name, sampler, dimension: read.dimension, compares: false };
         let texture = intern(&mut self.names.borrow_mut().textures, slot) as u16;
-        self.builder.access4(Input::Sample { texture, lod }, args, Type::Float)
+        self.builder.access4(Input::Sample { texture, read }, args, Type::Float)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::ops::Deref;
 
-use crate::ir::{Attribute, Axis, Input, Lod};
+use crate::ir::{Attribute, Axis, Input};
 use crate::math::{Bool, Domain, Float, Float2, Float3, Float4, Matrix, Type, Vector};
 use crate::pipeline::{PassState, Property, Queue};
+use crate::texture::Lod;
 
 /// An effect: a vertex and a fragment function, written once over any value [`Domain`].
 ///

@@ -73,7 +73,7 @@ pub(super) fn calls<'a>(graph: &'a RenderGraph) -> Result<Vec<Call<'a>>> {
         _ if pass.samples == Samples::Four && any(|call| call.program.varyings.contains(&Interpolation::Centroid)) => {
             refuse("`centroid` interpolation with four samples")
         }
-        _ => Ok(calls),
+        _ => calls.iter().try_for_each(super::texture::check_reads).map(|()| calls),
     }
 }
 

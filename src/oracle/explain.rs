@@ -14,6 +14,7 @@ use crate::raster::Rasterizer;
 use crate::raster::merge::Stored;
 use crate::raster::reference::{self, Event, Reference};
 use crate::simd::Simd;
+use crate::texture::Operation;
 use crate::{Blend, ColorMask, Error, ErrorKind, Face, Frame, Rect, Result, engine};
 
 /// What became of a fragment at a sample.
@@ -76,6 +77,10 @@ pub struct TextureRead {
     pub texture: String,
     /// Where.
     pub uv: [f32; 2],
+    /// The third coordinate: a cube's z, a 3D texture's w, or an array's index.
+    pub w: Option<f32>,
+    /// What the texels were compared with, if they were.
+    pub reference: Option<f32>,
     /// The channels that the shader uses.
     pub value: [Option<f32>; 4],
 }
@@ -200,14 +205,22 @@ fn record(event: &Event, pass: &RenderPass) -> FragmentRecord {
     let first = fates.iter().position(Option::is_some).unwrap_or(0);
     let (is_shaded, after) = (!event.values.is_empty(), event.samples[first]);
     let float = |value: Value| Float(event.values[value.index()][event.lane]).get();
-    let mut reads: Vec<TextureRead> = Vec::new();
+    let (mut reads, mut last_read) = (Vec::<TextureRead>::new(), None);
     for (index, node) in (0..).zip(&program.fragment.nodes).filter(|_| is_shaded) {
         match (node.kind, reads.last_mut()) {
-            (Kind::Access(Input::Sample { texture, .. }), _) => {
-                let texture = program.textures[usize::from(texture)].name.clone();
-                reads.push(TextureRead { texture, uv: [0, 1].map(|n| float(node.args[n])), value: [None; 4] });
+            (Kind::Access(Input::Sample { texture, read }), _) if read.operation != Operation::Size => {
+                reads.push(TextureRead {
+                    texture: program.textures[usize::from(texture)].name.clone(),
+                    uv: [0, 1].map(|n| float(node.args[n])),
+                    w: (read.coordinates() == 3).then(|| float(node.args[2])),
+                    reference: read.compares().then(|| float(node.args[read.arguments() - 1])),
+                    value: [None; 4],
+                });
+                last_read = Some(Value(index));
             }
-            (Kind::Part(channel), Some(read)) => read.value[usize::from(channel)] = Some(float(Value(index))),
+            (Kind::Part(channel), Some(read)) if last_read == Some(node.args[0]) => {
+                read.value[usize::from(channel)] = Some(float(Value(index)));
+            }
             _ => {}
         }
     }
@@ -258,9 +271,11 @@ impl fmt::Display for FragmentRecord {
         if !self.inputs.is_empty() {
             write!(f, "\n   inputs  {}", list(&self.inputs))?;
         }
-        for TextureRead { texture, uv, value } in &self.reads {
+        for TextureRead { texture, uv, w, reference, value } in &self.reads {
             let channels = value.map(|channel| channel.as_ref().map_or("_".into(), short));
-            write!(f, "\n   read    {texture} at ({}) = ({})", list(uv), channels.join(", "))?;
+            write!(f, "\n   read    {texture} at ({})", list(&[uv, w.as_slice()].concat()))?;
+            reference.iter().try_for_each(|reference| write!(f, " against {}", short(reference)))?;
+            write!(f, " = ({})", channels.join(", "))?;
         }
         self.output.iter().try_for_each(|output| write!(f, "\n   output  ({})", list(output)))?;
         let fates = self.fates.iter().map(|fate| fate.as_ref().map_or("not covered".into(), Fate::to_string));

@@ -203,14 +203,14 @@ impl Registers {
             let args: Args<_> = node.args.iter().map(|arg| &earlier[arg.index()]).collect();
             match (node.kind, plan.ops[index]) {
                 (_, Some(op)) => rest[0].compute(op, node.ty, &args, count),
-                (Kind::Access(Input::Sample { texture, lod }), _) => {
+                (Kind::Access(Input::Sample { texture, read }), _) => {
                     let parts = nodes[index + 1..].iter().map_while(|node| match node.kind {
                         Kind::Part(channel) => Some(usize::from(channel)),
                         _ => None,
                     });
                     let channels: ArrayVec<_, 5> = [0].into_iter().chain(parts).collect();
                     let lanes = if plan.differenced[index] { Bits::below(count).0 } else { live };
-                    job.lookups[usize::from(texture)].read(lod, &args, lanes, |lane, color| {
+                    job.lookups[usize::from(texture)].read(read, &args, lanes, |lane, color| {
                         rest.iter_mut().zip(&channels).for_each(|(part, &n)| part.set_bounds(lane, color.channel(n)));
                     });
                 }

@@ -9,9 +9,10 @@ use super::lanes::{Lanes, Mask};
 use super::span::{Span, ULP};
 use super::{Profile, srgb};
 use crate::bits::Bits;
-use crate::ir::{Axis, Lod};
-use crate::pipeline::BoundTexture;
-use crate::texture::{Filter, TexelFormat, View, Wrap};
+use crate::ir::{Axis, Input};
+use crate::pipeline::{BoundTexture, Call};
+use crate::texture::{Dimension, Filter, Lod, Operation, Read, SamplerState, TexelFormat, View, Wrap};
+use crate::{Error, Result};
 
 /// The most texels a side that a read is followed over. A vaguer one may give any of the texture's colours.
 const MAX_REACH: f32 = 8.0;
@@ -31,16 +32,56 @@ pub(super) fn steps(values: &Lanes, lane: usize, axis: Axis) -> [Span; 2] {
     [step(quad), step(quad + across)]
 }
 
+/// Fails if `call` reads a texture in a way that is not judged.
+pub(super) fn check_reads(call: &Call) -> Result<()> {
+    for input in call.program.vertex.accesses().chain(call.program.fragment.accesses()) {
+        let Input::Sample { texture: slot, read } = input else { continue };
+        let (name, texture) =
+            (&call.program.textures[usize::from(slot)].name, &call.textures[usize::from(slot)].texture);
+        let what = match read.operation {
+            Operation::Size => continue,
+            Operation::Filter if read.dimension == Dimension::D2 || texture.is_one_texel() => continue,
+            Operation::Filter => format!("a read of a {}", read.dimension),
+            Operation::Compare | Operation::GatherCompare => "a comparison with a texture".into(),
+            Operation::Gather(_) => "`Gather`".into(),
+            Operation::LevelOfDetail => "`CalculateLevelOfDetail`".into(),
+        };
+        return Err(Error::unsupported(format_args!("judging {what} (`{name}`)")));
+    }
+    Ok(())
+}
+
 /// A texture as one call reads it.
 #[derive(Clone)]
 pub(super) struct Lookup<'a> {
     profile: &'a Profile,
     levels: Arc<[View<'a>]>,
-    filter: Filter,
-    wrap: [Wrap; 2],
+    layers: u32,
+    sampler: SamplerState,
     srgb: bool,
     /// The range of all its texels, found on first use and shared between calls.
     whole: Arc<OnceLock<Color>>,
+}
+
+/// How much of a texture a pixel covers.
+#[derive(Clone, Copy)]
+struct Footprint {
+    lod: Span,
+    /// How far the taps of an anisotropic read may lie from its centre, in u and in v.
+    reach: [f32; 2],
+}
+
+impl Footprint {
+    fn at(lod: Span) -> Self {
+        Self { lod, reach: [0.0; 2] }
+    }
+}
+
+/// Where a read may be, and its offset in texels.
+#[derive(Clone, Copy)]
+struct Place {
+    uv: [Span; 2],
+    offset: [i8; 3],
 }
 
 /// What the texels that a read may touch come to.
@@ -62,19 +103,23 @@ impl<'a> Lookup<'a> {
     pub fn new(bound: &'a BoundTexture, profile: &'a Profile, whole: Arc<OnceLock<Color>>) -> Self {
         let (BoundTexture { sampler, srgb, .. }, store) = (bound, bound.store());
         let levels = (0..store.shape.levels).map(|level| store.view(level, 0)).collect();
-        Self { profile, levels, filter: sampler.filter, wrap: [sampler.wrap[0], sampler.wrap[1]], srgb: *srgb, whole }
+        Self { profile, levels, layers: store.shape.layers, sampler: *sampler, srgb: *srgb, whole }
     }
 
-    /// Reads in each of `lanes`, with the arguments of [`crate::ir::Input::Sample`].
+    /// Carries out a read that [`check_reads`] allows, in each of `lanes`.
     #[inline]
-    pub fn read(&self, lod: Lod, args: &[&Lanes], lanes: Mask, mut store: impl FnMut(usize, Color)) {
-        let mut of_quad = (usize::MAX, Span::ALL);
+    pub fn read(&self, read: Read, args: &[&Lanes], lanes: Mask, mut store: impl FnMut(usize, Color)) {
+        if read.operation == Operation::Size {
+            let counts = [self.levels[0].size[0], self.levels[0].size[1], self.layers, self.levels.len() as u32];
+            return Bits(lanes).for_each(|lane| store(lane, Color::point(counts.map(|count| count as f32).into())));
+        }
+        let mut of_quad = (usize::MAX, Footprint::at(Span::ALL));
         for lane in Bits(lanes) {
             let arg = |n: usize| args[n].bounds(lane);
-            let level = match lod {
-                _ if self.levels.len() == 1 => Span::point(0.0),
-                Lod::Level => arg(2).widened(1.0 / 64.0),
-                Lod::Gradient => self.level_of_detail([[arg(2), arg(3)], [arg(4), arg(5)]]),
+            let Footprint { mut lod, reach } = match read.lod {
+                _ if self.levels.len() == 1 => Footprint::at(Span::point(0.0)),
+                Lod::Level => Footprint::at(arg(2).widened(1.0 / 64.0)),
+                Lod::Gradient => self.footprint([[arg(2), arg(3)], [arg(4), arg(5)]]),
                 Lod::Implicit | Lod::Bias => {
                     if of_quad.0 != lane / 4 {
                         let step = |axis, n: usize| {
@@ -82,44 +127,63 @@ impl<'a> Lookup<'a> {
                             near.hull(far)
                         };
                         let along = |axis| [step(axis, 0), step(axis, 1)];
-                        of_quad = (lane / 4, self.level_of_detail([along(Axis::X), along(Axis::Y)]));
+                        of_quad = (lane / 4, self.footprint([along(Axis::X), along(Axis::Y)]));
                     }
                     // A quad may share the bias of any of its pixels.
                     let bias = || (0..4).fold(Span::EMPTY, |all, n| all.hull(args[2].bounds(lane & !3 | n)));
-                    if lod == Lod::Bias { of_quad.1 + bias() } else { of_quad.1 }
+                    Footprint {
+                        lod: if read.lod == Lod::Bias { of_quad.1.lod + bias() } else { of_quad.1.lod },
+                        ..of_quad.1
+                    }
                 }
             };
-            store(lane, self.range([arg(0), arg(1)], level));
+            if self.sampler.mip_bias() != 0.0 {
+                lod = lod + Span::point(self.sampler.mip_bias());
+            }
+            let uv = [0, 1].map(|axis| if reach[axis] > 0.0 { arg(axis).widened(reach[axis]) } else { arg(axis) });
+            store(lane, self.range(Place { uv, offset: read.offset }, lod));
         }
     }
 
-    /// From the steps of (u, v) in x and in y. OpenGL and Vulkan allow as little as the longest
-    /// component, and Direct3D's ideal is the major axis of the pixel's footprint.
-    fn level_of_detail(&self, steps: [[Span; 2]; 2]) -> Span {
+    /// From the steps of (u, v) in x and in y. OpenGL and Vulkan allow a level for as little as the
+    /// longest component, and Direct3D's ideal is the major axis of the pixel's ellipse.
+    fn footprint(&self, steps: [[Span; 2]; 2]) -> Footprint {
+        let taps = f32::from(self.sampler.anisotropy);
         if !steps.as_flattened().iter().all(|step| step.magnitude() < 1e12) {
-            return Span::ALL;
+            return Footprint { lod: Span::ALL, reach: [if taps > 1.0 { 1e12 } else { 0.0 }; 2] };
         }
         let ([width, height], [[a, b], [c, d]]) = (self.levels[0].size, steps);
+        let length = |x: Span, y: Span| (x.magnitude().powi(2) + y.magnitude().powi(2)).sqrt();
+        let extent = [length(a, c), length(b, d)];
         let times = |step: Span, side: u32| Span::new(step.lo * side as f32, step.hi * side as f32);
         let [a, b, c, d] = [times(a, width), times(b, height), times(c, width), times(d, height)];
-        let least = a.abs().max(b.abs()).max(c.abs().max(d.abs())).lo;
-        let length = |x: Span, y: Span| (x.magnitude().powi(2) + y.magnitude().powi(2)).sqrt();
+        let mut least = a.abs().max(b.abs()).max(c.abs().max(d.abs())).lo;
         let major = (length(a + d, b - c) + length(a - d, b + c)) / 2.0;
+        let mut reach = [0.0; 2];
+        // No rule says where anisotropic taps lie. They are taken to be inside the ellipse, and at most twice as many as it needs.
+        if taps > 1.0 {
+            let minor = (a * d - b * c).abs().lo / major;
+            let taps = (2.0 * major / minor).min(taps);
+            (least, reach) = (least / taps, extent.map(|extent| 0.5 * extent));
+        }
         let level = |texels: f32| libm::log2f(texels.max(1e-6));
-        Span::new(level(least) - self.profile.lod_below, level(major) + self.profile.lod_above)
+        Footprint {
+            lod: Span::new(level(least) - self.profile.lod_below, level(major) + self.profile.lod_above),
+            reach,
+        }
     }
 
-    /// The colours at any `uv` and level of detail.
-    fn range(&self, uv: [Span; 2], lod: Span) -> Color {
+    /// The colours at any place and level of detail.
+    fn range(&self, at: Place, lod: Span) -> Color {
         let last = (self.levels.len() - 1) as f32;
         let Span { lo, hi } = lod.max(Span::point(0.0)).min(Span::point(last));
-        let mixes = self.filter == Filter::Trilinear && hi > 0.0;
+        let mixes = self.sampler.filter == Filter::Trilinear && hi > 0.0;
         let reading = if mixes {
             let first = lo as usize;
-            let mut near = self.at_level(first, uv);
+            let mut near = self.at_level(first, at);
             let mut all = Reading { value: if lo == hi { near.value } else { Color::EMPTY }, ..near };
             for level in (first..).take_while(|&level| (level as f32) < hi) {
-                let far = self.at_level(level + 1, uv);
+                let far = self.at_level(level + 1, at);
                 let share = Color::splat(Span::new(lo - level as f32, hi - level as f32).saturate());
                 all = all.hull(Reading { value: near.value.lerp(far.value, share), ..far });
                 near = far;
@@ -128,7 +192,7 @@ impl<'a> Lookup<'a> {
         } else {
             let first = (lo + 0.5) as usize;
             let others = first + 1..=(hi + 0.5) as usize;
-            others.fold(self.at_level(first, uv), |all, level| all.hull(self.at_level(level, uv)))
+            others.fold(self.at_level(first, at), |all, level| all.hull(self.at_level(level, at)))
         };
         let color = self.rounded(reading, mixes);
         if self.profile.half_precision { color.or_half() } else { color }
@@ -138,7 +202,7 @@ impl<'a> Lookup<'a> {
     fn rounded(&self, Reading { value, texels }: Reading, mixes: bool) -> Color {
         let Profile { weights, bilinear, trilinear, srgb_decode, .. } = *self.profile;
         let weighted =
-            value.widened((texels.hi - texels.lo) * if self.filter == Filter::Point { 0.0 } else { weights });
+            value.widened((texels.hi - texels.lo) * if self.sampler.filter == Filter::Point { 0.0 } else { weights });
         let code = match self.levels[0].format {
             TexelFormat::Rgba8 => 1.0 / 255.0,
             TexelFormat::Rgba16 => 1.0 / 65535.0,
@@ -148,7 +212,7 @@ impl<'a> Lookup<'a> {
         // Or the filter works in the texels' own precision, which decoded ones do not have.
         let [down, up] = [0, 1].map(|n| (bilinear[n] + if mixes { trilinear[n] } else { 0.0 }) * code);
         let coarse = weighted.hull((value + Color::splat(Span::new(-down, up))).within(texels));
-        let filtered = match self.filter {
+        let filtered = match self.sampler.filter {
             Filter::Point => value,
             _ if self.srgb => {
                 let cut = (texels.hi * DECODED_ERROR) & texels.lo.simd_lt(texels.hi);
@@ -162,8 +226,12 @@ impl<'a> Lookup<'a> {
         if self.srgb { srgb::widened(stored, srgb_decode) } else { stored }
     }
 
-    fn at_level(&self, level: usize, uv: [Span; 2]) -> Reading {
+    fn at_level(&self, level: usize, Place { uv, offset }: Place) -> Reading {
         let level = &self.levels[level];
+        let uv = [0, 1].map(|axis| match offset[axis] {
+            0 => uv[axis],
+            texels => uv[axis] + Span::point(f32::from(texels) / level.size[axis] as f32),
+        });
         let bytes = |x: usize, y: usize| level.bytes[y * level.pitch..].as_chunks::<4>().0[x];
         match level.format {
             TexelFormat::Rgba8 if self.srgb => {
@@ -188,13 +256,13 @@ impl<'a> Lookup<'a> {
     /// Filters one level, whose texels `fetch` gives by their column and row.
     #[inline(always)]
     fn filtered(&self, level: &View, uv: [Span; 2], fetch: impl Fn(usize, usize) -> f32x4) -> Reading {
-        let point = self.filter == Filter::Point;
+        let point = self.sampler.filter == Filter::Point;
         let (x, y) = (self.texel_coordinate(uv[0], level.size[0], 0), self.texel_coordinate(uv[1], level.size[1], 1));
         if !(x.hi - x.lo < MAX_REACH && y.hi - y.lo < MAX_REACH) {
             let whole = self.whole();
             return Reading { value: whole, texels: whole };
         }
-        let place = |n: i32, axis: usize| wrapped(n, level.size[axis] as i32, self.wrap[axis]);
+        let place = |n: i32, axis: usize| wrapped(n, level.size[axis] as i32, self.sampler.wrap[axis]);
         // A coordinate too large for this has too wide a margin to get here.
         let ends = f32x4::from_array([x.lo, x.hi, y.lo, y.hi]);
         let whole = ends.fast_trunc_int();
@@ -226,11 +294,11 @@ impl<'a> Lookup<'a> {
     /// In texels: from the first one's edge for a point read, and otherwise from its centre.
     #[inline(always)]
     fn texel_coordinate(&self, t: Span, side: u32, axis: usize) -> Span {
-        let t = match self.wrap[axis] {
+        let t = match self.sampler.wrap[axis] {
             Wrap::Clamp | Wrap::MirrorOnce => t.max(Span::point(-2.0)).min(Span::point(2.0)),
             Wrap::Repeat | Wrap::Mirror => t,
         };
-        let (side, start) = (side as f32, if self.filter == Filter::Point { 0.0 } else { 0.5 });
+        let (side, start) = (side as f32, if self.sampler.filter == Filter::Point { 0.0 } else { 0.5 });
         Span::new(t.lo * side - start, t.hi * side - start)
             .widened(self.profile.subtexel + t.magnitude() * side * (2.0 * ULP))
     }

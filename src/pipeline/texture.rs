@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use super::ColorSpace;
-use crate::Result;
-use crate::ir::{Program, SamplerSource};
-use crate::texture::{Packed, Sampler, Store, Texture};
+use crate::ir::{Program, SamplerSource, TextureSlot};
+use crate::texture::{Dimension, Packed, SamplerState, Store, Texture};
+use crate::{Error, Result};
 
 /// A texture as one call reads it.
 #[derive(Clone, Debug)]
 pub(crate) struct BoundTexture {
     pub texture: Arc<Texture>,
-    pub sampler: Sampler,
+    pub sampler: SamplerState,
+    /// As the shader declares it. Only a texture of one texel may have another.
+    pub dimension: Dimension,
     /// Whether its colour is decoded from sRGB.
     pub srgb: bool,
     /// The channel that the program reads, if it reads just one.
@@ -27,12 +29,19 @@ impl BoundTexture {
         sampler_owner: impl FnOnce() -> Arc<Texture>,
         color_space: ColorSpace,
     ) -> Result<Self> {
-        let sampler = match program.textures[slot].sampler {
-            SamplerSource::Inline(sampler) => sampler,
-            SamplerSource::Texture(_) => sampler_owner().settings().sampler,
+        let &TextureSlot { ref name, sampler: ref source, dimension, compares } = &program.textures[slot];
+        if texture.dimension() != dimension && !texture.is_one_texel() {
+            let given = texture.dimension();
+            return Err(Error::new(format!("`{name}` is a {given}, and the shader reads it as a {dimension}")));
+        }
+        let state = match source {
+            SamplerSource::Inline(state) => *state,
+            SamplerSource::Texture(_) => sampler_owner().sampler_state(),
         };
+        let mut sampler = state.acting_on(dimension, texture.mip_count() > 1);
+        sampler.compares = compares;
         let srgb = texture.is_srgb() && color_space == ColorSpace::Linear;
-        Ok(Self { texture, sampler, srgb, lone_channel: program.lone_channels[slot] })
+        Ok(Self { texture, sampler, dimension, srgb, lone_channel: program.lone_channels[slot] })
     }
 
     pub fn store(&self) -> &Store {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::inputs::{derivative_lanes, read_texture};
+use super::inputs::derivative_lanes;
 use crate::Simd;
 use crate::ir::{
     Args, Axis, Builder, Event, Graph, If, Input, Kind, Loop, Node, Program, Trace, Uniformity, Value, definitions,
@@ -10,12 +10,12 @@ use crate::ir::{
 };
 use crate::math::{Bool, Domain, Float, Int, Type};
 use crate::simd::{Buffer, LANES, Packing, Port, Routine, Vector};
-use crate::texture::{Layout, Memory, Sampler};
+use crate::texture::{Layout, Memory, SamplerState, sample};
 
 pub(super) type Word<'a> = Trace<'a, Port>;
 
 /// All that code depends on of a texture.
-pub(super) type TextureKey = (Layout, Sampler);
+pub(super) type TextureKey = (Layout, SamplerState);
 
 /// A routine in the making.
 pub(super) struct Lowering {
@@ -188,16 +188,17 @@ impl<'a> Replay<'a, '_> {
                 lowering.fetch(Buffer::Uniforms, 4, words, word)[usize::from(component % 4)].asfloat().0
             }
             Kind::Access(Input::Derivative { axis, fine }) => lowering.derivative(args[0], axis, fine).0,
-            Kind::Access(Input::Sample { texture, lod }) => {
+            Kind::Access(Input::Sample { texture, read }) => {
                 let key = self.textures[usize::from(texture)];
                 // Lanes are alike in a quad, so one measures the step in x while another measures that in y.
-                let steps = [0, 1]
-                    .map(|n| Float(lowering.swizzle(args[n], [1, 2, 1, 2])) - Float(lowering.swizzle(args[n], [0; 4])));
+                let step = |word| Float(lowering.swizzle(word, [1, 2, 1, 2])) - Float(lowering.swizzle(word, [0; 4]));
+                let steps = [0, 1, 2].map(|n| if n < read.axes() { step(args[n]) } else { 0.0.into() });
                 let memory = Texture { lowering, texture, layout: key.0 };
-                self.parts = read_texture(&memory, key, lod, |n| Float(args[n]), &|measure| {
+                let results = sample(&memory, key, read, |n| Float(args[n]), &|measure| {
                     let own = measure(steps);
                     [own, Float(lowering.swizzle(own.0, [1, 0, 3, 2]))]
                 });
+                self.parts = results.map(|part| part.0);
                 self.parts[0]
             }
             Kind::Access(Input::Discard) => {
@@ -248,6 +249,8 @@ impl<'a> Replay<'a, '_> {
     }
 }
 
+type Real<'a> = Float<Word<'a>>;
+
 struct Texture<'a> {
     lowering: &'a Lowering,
     texture: u16,
@@ -264,5 +267,15 @@ impl<'a> Memory<Word<'a>> for Texture<'a> {
             Some(index) => (table[index as usize % 16] as i32).into(),
             None => Int(self.lowering.builder.access(Port::LookUp(self.lowering.table(table)), &[index.0], Type::Int)),
         }
+    }
+
+    fn sum(&self, count: Real<'a>, term: &dyn Fn(Real<'a>) -> [Real<'a>; 4]) -> [Real<'a>; 4] {
+        let (builder, zero) = (&self.lowering.builder, Float::from(0.0).0);
+        let (open, variables) = builder.begin_loop(&[Bool::from(true).0, zero, zero, zero, zero, zero]);
+        let (counts, n) = (Bool(variables[0]), Float(variables[1]));
+        let (sums, terms): ([Real; 4], _) = (std::array::from_fn(|part| Float(variables[2 + part])), term(n));
+        let next = sums.iter().zip(terms).map(|(&sum, term)| counts.select(sum + term, sum).0);
+        builder.end_loop(open, &Vec::from_iter([(n + 1.0).lt(count).0, (n + 1.0).0].into_iter().chain(next)));
+        sums
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::clip::{Clipped, SUBPIXELS, Viewport, fan, planes_in_force};
 use super::framebuffer::{Framebuffer, Readback};
-use super::inputs::{derivative_lanes, read_texture};
+use super::inputs::derivative_lanes;
 use super::layout::Buffers;
 use super::merge::{StencilValues, Stored, alpha_covers, decides_depth, depth_passes, writes_depth};
 use super::output::{Content, Output};
@@ -17,6 +17,7 @@ use super::triangle::{Edge, Triangle, centroid, face, is_culled, offset_from, pi
 use crate::ir::{Axis, Environment, FragmentOutputs, Input, Interpolation, Location, Value, endless_loop, interpret};
 use crate::math::{Bool, Float, Int, Scalar};
 use crate::pipeline::{Attachment, Binder, Call, DrawnTextures, Encoding, PassId, RenderGraph, RenderPass, Step};
+use crate::texture;
 use crate::{Face, Rect, Result};
 
 /// What became of a fragment at one sample.
@@ -317,12 +318,12 @@ impl<F: Fn(Input, usize) -> Scalar, const N: usize> Environment<Scalar, N> for I
                     .0; 4]
             }
             Input::Derivative { axis, fine } => [derivative(0, axis, fine, lane).0; 4],
-            Input::Sample { texture, lod } => {
+            Input::Sample { texture, read } => {
                 let (texture, arg) = (&self.call.textures[usize::from(texture)], |n: usize| Float(args[n][lane]));
-                let steps = [Axis::X, Axis::Y].map(|axis| [0, 1].map(|arg| derivative(arg, axis, false, lane)));
-                read_texture(&**texture.packed(), (texture.packed().layout, texture.sampler), lod, arg, &|measure| {
-                    steps.map(measure)
-                })
+                let step = |axis, n| if n < read.axes() { derivative(n, axis, false, lane) } else { 0.0.into() };
+                let steps = [Axis::X, Axis::Y].map(|axis| [0, 1, 2].map(|n| step(axis, n)));
+                let key = (texture.packed().layout, texture.sampler);
+                texture::sample(&**texture.packed(), key, read, arg, &|measure| steps.map(measure)).map(|part| part.0)
             }
             Input::Discard => {
                 self.discarded[lane] = self.discarded[lane].or(Bool(args[0][lane]).get().then_some(location));

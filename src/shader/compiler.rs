@@ -77,8 +77,8 @@ impl<'a> Compiler<'a, '_> {
 
     fn preprocess(&self, pass: &Pass, defines: &[Define<'a>], texts: &[Lexer<'a>]) -> Result<Output<'a>> {
         let automatic: &[StandIn] = match pass.code().map(|code| code.language) {
-            Some(Language::Hlsl) => &[StandIn::INTRINSICS],
-            _ => &[StandIn::INTRINSICS, StandIn::SHADER_VARIABLES],
+            Some(Language::Hlsl) => &[StandIn::INTRINSICS, StandIn::TEXTURES],
+            _ => &[StandIn::INTRINSICS, StandIn::TEXTURES, StandIn::SHADER_VARIABLES],
         };
         preprocess(self.sources, &self.file.search(self.options), defines, automatic, texts)
     }

@@ -55,9 +55,18 @@ impl Packed {
 
     /// The fastest form that there is room for. Given a `lone_channel`, the others may read as anything.
     pub(super) fn new(store: &Store, srgb: bool, lone_channel: Option<u8>) -> Self {
+        Self::within(store, srgb, lone_channel, Allowance::take)
+    }
+
+    fn within(
+        store: &Store,
+        srgb: bool,
+        lone_channel: Option<u8>,
+        ask: impl FnOnce(usize) -> Option<Allowance>,
+    ) -> Self {
         let stored = Self::in_place(store, srgb);
         let Some(layout) = survey(store, srgb, lone_channel) else { return stored };
-        let allowance = Allowance::take(layout.cells() as usize * layout.cell.bytes());
+        let allowance = ask(layout.cells() as usize * layout.cell.bytes());
         // The sampler cannot decode 16-bit sRGB.
         if allowance.is_some() || srgb && store.format == TexelFormat::Rgba16 {
             return Self { layout, bytes: Arc::new(expand(store, layout, srgb)), _allowance: allowance };
@@ -162,6 +171,41 @@ impl Rows<'_> {
             Cell::OneChannel(n) => self.fill(|lower, upper| [code(lower, n), code(upper, n)]),
             _ => Rows { upper: self.lower, ..self }
                 .fill(|texel, _| [code(texel, 0), code(texel, 1), code(texel, 2), code(texel, 3)]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use image::{DynamicImage, RgbaImage};
+
+    use super::*;
+    use crate::math::{Float, Scalar};
+    use crate::texture::{Filter, Lod, Read, Sampler, Texture, TextureSettings, sample};
+
+    #[test]
+    fn a_store_reads_as_its_expanded_copy_does() {
+        let noise = |n: u32| (n + 1).wrapping_mul(0x9e37_79b9).rotate_left(13).wrapping_mul(0x85eb_ca6b);
+        let color = DynamicImage::from(RgbaImage::from_fn(19, 12, |x, y| noise(x + 19 * y).to_le_bytes().into()));
+        let deep = DynamicImage::from(color.to_rgba16()).brighten(99);
+        let images = [(color.grayscale(), true), (color.clone(), true), (color, false), (deep, false)];
+        for ((image, srgb), lone_channel) in
+            images.iter().flat_map(|image| [None, Some(1), Some(3)].map(|n| (image, n)))
+        {
+            let texture = Texture::new(image.clone(), TextureSettings::default()).unwrap();
+            let state = Sampler { filter: Filter::Trilinear, ..Sampler::default() }.into();
+            let store = texture.store(*srgb, Default::default());
+            let [stored, expanded] =
+                [None, Some(Allowance(0))].map(|allowance| Packed::within(store, *srgb, lone_channel, |_| allowance));
+            assert_ne!(stored.layout.cell, expanded.layout.cell);
+            for n in 0..300 {
+                let arg = |axis: usize| Float::<Scalar>::from(noise(3 * n + axis as u32) as f32 / 3e9);
+                let read = |packed: &Packed| {
+                    sample(packed, (packed.layout, state), Read::plain(Lod::Level), arg, &|_| [0.0.into(); 2])
+                        .map(Float::get)
+                };
+                assert_eq!(read(&stored), read(&expanded));
+            }
         }
     }
 }

@@ -13,12 +13,7 @@ pub(crate) trait Memory<D: Domain> {
     fn look_up(&self, table: [u32; 16], index: Int<D>) -> Int<D>;
 
     /// The sum of `term` at 0, 1, 2 and so on below `count`, which is from 1 to 16.
-    fn sum(&self, count: Float<D>, term: &dyn Fn(Float<D>) -> [Float<D>; 4]) -> [Float<D>; 4] {
-        (0..16u8).map(f32::from).fold([0.0.into(); 4], |sum, n| {
-            let term = term(n.into());
-            std::array::from_fn(|channel| count.gt(n).select(sum[channel] + term[channel], sum[channel]))
-        })
-    }
+    fn sum(&self, count: Float<D>, term: &dyn Fn(Float<D>) -> [Float<D>; 4]) -> [Float<D>; 4];
 }
 
 impl Memory<Scalar> for Packed {
@@ -28,6 +23,11 @@ impl Memory<Scalar> for Packed {
 
     fn look_up(&self, table: [u32; 16], index: Int<Scalar>) -> Int<Scalar> {
         Int(Scalar(table[index.get() as usize % 16]))
+    }
+
+    fn sum(&self, count: Float<Scalar>, term: &dyn Fn(Float<Scalar>) -> [Float<Scalar>; 4]) -> [Float<Scalar>; 4] {
+        let terms = (0..count.get() as u8).map(|n| term(f32::from(n).into()));
+        terms.fold([0.0.into(); 4], |sum, term| std::array::from_fn(|channel| sum[channel] + term[channel]))
     }
 }
 

@@ -141,7 +141,6 @@ impl Level {
     }
 
     /// The next mip. With `srgb` it is averaged in linear light.
-    #[allow(dead_code, reason = "for the importer")]
     pub fn halve(&self, srgb: bool) -> Self {
         average(&[(self.view(), 1.0)], srgb)
     }

@@ -6,10 +6,8 @@ mod filter;
 mod layout;
 mod lod;
 mod mips;
-#[allow(dead_code, reason = "for the IR")]
 mod read;
 mod sampler;
-#[allow(dead_code, reason = "for the importer")]
 mod settings;
 mod srgb;
 mod store;
@@ -20,18 +18,16 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use image::{DynamicImage, Rgba, Rgba32FImage, RgbaImage};
 
 pub(crate) use filter::Memory;
-pub(crate) use layout::{FETCH, Layout, Packed, Shape, TexelFormat};
-pub(crate) use lod::Steps;
-#[allow(unused_imports, reason = "for the importer")]
+pub(crate) use layout::{FETCH, Layout, Packed, TexelFormat};
 pub(crate) use mips::{Depth, Level, Texels, View};
-pub(crate) use read::{Lod, Read};
+pub(crate) use read::{Lod, Operation, Read};
 pub(crate) use sampler::sample;
-#[allow(unused_imports, reason = "for the importer")]
 pub(crate) use settings::{BlockFormat, SamplerState, Uncertainty};
 pub use settings::{Dimension, Filter, Sampler, TextureSettings, Wrap};
 pub(crate) use store::Store;
 pub(crate) use target::RenderTexture;
 
+use self::layout::Shape;
 use crate::limits::{MAX_PIXELS, check_size};
 use crate::{Error, Result};
 
@@ -138,8 +134,8 @@ impl Texture {
         self
     }
 
-    /// Reads it with up to this many taps, at most 16, where it is seen at a slant. This acts on 2D
-    /// textures and arrays that have mips and are not point filtered, and makes them trilinear.
+    /// Reads it with up to this many taps, at most 16, where it is seen at a slant. A texture with no mips or
+    /// with point filtering ignores this. Any other becomes trilinear, and a cube or a 3D texture takes one tap.
     pub fn with_anisotropy(mut self, taps: u8) -> Self {
         self.state.anisotropy = taps.clamp(1, settings::MAX_ANISOTROPY);
         self
@@ -151,7 +147,6 @@ impl Texture {
         self
     }
 
-    #[allow(dead_code, reason = "for the importer")]
     pub(crate) fn with_uncertainty(self, uncertainty: Uncertainty) -> Self {
         Self { uncertainty: Some(uncertainty), ..self }
     }
@@ -222,18 +217,27 @@ impl Texture {
         self.uncertainty.as_ref()
     }
 
+    pub(crate) fn sampler_state(&self) -> SamplerState {
+        self.state
+    }
+
+    /// Whether it is one texel, which reads the same in any dimension.
+    pub(crate) fn is_one_texel(&self) -> bool {
+        self.shape.size == [1, 1] && self.shape.layers == 1
+    }
+
     /// Whether texels are decoded from sRGB in linear colour space.
     pub(crate) fn is_srgb(&self) -> bool {
         self.settings.srgb && matches!(self.format, TexelFormat::Rgba8 | TexelFormat::Rgba16)
     }
 
     /// The texels, for reads that wrap in this way. With `srgb`, mips were averaged in linear light.
-    pub(crate) fn store(&self, srgb: bool, wrap: [Wrap; 2]) -> &Store {
+    pub(crate) fn store(&self, srgb: bool, wrap: [Wrap; 3]) -> &Store {
         &self.variant(srgb, wrap).store
     }
 
     /// The same, laid out for the sampler. Given a `lone_channel`, the others may read as anything.
-    pub(crate) fn packed(&self, srgb: bool, wrap: [Wrap; 2], lone_channel: Option<u8>) -> &Arc<Packed> {
+    pub(crate) fn packed(&self, srgb: bool, wrap: [Wrap; 3], lone_channel: Option<u8>) -> &Arc<Packed> {
         let Variant { store, packings } = self.variant(srgb, wrap);
         packings[lone_channel.map_or(4, usize::from)].get_or_init(|| match self.origin {
             Origin::Drawn => Arc::new(Packed::in_place(store, srgb)),
@@ -241,8 +245,8 @@ impl Texture {
         })
     }
 
-    fn variant(&self, srgb: bool, wrap: [Wrap; 2]) -> &Variant {
-        let repeats = wrap.map(|wrap| wrap == Wrap::Repeat && self.shape.dimension != Dimension::Cube);
+    fn variant(&self, srgb: bool, wrap: [Wrap; 3]) -> &Variant {
+        let repeats = [wrap[0], wrap[1]].map(|wrap| wrap == Wrap::Repeat);
         let index = usize::from(srgb) * 4 + usize::from(repeats[0]) * 2 + usize::from(repeats[1]);
         self.variants[index].get_or_init(|| {
             let mut store = self.latest.lock().unwrap_or_else(PoisonError::into_inner);

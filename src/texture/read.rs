@@ -12,7 +12,7 @@ pub(crate) struct Read {
     pub dimension: Dimension,
     pub operation: Operation,
     pub lod: Lod,
-    /// In texels of the level that is read, each from -8 to 7.
+    /// In texels of the level that is read.
     pub offset: [i8; 3],
 }
 
@@ -29,6 +29,8 @@ pub(crate) enum Operation {
     GatherCompare,
     /// The level of detail within the texture's levels, and three times before it was clamped.
     LevelOfDetail,
+    /// The top level's width, height and layers, and the number of levels. The arguments do not matter.
+    Size,
 }
 
 /// How a read finds its level of detail.
@@ -74,6 +76,10 @@ impl Read {
         matches!(self.operation, Operation::Compare | Operation::GatherCompare)
     }
 
+    pub fn gathers(self) -> bool {
+        matches!(self.operation, Operation::Gather(_) | Operation::GatherCompare)
+    }
+
     /// How many arguments it takes.
     pub fn arguments(self) -> usize {
         self.lod_arguments().end + usize::from(self.compares())
@@ -85,11 +91,12 @@ impl Read {
     }
 
     /// The channel of the texture that one of its results depends on.
-    pub fn channel(self, result: u8) -> u8 {
+    pub fn channel(self, result: u8) -> Option<u8> {
         match self.operation {
-            Operation::Filter => result,
-            Operation::Gather(channel) => channel,
-            Operation::Compare | Operation::GatherCompare | Operation::LevelOfDetail => 0,
+            Operation::Filter => Some(result),
+            Operation::Gather(channel) => Some(channel),
+            Operation::Compare | Operation::GatherCompare => Some(0),
+            Operation::LevelOfDetail | Operation::Size => None,
         }
     }
 }

@@ -2,41 +2,42 @@
 
 use super::cube::Face;
 use super::filter::{Block, Memory, SUBTEXELS, values};
-use super::layout::{Layout, Shape};
+use super::layout::Layout;
 use super::lod::{Steps, Taps, both, longest_squared, rough_log2_of_root};
 use super::read::{Lod, Operation, Read};
 use super::settings::{Dimension, Filter, SamplerState, Wrap};
 use crate::math::{Bool, Domain, Float, Int, WHOLE};
 
-/// The four results of `read` with these arguments. `implicit` measures the quad's steps in the
+/// The four results of `read` whose arguments `arg` gives. `implicit` measures the quad's steps in the
 /// coordinates. Any argument, NaN included, reads inside the texture.
 pub(crate) fn sample<D: Domain>(
     memory: &impl Memory<D>,
     (layout, state): (Layout, SamplerState),
     read: Read,
-    args: &[Float<D>],
+    arg: impl Fn(usize) -> Float<D>,
     implicit: Steps<D>,
 ) -> [Float<D>; 4] {
-    let padded = |some: &[Float<D>]| std::array::from_fn(|n| some.get(n).copied().unwrap_or(0.0.into()));
-    let (coordinates, lod_args) = (padded(&args[..read.coordinates()]), &args[read.lod_arguments()]);
-    let explicit: Steps<D> = &|measure| [0, 1].map(|n| measure(padded(&lod_args[n * read.axes()..][..read.axes()])));
+    let three = |first: usize, len| std::array::from_fn(|n| if n < len { arg(first + n) } else { 0.0.into() });
+    let (coordinates, lod_arguments) = (three(0, read.coordinates()), read.lod_arguments());
+    let explicit: Steps<D> =
+        &|measure| [0, 1].map(|n| measure(three(lod_arguments.start + n * read.axes(), read.axes())));
     let steps = if read.lod == Lod::Gradient { explicit } else { implicit };
     let mut sampling = Sampling {
         memory,
         layout,
-        state: effective(state, layout.shape, read),
+        state: SamplerState { filter: if read.gathers() { Filter::Bilinear } else { state.filter }, ..state },
         read,
-        lod_argument: lod_args.first().copied().filter(|_| read.lod != Lod::Gradient),
+        lod_argument: matches!(read.lod, Lod::Bias | Lod::Level).then(|| arg(lod_arguments.start)),
         // Unity's shadow maps are fixed point, for which Direct3D clamps the reference.
-        reference: read.compares().then(|| args[args.len() - 1].saturate()),
+        reference: read.compares().then(|| arg(lod_arguments.end).saturate()),
         layer: 0.into(),
     };
     match layout.shape.dimension {
         Dimension::Cube => {
-            let face = Face::of(coordinates);
+            let (face, padded) = (Face::of(coordinates), |[u, v]: [Float<D>; 2]| [u, v, 0.0.into()]);
             sampling.layer = face.layer();
-            let on_face: Steps<D> = &|measure| both(steps).map(|step| measure(padded(&face.step(step))));
-            sampling.run(padded(&face.uv()), on_face)
+            let on_face: Steps<D> = &|measure| both(steps).map(|step| measure(padded(face.step(step))));
+            sampling.run(padded(face.uv()), on_face)
         }
         Dimension::Array => {
             sampling.layer = coordinates[2].greater(0.0).lesser((layout.shape.layers - 1) as f32).round_to_int();
@@ -44,17 +45,6 @@ pub(crate) fn sample<D: Domain>(
         }
         Dimension::D2 | Dimension::D3 => sampling.run(coordinates, steps),
     }
-}
-
-/// The state, less what does not act on this read.
-fn effective(mut state: SamplerState, shape: Shape, read: Read) -> SamplerState {
-    if shape.dimension == Dimension::Cube {
-        state.wrap = [Wrap::Clamp; 3];
-    }
-    if matches!(read.operation, Operation::Gather(_) | Operation::GatherCompare) {
-        state.filter = Filter::Bilinear;
-    }
-    state
 }
 
 /// One read of one texture.
@@ -98,6 +88,9 @@ impl<D: Domain, M: Memory<D>> Sampling<'_, D, M> {
         };
         let sums = match (self.read.operation, &taps) {
             (Operation::Gather(_) | Operation::GatherCompare, _) => return self.gather(at),
+            (Operation::Size, _) => {
+                return [shape.size[0], shape.size[1], shape.layers, shape.levels].map(|count| (count as f32).into());
+            }
             (Operation::LevelOfDetail, _) => {
                 let lod = lod();
                 return [self.clamped(lod), lod, lod, lod];
@@ -160,7 +153,10 @@ impl<D: Domain, M: Memory<D>> Sampling<'_, D, M> {
     fn gather(&self, at: [Float<D>; 3]) -> [Float<D>; 4] {
         let top = Int::from(0).into();
         let block = self.block(at, top, self.layer);
-        let texels = if self.read.compares() { self.outcomes(&block) } else { block.texels(self.read.channel(0)) };
+        let texels = match self.read.operation {
+            Operation::Gather(channel) => block.texels(channel),
+            _ => self.outcomes(&block),
+        };
         // In a mirrored copy of the image, left and right, or up and down, have changed places.
         let [across, up] = [0, 1].map(|axis| is_mirrored(self.moved(at, axis, top), self.state.wrap[axis]));
         let ordered =

@@ -18,6 +18,18 @@ pub enum Dimension {
     Array,
 }
 
+impl Dimension {
+    /// What ends the name of its type in HLSL and in GLSL.
+    pub(crate) fn suffix(self) -> &'static str {
+        match self {
+            Self::D2 => "2D",
+            Self::Cube => "Cube",
+            Self::D3 => "3D",
+            Self::Array => "2DArray",
+        }
+    }
+}
+
 impl fmt::Display for Dimension {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -94,11 +106,13 @@ pub(crate) struct SamplerState {
     pub(super) mip_bias: i16,
     /// The most taps of a read: 1 is isotropic.
     pub anisotropy: u8,
+    /// Whether texels are compared with a reference.
+    pub compares: bool,
 }
 
 impl From<Sampler> for SamplerState {
     fn from(Sampler { filter, wrap: [u, v] }: Sampler) -> Self {
-        Self { filter, wrap: [u, v, u], mip_bias: 0, anisotropy: 1 }
+        Self { filter, wrap: [u, v, u], mip_bias: 0, anisotropy: 1, compares: false }
     }
 }
 
@@ -106,6 +120,24 @@ impl SamplerState {
     /// What is added to every level of detail.
     pub fn mip_bias(self) -> f32 {
         f32::from(self.mip_bias) / 256.0
+    }
+
+    /// The state as it acts on a texture of this kind.
+    pub fn acting_on(mut self, dimension: Dimension, has_mips: bool) -> Self {
+        if dimension == Dimension::Cube {
+            self.wrap = [Wrap::Clamp; 3];
+        }
+        if !has_mips || self.filter == Filter::Point {
+            self.anisotropy = 1;
+        }
+        // Direct3D's anisotropic filter always blends mips.
+        if self.anisotropy > 1 {
+            self.filter = Filter::Trilinear;
+        }
+        if matches!(dimension, Dimension::Cube | Dimension::D3) {
+            self.anisotropy = 1;
+        }
+        self
     }
 }
 

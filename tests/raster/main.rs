@@ -13,6 +13,7 @@ mod hardware;
 mod kernel_api;
 mod passes;
 mod pipeline;
+mod reads;
 mod stage;
 mod strategies;
 mod textures;

@@ -120,11 +120,7 @@ fn unsupported_features_are_refused_by_name() {
             "sampler2D _CameraDepthTexture; float4 read() { return SAMPLE_DEPTH_TEXTURE(_CameraDepthTexture, 0); }",
             "scene depth",
         ),
-        ("samplerCUBE _Sky; float4 read() { return texCUBElod(_Sky, 1); }", "cube maps"),
-        (
-            "Texture3D _Fog; SamplerState sampler_Fog; float4 read() { return _Fog.Sample(sampler_Fog, 0); }",
-            "3D textures",
-        ),
+        ("TextureCubeArray _Sky; float4 read() { return _Sky.Load(0); }", "cube map arrays"),
         ("StructuredBuffer<float4> _Data; float4 read() { return _Data[0]; }", "buffers"),
     ] {
         assert_fails(&with_body(declarations, "return read();"), 2, &["not supported", feature]);
@@ -137,10 +133,10 @@ fn unsupported_features_are_refused_by_name() {
 #[test]
 fn what_does_not_reach_the_picture_is_not_refused() {
     let declarations = "#include \"UnityDeferredLibrary.cginc\"
-        samplerCUBE _Sky;
+        Buffer<float4> _Sky;
         void surf(float2 uv, inout SurfaceOutputStandard o) { o.Albedo = 1; }
         float4 unused() { return SomeFunctionOfUnitys(1); }";
-    assert_eq!(run(declarations, "float4 sky = texCUBE(_Sky, 1); if (false) return sky; return 2;"), [2.0; 4]);
+    assert_eq!(run(declarations, "float4 sky = _Sky[1]; if (false) return sky; return 2;"), [2.0; 4]);
     assert_fails(
         &with_body(declarations, "return unused();"),
         5,

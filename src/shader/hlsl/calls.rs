@@ -1,7 +1,7 @@
 //! Calls: choosing an overload, and passing arguments.
 
 use super::typing::{SPLAT, conversion_cost};
-use super::{Argument, Expr, ExprKind, Function, Object, Parser, Type, intrinsics};
+use super::{Argument, Expr, ExprKind, Function, Parser, Type, intrinsics};
 use crate::Result;
 use crate::shader::lexer::Token;
 
@@ -65,31 +65,5 @@ impl<'a> Parser<'a, '_> {
             });
         }
         Ok(Expr::new(ExprKind::Call(index, passed), self.unit.functions[index].result.ty.clone(), span))
-    }
-
-    /// A texture's method, which `intrinsics.hlsl` defines as the function `ablate_NAME`.
-    pub(super) fn method(&mut self, object: Expr, name: Token<'a>, mut arguments: Vec<Expr>) -> Result<Expr> {
-        let texel = match &object.ty {
-            Type::Object(Object::Unsupported(feature, element)) => {
-                return Ok(Expr::new(ExprKind::Unsupported(feature), Type::clone(element), object.span));
-            }
-            Type::Object(Object::Texture2D(texel)) => Type::clone(texel),
-            // The stand-ins' wrappers of textures.
-            Type::Struct(wrapper) if wrapper.name.starts_with("UnityTexture") => Type::FLOAT4,
-            other => return Err(self.error(name.span, format!("`{other}` has no methods"))),
-        };
-        let function = Token { text: self.context.sources.keep(format!("ablate_{}", name.text)), ..name };
-        if !self.is_function(function.text) {
-            if name.text.starts_with("Gather") || name.text.starts_with("SampleCmp") {
-                return Err(self.unsupported(name.span, &format!("the texture method `{}`", name.text)));
-            }
-            let methods = self.names.library.functions.keys().filter_map(|function| function.strip_prefix("ablate_"));
-            return Err(self
-                .error(name.span, format!("`Texture2D` has no method `{}`", name.text))
-                .suggest(name.text, methods));
-        }
-        arguments.insert(0, object);
-        let result = self.call(function, arguments)?;
-        Ok(if result.ty == Type::FLOAT4 { Self::reshaped(result, &texel) } else { result })
     }
 }

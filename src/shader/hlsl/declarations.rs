@@ -152,8 +152,8 @@ impl<'a> Parser<'a, '_> {
         }
         self.expect(">")?;
         let ty = match (ty, element.numeric(), &sides[..]) {
-            (Type::Object(Object::Texture2D(_)), Some((_, Shape::Vector(_))), []) => {
-                Type::Object(Object::Texture2D(element.into()))
+            (Type::Object(Object::Texture(dimension, _)), Some((_, Shape::Vector(_))), []) => {
+                Type::Object(Object::Texture(dimension, element.into()))
             }
             (Type::Object(Object::Unsupported(feature, _)), ..) => {
                 Type::Object(Object::Unsupported(feature, element.into()))

@@ -4,11 +4,10 @@ use super::operations::Componentwise;
 use super::typing::common_base;
 use super::{Base, Expr, ExprKind, Op, Parser, Shape, Type};
 use crate::Result;
-use crate::ir::{Axis, Lod};
+use crate::ir::Axis;
 use crate::shader::lexer::Token;
 use crate::shader::source::Span;
 
-/// Those that start with `ablate_` are what `intrinsics.hlsl` builds the texture functions on.
 const NAMES: &[&str] = &[
     "mul",
     "dot",
@@ -26,11 +25,6 @@ const NAMES: &[&str] = &[
     "ddy_coarse",
     "ddx_fine",
     "ddy_fine",
-    "ablate_read",
-    "ablate_read_bias",
-    "ablate_read_level",
-    "ablate_read_gradient",
-    "ablate_texel_size",
 ];
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
@@ -41,9 +35,6 @@ impl Parser<'_, '_> {
     pub(super) fn intrinsic(&self, name: Token<'_>, mut operands: Vec<Expr>, span: Span) -> Result<Expr> {
         if !NAMES.contains(&name.text) {
             return self.componentwise(name, operands, span);
-        }
-        if name.text.starts_with("ablate_") {
-            return self.texture_intrinsic(name, operands, span);
         }
         match (name.text, operands.len()) {
             ("mul", 2) => return self.product(name, operands, span),
@@ -100,21 +91,5 @@ impl Parser<'_, '_> {
             .zip(shapes)
             .map(|(operand, shape)| Self::reshaped(operand, &Type::Numeric(base, shape)));
         Ok(Expr::new(ExprKind::Apply(Op::Product(inner, base), operands.collect()), Type::Numeric(base, result), span))
-    }
-
-    fn texture_intrinsic(&self, name: Token<'_>, operands: Vec<Expr>, span: Span) -> Result<Expr> {
-        let (op, objects, floats) = match name.text {
-            "ablate_read" => (Op::Sample(Lod::Implicit), 2, 2),
-            "ablate_read_bias" => (Op::Sample(Lod::Bias), 2, 3),
-            "ablate_read_level" => (Op::Sample(Lod::Level), 2, 3),
-            "ablate_read_gradient" => (Op::Sample(Lod::Gradient), 2, 6),
-            _ => (Op::TexelSize, 1, 0),
-        };
-        let rest = operands.iter().skip(objects).flat_map(|operand| operand.ty.bases());
-        let first = operands.iter().take_while(|operand| matches!(operand.ty, Type::Object(_)));
-        if first.count() != objects || !rest.eq(vec![Base::Float; floats]) {
-            return Err(self.mismatch(name, &operands));
-        }
-        Ok(Expr::new(ExprKind::Apply(op, operands), Type::FLOAT4, span))
     }
 }

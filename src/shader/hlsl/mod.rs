@@ -9,6 +9,7 @@ mod intrinsics;
 mod names;
 mod operations;
 mod statements;
+mod textures;
 mod tree;
 mod types;
 mod typing;

@@ -3,8 +3,9 @@
 use std::f32::consts::{LOG10_2, PI};
 
 use super::Base;
-use crate::ir::{Axis, Lod};
+use crate::ir::Axis;
 use crate::math::{Bool, Domain, Float, Int};
+use crate::texture::Read;
 
 /// How the types of an operation's operands give that of its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,10 +89,8 @@ pub enum Op {
         fine: bool,
     },
     Fwidth,
-    /// Of a texture, a sampler, u and v, and the arguments of the [`Lod`].
-    Sample(Lod),
-    /// A texture's `NAME_TexelSize`.
-    TexelSize,
+    /// Of a texture, a sampler, the read's arguments, and then no offset, one, or one for each result.
+    Read(Read),
 }
 
 /// A domain in which some values are known while compiling.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::shader::source::Span;
+use crate::texture::Dimension;
 
 /// What one word is. An operator converts its operands to the later of their two bases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,9 +52,9 @@ impl Shape {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Object {
     /// A texture with its own sampler state.
-    Sampler2D,
+    Sampler(Dimension),
     /// A texture, and the type of its texels.
-    Texture2D(Rc<Type>),
+    Texture(Dimension, Rc<Type>),
     SamplerState,
     /// One that may be declared and passed on, and is refused where it is read: the feature's
     /// name, and the type of what it holds.
@@ -178,7 +179,7 @@ impl Type {
     /// How many levels of types lie inside it.
     pub fn depth(&self) -> usize {
         match self {
-            Self::Array(inner, _) | Self::Object(Object::Texture2D(inner) | Object::Unsupported(_, inner)) => {
+            Self::Array(inner, _) | Self::Object(Object::Texture(_, inner) | Object::Unsupported(_, inner)) => {
                 1 + inner.depth()
             }
             Self::Struct(declared) => declared.depth,
@@ -212,15 +213,20 @@ impl Object {
         if !name.starts_with(['s', 'T', 't', 'S', 'R', 'B']) {
             return None;
         }
+        let texture = |dimension| Self::Texture(dimension, Rc::new(Type::FLOAT4));
         let unsupported = |feature| Self::Unsupported(feature, Rc::new(Type::FLOAT4));
         Some(match name.strip_suffix("_half").or(name.strip_suffix("_float")).unwrap_or(name) {
-            "sampler" | "sampler1D" | "sampler2D" => Self::Sampler2D,
-            "Texture2D" | "texture2D" => Self::Texture2D(Rc::new(Type::FLOAT4)),
+            "sampler" | "sampler1D" | "sampler2D" => Self::Sampler(Dimension::D2),
+            "samplerCUBE" => Self::Sampler(Dimension::Cube),
+            "sampler3D" => Self::Sampler(Dimension::D3),
+            "sampler2DArray" => Self::Sampler(Dimension::Array),
+            "Texture2D" | "texture2D" => texture(Dimension::D2),
+            "TextureCube" | "textureCUBE" => texture(Dimension::Cube),
+            "Texture3D" | "texture3D" => texture(Dimension::D3),
+            "Texture2DArray" => texture(Dimension::Array),
             "SamplerState" | "SamplerComparisonState" => Self::SamplerState,
-            "samplerCUBE" | "TextureCube" | "textureCUBE" | "TextureCubeArray" => unsupported("cube maps"),
-            "sampler3D" | "Texture3D" | "texture3D" => unsupported("3D textures"),
-            "sampler2DArray" | "Texture2DArray" | "Texture1DArray" => unsupported("texture arrays"),
-            "Texture1D" => unsupported("1D texture objects"),
+            "TextureCubeArray" => unsupported("cube map arrays"),
+            "Texture1D" | "Texture1DArray" => unsupported("1D texture objects"),
             "Texture2DMS" | "Texture2DMSArray" => unsupported("multisampled textures"),
             "Buffer"
             | "StructuredBuffer"
@@ -249,8 +255,10 @@ impl fmt::Display for Type {
             }
             Self::Array(element, len) => write!(f, "{element}[{len}]"),
             Self::Struct(declared) => f.write_str(&declared.name),
-            Self::Object(Object::Sampler2D) => f.write_str("sampler2D"),
-            Self::Object(Object::Texture2D(_)) => f.write_str("Texture2D"),
+            Self::Object(Object::Sampler(dimension)) => {
+                write!(f, "sampler{}", dimension.suffix().replace("Cube", "CUBE"))
+            }
+            Self::Object(Object::Texture(dimension, _)) => write!(f, "Texture{}", dimension.suffix()),
             Self::Object(Object::SamplerState) => f.write_str("SamplerState"),
             Self::Object(Object::Unsupported(feature, _)) => write!(f, "one of the {feature}"),
         }

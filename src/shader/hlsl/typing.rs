@@ -16,6 +16,8 @@ pub const SPLAT: usize = 1 << 10;
 pub fn conversion_cost(from: &Type, to: &Type) -> Option<usize> {
     let ((from_base, from), (to_base, to)) = match (from, to) {
         _ if from == to => return Some(0),
+        (Type::Object(Object::Texture(from, _)), Type::Object(Object::Texture(to, _))) if from != to => return None,
+        (Type::Object(Object::Sampler(_)), Type::Object(Object::Sampler(_))) => return Some(SPLAT),
         (Type::Object(from), Type::Object(to)) => {
             return Some(if std::mem::discriminant(from) == std::mem::discriminant(to) { 1 } else { SPLAT });
         }
@@ -233,7 +235,7 @@ impl<'a> Parser<'a, '_> {
             Type::Array(element, len) => (Type::clone(element), *len),
             &Type::Numeric(base, Shape::Vector(len)) => (Type::scalar(base), len),
             &Type::Numeric(base, Shape::Matrix(rows, columns)) => (Type::Numeric(base, Shape::Vector(columns)), rows),
-            Type::Object(Object::Texture2D(_) | Object::Unsupported(..)) => {
+            Type::Object(Object::Texture(..) | Object::Unsupported(..)) => {
                 return self.method(value, Token { text: "Texel", span, ..self.peek() }, vec![index]);
             }
             other => return Err(self.error(value.span, format!("`{other}` cannot be indexed"))),

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::{Lowering, Mask, Slot, Word, Words, constant, select};
-use crate::Result;
 use crate::ir::{Axis, Input};
 use crate::math::{Bool, Float, Int};
 use crate::shader::hlsl::{Argument, Base, Components, Componentwise, Expr, ExprKind, Op, Type, Yield, convert};
 use crate::shader::keywords::Stage;
+use crate::{Error, Result};
 
 /// Words of a variable or of a value.
 struct Place<'b> {
@@ -77,7 +77,7 @@ impl<'b> Lowering<'_, 'b> {
             }
             ExprKind::Sequence(pair) => this.evaluate(&pair[0]).and_then(|_| this.evaluate(&pair[1])),
             ExprKind::Call(function, arguments) => this.call(*function, arguments, expr),
-            ExprKind::Unsupported(feature) => this.refuse(&expr.ty.bases(), format!("not supported: {feature}")),
+            ExprKind::Unsupported(feature) => this.refuse(&expr.ty.bases(), Error::unsupported(feature)),
             _ => {
                 let place = this.place(expr)?;
                 this.load(&place, &expr.ty)
@@ -249,7 +249,7 @@ impl<'b> Lowering<'_, 'b> {
                 Vec::new()
             }
             Op::Derivative { .. } | Op::Fwidth if self.stage == Stage::Vertex => {
-                self.refuse(&ty.bases(), "only the fragment stage has derivatives".into())?
+                self.refuse(&ty.bases(), Error::new("only the fragment stage has derivatives"))?
             }
             Op::Derivative { axis, fine } => {
                 a.iter().map(|&word| self.float(Input::Derivative { axis, fine }, &[word]).0).collect()
@@ -258,8 +258,7 @@ impl<'b> Lowering<'_, 'b> {
                 let change = |axis, word| self.float(Input::Derivative { axis, fine: false }, &[word]).abs();
                 a.iter().map(|&word| (change(Axis::X, word) + change(Axis::Y, word)).0).collect()
             }
-            Op::Sample(lod) => self.sample(a[0], values[1][0], lod, &values[2..].concat())?,
-            Op::TexelSize => self.texel_size(a[0])?,
+            Op::Read(read) => self.read(read, &values.concat())?,
         })
     }
 }

@@ -7,6 +7,7 @@ mod bindings;
 mod expressions;
 mod flow;
 mod stages;
+mod textures;
 
 use std::rc::Rc;
 
@@ -18,9 +19,9 @@ use super::hlsl::{Base, Context, Folding, Unit, convert};
 use super::keywords::Stage;
 use super::limits::{MAX_DEPTH, MAX_NESTING, MAX_OPERATIONS};
 use super::source::Span;
-use crate::Result;
 use crate::ir::{Builder, Input, Trace};
 use crate::math::{Bool, Domain, Float, Primitive, Type};
+use crate::{Error, Result};
 
 type Word<'b> = Trace<'b, Input>;
 type Words<'b> = Vec<Word<'b>>;
@@ -213,8 +214,8 @@ impl<'a, 'b> Lowering<'a, 'b> {
     }
 
     /// Values of `bases` that make the program fail with `message` if they reach the picture.
-    fn refuse(&mut self, bases: &[Base], message: String) -> Result<Words<'b>> {
-        let placeholder = self.bindings.refusal(self.context.sources, self.site, message)?;
+    fn refuse(&mut self, bases: &[Base], error: Error) -> Result<Words<'b>> {
+        let placeholder = self.bindings.refusal(self.context.sources, self.site, &error)?;
         let word = self.builder.access(placeholder, &[], Type::Float);
         Ok(bases.iter().map(|&base| convert(word, Base::Float, base)).collect())
     }

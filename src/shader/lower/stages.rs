@@ -1,12 +1,12 @@
 //! The two entry points: what their semantics mean, and how the stages are joined.
 
 use super::{Bindings, Lowering, Word, Words, constant};
-use crate::Result;
 use crate::ir::{Attribute, Builder, FragmentOutputs, Graph, Input, Interpolation, Program};
 use crate::math::{self, Bool, Float, Int};
 use crate::shader::hlsl::{Base, Context, Function, Member, Modifiers, Type, Unit, convert};
 use crate::shader::keywords::Stage;
 use crate::shader::source::{Sources, Span};
+use crate::{Error, Result};
 
 /// The most inputs or outputs of a stage: twice what Direct3D 11 has.
 const MAX_SIGNALS: usize = 64;
@@ -267,7 +267,7 @@ impl<'b> Lowering<'_, 'b> {
             (semantic, index) => {
                 return self.refuse(
                     &vec![signal.base; signal.len],
-                    format!("not supported: the vertex input `{semantic}{index}`"),
+                    Error::unsupported(format_args!("the vertex input `{semantic}{index}`")),
                 );
             }
         };
@@ -292,11 +292,13 @@ impl<'b> Lowering<'_, 'b> {
             (_, Some(output)) => output,
             ("SV_INSTANCEID", None) => return Ok(Vec::new()),
             (semantic, None) => {
-                let message = match semantic {
-                    _ if semantic.starts_with("SV_") => format!("not supported: the fragment input `{semantic}`"),
-                    _ => format!("the vertex function gives no `{semantic}{}`", signal.index),
+                let error = match semantic {
+                    _ if semantic.starts_with("SV_") => {
+                        Error::unsupported(format_args!("the fragment input `{semantic}`"))
+                    }
+                    _ => Error::new(format!("the vertex function gives no `{semantic}{}`", signal.index)),
                 };
-                return self.refuse(&vec![signal.base; signal.len], message);
+                return self.refuse(&vec![signal.base; signal.len], error);
             }
         };
         let Modifiers { nointerpolation, noperspective, centroid, .. } = signal.modifiers;

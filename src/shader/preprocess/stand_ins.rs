@@ -172,6 +172,8 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
 impl StandIn {
     /// What comes before every program.
     pub const INTRINSICS: Self = stand_in!("intrinsics.hlsl");
+    /// What follows that.
+    pub const TEXTURES: Self = stand_in!("textures.hlsl");
     /// What comes before a `CGPROGRAM` as well.
     pub const SHADER_VARIABLES: Self = stand_in!("UnityShaderVariables.cginc");
 
