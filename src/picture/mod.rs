@@ -13,6 +13,7 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 pub use film::{Film, MAX_FRAMES};
+pub(crate) use psd::Matte;
 
 use crate::limits::{MAX_ASSET_BYTES, check_size};
 use crate::math::{Float, Scalar};
@@ -23,14 +24,17 @@ use crate::{ColorSpace, Error, MAX_PIXELS, Pixels, Result, Target, file};
 /// Reads a PNG, JPEG, TGA, TIFF, PSD, BMP, GIF, EXR or Radiance file, keeping its precision. The format
 /// is told by the content, or else by the extension.
 pub fn open(path: impl AsRef<Path>) -> Result<DynamicImage> {
-    let path = path.as_ref();
+    open_with_matte(path.as_ref()).map(|(image, _)| image)
+}
+
+pub(crate) fn open_with_matte(path: &Path) -> Result<(DynamicImage, Matte)> {
     let bytes = file::read(path, "an image file", MAX_ASSET_BYTES)?;
     let in_file = |error: Error| Error::in_file(path, error.message()).with_kind(error.kind());
     if bytes.starts_with(psd::SIGNATURE) {
         return psd::decode(&bytes).map_err(in_file);
     }
     if tiff::has_extra_channels(&bytes) {
-        return tiff::decode(bytes).map_err(in_file);
+        return Ok((tiff::decode(bytes).map_err(in_file)?, Matte::None));
     }
     let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(path)).ok();
     let format = format.filter(ImageFormat::reading_enabled).ok_or_else(|| {
@@ -44,7 +48,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<DynamicImage> {
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(broken)?;
     check_size("an image", decoder.dimensions().into()).map_err(in_file)?;
-    DynamicImage::from_decoder(decoder).map_err(broken)
+    Ok((DynamicImage::from_decoder(decoder).map_err(broken)?, Matte::None))
 }
 
 /// 8-bit images stay so, and deeper ones become floats.

@@ -11,7 +11,14 @@ use crate::{Error, Result};
 
 pub(super) const SIGNATURE: &[u8] = b"8BPS";
 
-pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+/// What an image's colours were blended with where its alpha is below 1.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Matte {
+    None,
+    White,
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<(DynamicImage, Matte)> {
     let mut file = Reader(bytes);
     file.take(SIGNATURE.len())?;
     // PSB, version 2, doubles the width of some lengths.
@@ -56,7 +63,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
         2 => Samples::Sixteen(planes.as_chunks().0.iter().copied().map(u16::from_be_bytes).collect()),
         _ => Samples::Float(planes.as_chunks().0.iter().copied().map(f32::from_be_bytes).collect()),
     };
-    image_of(samples, size, wanted.len(), |pixel, channel| channel * width * height + pixel)
+    let image = image_of(samples, size, wanted.len(), |pixel, channel| channel * width * height + pixel)?;
+    Ok((image, if is_transparent && alpha == colors { Matte::White } else { Matte::None }))
 }
 
 /// Adds a row of `length` bytes that is run-length coded as PackBits.

@@ -153,26 +153,25 @@ fn mips_keep_coverage_or_fade_when_asked() {
 }
 
 #[test]
-fn block_compression_leaves_few_values_in_a_block() {
-    let image = |x, y| [(x + 4 * y) as u8 * 9; 4];
-    let values = |keys: &str, size, channel: usize| {
-        let texels = Imported::new([size; 2], image, keys).mip(0);
-        assert!(
-            (0..).zip(&texels).all(|(n, texel)| texel[channel].abs_diff(image(n % size, n / size)[0]) < 25),
-            "{keys}"
-        );
-        texels.iter().map(|texel| texel[channel]).collect::<std::collections::BTreeSet<_>>().len()
-    };
-    let platform = |keys: &str| format!("platformSettings: [{{buildTarget: DefaultTexturePlatform, {keys}}}]");
-    let automatic = platform("textureFormat: -1, textureCompression: 1");
-    assert_eq!([values(&automatic, 4, 0), values(&automatic, 4, 3)], [4, 8]);
-    assert_eq!(values(&format!("textureType: 10, singleChannelComponent: 1, {automatic}"), 4, 0), 8);
-    assert_eq!(values(&platform("textureFormat: 27"), 4, 1), 8);
-    assert_eq!(values("serializedVersion: 2, textureFormat: -1", 4, 0), 4);
-    assert_eq!(values("serializedVersion: 2, textureFormat: -3", 4, 0), 16);
-    assert_eq!(values(&platform("textureFormat: -1, textureCompression: 0"), 4, 0), 16);
-    // A size that is no multiple of 4 is left as it is.
-    assert_eq!(values(&format!("nPOTScale: 0, {automatic}"), 3, 0), 9);
+fn a_format_limits_channels_and_precision() {
+    for (keys, texel) in [
+        ("textureFormat: 63", [30, 0, 0, 255]),
+        ("textureFormat: 13", [34, 68, 119, 204]),
+        ("textureFormat: 10", [30, 60, 120, 255]),
+        ("textureFormat: 12", [30, 60, 120, 200]),
+        ("serializedVersion: 11, textureFormat: 1", [30, 60, 120, 200]),
+        ("serializedVersion: 2, textureFormat: 1", [0, 0, 0, 200]),
+    ] {
+        assert_eq!(Imported::new([4, 4], |_, _| [30, 60, 120, 200], keys).mip(0)[0], texel, "{keys}");
+    }
+}
+
+#[test]
+fn a_compressed_texture_has_its_mips_averaged_in_linear_light() {
+    for (srgb, grey) in [(1, 188), (0, 128)] {
+        let keys = format!("textureCompression: 1, sRGBTexture: {srgb}");
+        assert_eq!(Imported::new([4, 4], |x, _| [x as u8 % 2 * 255; 4], &keys).mip(1)[0], [grey, grey, grey, 128]);
+    }
 }
 
 #[test]
@@ -217,5 +216,19 @@ fn photoshop_files_are_read_with_their_alpha_channel() {
 
     for tiff in [&include_bytes!("extra0-pred1.tif")[..], include_bytes!("extra0-pred2.tif")] {
         assert!(open(tiff).unwrap().into_rgba8().pixels().all(|pixel| pixel.0 == [200, 100, 50, 77]));
+    }
+}
+
+#[test]
+fn the_white_under_a_psd_files_transparency_is_removed_when_asked() {
+    for (layers, keys, red) in [
+        (-1, "pSDRemoveMatte: 1", 0),
+        (-1, "serializedVersion: 2", 0),
+        (-1, "pSDRemoveMatte: 0", 204),
+        (1, "pSDRemoveMatte: 1", 204),
+    ] {
+        let imported = Imported::new([1, 1], noise, keys);
+        imported.0.write("t.png", psd(1, 2, 8, layers, &[0, 0, 204, 204, 51, 51]));
+        assert_eq!(imported.mip(0)[0], [red, red, red, 51], "{layers} {keys}");
     }
 }

@@ -1,7 +1,12 @@
 //! The format that Unity stores a texture in on a desktop, and what that does to its texels.
+//!
+//! Block compression is named but not applied. Its loss depends on the encoder, and one that is not
+//! Unity's adds errors of its own: with it, pictures were further from Unity's frames than without.
+
+use wide::f32x4;
 
 use super::settings::{Swizzle, UNSWIZZLED, Usage};
-use super::{blocks, texels};
+use super::texels;
 use crate::texture::{BlockFormat, Level, Texels};
 
 /// What the settings ask for.
@@ -124,41 +129,19 @@ impl Format {
         }
     }
 
-    /// Whether [`Self::store`] would change `level`, or its mips.
+    /// Whether it holds less than `level` has.
     pub fn is_lossy_for(self, level: &Level) -> bool {
         match self.storage {
-            // These two lose so little that the image is nearer to Unity's result than another encoder's is.
-            Storage::Full | Storage::Blocks(BlockFormat::Bc6h | BlockFormat::Bc7) => false,
+            Storage::Full => false,
             Storage::Bits([8, 8, 8, 8]) => !matches!(level.texels, Texels::Unorm8(_)),
             Storage::Bits(_) | Storage::Blocks(_) => true,
         }
     }
 
-    /// What a GPU reads once `level` is stored in this format.
+    /// `level` with no more precision than this format has.
     pub fn store(self, level: Level) -> Level {
-        if !self.is_lossy_for(&level) {
-            return level;
-        }
-        let mut level = match level.texels {
-            Texels::Unorm8(_) => level,
-            _ => texels::from_rows(&Texels::Unorm8(Vec::new()), level.size, |y| texels::row(&level, y)),
-        };
-        match (self.storage, &mut level.texels) {
-            (Storage::Blocks(format), Texels::Unorm8(list)) => {
-                let (color, lone_channels): (_, &[_]) = match format {
-                    BlockFormat::Bc3 => (true, &[3]),
-                    BlockFormat::Bc4 => (false, &[0]),
-                    BlockFormat::Bc5 => (false, &[0, 1]),
-                    _ => (true, &[]),
-                };
-                blocks::compress(list, level.size[0] as usize, color, lone_channels);
-            }
-            (Storage::Bits(bits), _) => {
-                let steps = bits.map(|bits| f32::from((1u16 << bits) - 1));
-                texels::edit(&mut level, |texel| std::array::from_fn(|n| (texel[n] * steps[n]).round() / steps[n]));
-            }
-            _ => {}
-        }
-        level
+        let (Storage::Bits(bits), true) = (self.storage, self.is_lossy_for(&level)) else { return level };
+        let steps = f32x4::from(bits.map(|bits| f32::from((1u16 << bits) - 1)));
+        texels::from_fn(&Texels::Unorm8(Vec::new()), level.size, |x, y| (texels::get(&level, x, y) * steps).round() / steps)
     }
 }

@@ -1,10 +1,11 @@
-//! The mips that the importer makes itself: those that are compressed, keep coverage or fade.
+//! The mips that the importer makes itself: those that a format stores with loss, keep coverage or fade.
 
 use super::settings::MipSettings;
 use super::texels;
 use crate::texture::Level;
 
-/// Box averages of `top`'s layers down to one texel, by mip and then by layer.
+/// Box averages of `top`'s layers down to one texel, by mip and then by layer. As in Unity, sRGB is
+/// averaged in linear light whatever the colour space.
 pub(super) fn chain(top: Vec<Level>, srgb: bool) -> Vec<Vec<Level>> {
     let smaller = |layers: &Vec<Level>| {
         (layers[0].size != [1, 1]).then(|| layers.iter().map(|layer| layer.halve(srgb)).collect())

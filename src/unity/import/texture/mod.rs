@@ -1,6 +1,5 @@
 //! Unity's texture importer, for a desktop.
 
-mod blocks;
 mod channels;
 mod format;
 mod mips;
@@ -16,6 +15,7 @@ use settings::{Importer, MipSettings, Swizzle, UNSWIZZLED};
 use shape::Shape;
 
 use super::meta::Meta;
+use crate::picture::Matte;
 use crate::texture::{Level, Texels, Uncertainty};
 use crate::{Error, Result, Texture, TextureSettings, file, picture};
 
@@ -54,9 +54,9 @@ impl ImportSettings {
                 Error::unsupported(format_args!("{what}, {}", path.display())).help("use an image in its place")
             );
         }
-        let image = picture::open(path)?;
+        let (image, matte) = picture::open_with_matte(path)?;
         let texture = match &self.importer {
-            Some(importer) => importer.import(Level::new(image), self.texture, path),
+            Some(importer) => importer.import(Level::new(image), matte, self.texture, path),
             None => Texture::new(image, self.texture),
         };
         texture.map_err(|error| Error::in_file(path, error.message()).with_kind(error.kind()))
@@ -64,8 +64,8 @@ impl ImportSettings {
 }
 
 impl Importer {
-    fn import(&self, mut image: Level, mut settings: TextureSettings, path: &Path) -> Result<Texture> {
-        if self.removes_matte && file::has_extension(path, "psd") {
+    fn import(&self, mut image: Level, matte: Matte, mut settings: TextureSettings, path: &Path) -> Result<Texture> {
+        if self.removes_matte && matte == Matte::White {
             channels::remove_matte(&mut image);
         }
         channels::set_alpha(&mut image, self.alpha);
@@ -86,14 +86,14 @@ impl Importer {
         settings.srgb &= format.can_be_srgb() && !is_float;
         layers.iter_mut().for_each(|layer| channels::swizzle(layer, format.layout(self.usage)));
 
-        // Where no mip needs more than a box average, the texture makes them when they are first read.
+        // A texture that is stored as it is makes its own mips, when they are first read.
         let is_plain = self.mips == MipSettings::default() && !format.is_lossy_for(&layers[0]);
         let mut mips = match is_plain || !settings.mipmaps || matches!(self.shape, Shape::Volume(_)) {
             true => vec![layers],
             false => mips::chain(layers, settings.srgb),
         };
         mips::adjust(&mut mips, self.mips);
-        let resampled = is_resized || (settings.mipmaps && self.mips != MipSettings::default());
+        let resampled = is_resized || self.heights.is_some() || (settings.mipmaps && self.mips != MipSettings::default());
         let mips = mips.into_iter().map(|layers| layers.into_iter().map(|layer| format.store(layer)).collect());
         let texture = Texture::from_levels(self.shape.dimension(), mips.collect(), settings)?
             .with_mip_bias(self.mip_bias.get())
@@ -116,5 +116,34 @@ impl Importer {
         }
         channels::swizzle(&mut layer, self.swizzle);
         layer
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::texture::BlockFormat::*;
+
+    #[test]
+    fn a_texture_knows_why_its_texels_are_uncertain() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("noise.png");
+        for (side, alpha, keys, expected) in [
+            (8, 255, "textureCompression: 0", None),
+            (8, 255, "textureCompression: 1", Some((Some(Bc1), false))),
+            (8, 9, "serializedVersion: 2, textureFormat: -1", Some((Some(Bc3), false))),
+            (8, 255, "textureCompression: 1, textureType: 1", Some((Some(Bc3), false))),
+            (8, 255, "textureCompression: 1, textureType: 10, singleChannelComponent: 1", Some((Some(Bc4), false))),
+            (8, 255, "textureCompression: 0, textureFormat: 27", Some((Some(Bc5), false))),
+            (7, 255, "textureCompression: 2", Some((Some(Bc7), true))),
+            (7, 255, "textureCompression: 0", Some((None, true))),
+            (7, 255, "textureCompression: 1, nPOTScale: 0", None),
+        ] {
+            image::RgbaImage::from_pixel(side, side, image::Rgba([alpha; 4])).save(&path).unwrap();
+            std::fs::write(path.with_added_extension("meta"), format!("TextureImporter: {{{keys}}}")).unwrap();
+            let texture = ImportSettings::of(&path).unwrap().unwrap().import(&path).unwrap();
+            let expected = expected.map(|(block_format, resampled)| Uncertainty { file: path.clone(), block_format, resampled });
+            assert_eq!(texture.uncertainty(), expected.as_ref(), "{keys}");
+        }
     }
 }

@@ -121,7 +121,8 @@ pub(super) fn read(keys: &Keys) -> Result<(TextureSettings, Importer)> {
         shape,
         sizing: sizing(keys, platform.as_ref().unwrap_or(keys), kind)?,
         compression: compression(platform.as_ref(), keys, version)?,
-        removes_matte: keys.is_on("pSDRemoveMatte")?,
+        // Versions without the setting always removed it.
+        removes_matte: keys.flag("pSDRemoveMatte")?.unwrap_or(version.is_some()),
         alpha: keys.choice("alphaUsage", &alphas)?.unwrap_or(old_alpha),
         alpha_is_transparency: keys.is_on("alphaIsTransparency")? && usage == Usage::Color,
         heights: (from_heights && usage == Usage::Normal).then_some(heights),
