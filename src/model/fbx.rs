@@ -41,7 +41,8 @@ pub(super) fn read(bytes: &[u8], settings: &ModelSettings) -> Result<Model> {
         result_allocator: allocator(),
         file_format: ufbx::FileFormat::Fbx,
         ignore_embedded: true,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        // Exporters write -1 for a corner with no UV or colour, and Unity takes such files.
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
         generate_missing_normals: settings.smoothing.is_none(),
         normalize_normals: true,
         target_axes: if settings.bake_axes { UNCONVERTED } else { ufbx::CoordinateAxes::right_handed_y_up() },
@@ -150,6 +151,9 @@ fn part(mesh: &ufbx::Mesh, space: Space, settings: &ModelSettings) -> Result<Par
     if !mesh.cache_deformers.is_empty() {
         return Err(Error::new("geometry caches are not supported"));
     }
+    if mesh.vertex_indices.iter().any(|&point| point as usize >= mesh.num_vertices) {
+        return Err(Error::new("this is not a valid FBX file: a face names a vertex that there is not"));
+    }
     let mut geometry = geometry(mesh, settings).converted(space);
     let finished = Arc::new(geometry.finish(settings)?);
     let points = geometry.points;
@@ -175,6 +179,11 @@ fn part(mesh: &ufbx::Mesh, space: Space, settings: &ModelSettings) -> Result<Par
     })
 }
 
+/// A stream's value at a corner, or zero where it has none.
+fn at<T: Copy + Default>(values: &[T], indices: &[u32], corner: usize) -> T {
+    indices.get(corner).and_then(|&index| values.get(index as usize)).copied().unwrap_or_default()
+}
+
 fn geometry(mesh: &ufbx::Mesh, settings: &ModelSettings) -> Geometry {
     let has_normals = mesh.vertex_normal.exists && settings.normals == Normals::Import;
     let has_tangents = has_normals
@@ -188,17 +197,22 @@ fn geometry(mesh: &ufbx::Mesh, settings: &ModelSettings) -> Geometry {
     // FBX has values for each corner of each face. Corners that agree in all of them are one vertex.
     let mut vertex = |geometry: &mut Geometry, corner: usize| {
         let point = mesh.vertex_indices[corner];
-        let normal = if has_normals { vec3(mesh.vertex_normal[corner]).to_array() } else { [0.0; 3] };
+        let normal = if has_normals {
+            vec3(at(&mesh.vertex_normal.values, &mesh.vertex_normal.indices, corner)).to_array()
+        } else {
+            [0.0; 3]
+        };
         let tangent = has_tangents.then(|| {
-            let [along, across] = [&mesh.vertex_tangent, &mesh.vertex_bitangent].map(|stream| vec3(stream[corner]));
+            let [along, across] = [&mesh.vertex_tangent, &mesh.vertex_bitangent]
+                .map(|stream| vec3(at(&stream.values, &stream.indices, corner)));
             let sign = Vec3::from(normal).cross(along).dot(across).signum();
             along.try_normalize().map_or([0.0; 4], |along| along.extend(sign).into())
         });
-        let color = mesh.vertex_color.exists.then(|| mesh.vertex_color[corner]);
+        let color = mesh.vertex_color.exists.then(|| at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner));
         let color = color.map(|ufbx::Vec4 { x, y, z, w }| [x, y, z, w].map(|channel| channel as f32));
-        let uvs = uv_sets.iter().map(|set| match set.vertex_uv.exists {
-            true => [set.vertex_uv[corner].x as f32, set.vertex_uv[corner].y as f32],
-            false => [0.0; 2],
+        let uvs = uv_sets.iter().map(|set| {
+            let uv = at(&set.vertex_uv.values, &set.vertex_uv.indices, corner);
+            [uv.x as f32, uv.y as f32]
         });
         key.clear();
         key.push(point);

@@ -30,6 +30,15 @@ fn a_model_arrives_in_metres_with_y_up_and_plays_its_clip() {
 }
 
 #[test]
+fn a_corner_with_no_uv_reads_zero() {
+    let uvs =
+        "LayerElementUV: 0 {\nMappingInformationType: \"ByPolygonVertex\"\nReferenceInformationType: \"IndexToDirect\"
+               UV: *2 { a: 0.5,0.5 }\nUVIndex: *7 { a: 0,-1,0,0,0,0,0 }\n}\nLayerElementMaterial: 0";
+    let model = Model::open(Folder::new().write("arm.fbx", ARM.replace("LayerElementMaterial: 0", uvs))).unwrap();
+    assert_eq!(stream(&model.meshes()[0].0, Attribute::TexCoord(0))[..2], [Vec3::new(0.5, 0.5, 0.0), Vec3::ZERO]);
+}
+
+#[test]
 fn a_broken_file_is_refused() {
     let open = |text: &str| Model::open(Folder::new().write("arm.fbx", text));
     assert_refused(open(&ARM[..ARM.find("100,0,100").unwrap()]), "cut short");

@@ -142,6 +142,8 @@ impl Format {
     pub fn store(self, level: Level) -> Level {
         let (Storage::Bits(bits), true) = (self.storage, self.is_lossy_for(&level)) else { return level };
         let steps = f32x4::from(bits.map(|bits| f32::from((1u16 << bits) - 1)));
-        texels::from_fn(&Texels::Unorm8(Vec::new()), level.size, |x, y| (texels::get(&level, x, y) * steps).round() / steps)
+        texels::from_fn(&Texels::Unorm8(Vec::new()), level.size, |x, y| {
+            (texels::get(&level, x, y) * steps).round() / steps
+        })
     }
 }

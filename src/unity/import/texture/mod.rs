@@ -93,7 +93,8 @@ impl Importer {
             false => mips::chain(layers, settings.srgb),
         };
         mips::adjust(&mut mips, self.mips);
-        let resampled = is_resized || self.heights.is_some() || (settings.mipmaps && self.mips != MipSettings::default());
+        let resampled =
+            is_resized || self.heights.is_some() || (settings.mipmaps && self.mips != MipSettings::default());
         let mips = mips.into_iter().map(|layers| layers.into_iter().map(|layer| format.store(layer)).collect());
         let texture = Texture::from_levels(self.shape.dimension(), mips.collect(), settings)?
             .with_mip_bias(self.mip_bias.get())
@@ -142,7 +143,8 @@ mod tests {
             image::RgbaImage::from_pixel(side, side, image::Rgba([alpha; 4])).save(&path).unwrap();
             std::fs::write(path.with_added_extension("meta"), format!("TextureImporter: {{{keys}}}")).unwrap();
             let texture = ImportSettings::of(&path).unwrap().unwrap().import(&path).unwrap();
-            let expected = expected.map(|(block_format, resampled)| Uncertainty { file: path.clone(), block_format, resampled });
+            let expected =
+                expected.map(|(block_format, resampled)| Uncertainty { file: path.clone(), block_format, resampled });
             assert_eq!(texture.uncertainty(), expected.as_ref(), "{keys}");
         }
     }
