@@ -25,29 +25,53 @@ Shader "Ablate/Dissolve"
         [Enum(UnityEngine.Rendering.CullMode)] _Cull ("Cull", Float) = 0
     }
 
+    // The surface and its shadow share these, so that they cut the same holes.
+    CGINCLUDE
+    #include "UnityCG.cginc"
+
+    // The least width that is divided by. It makes a band far thinner than one step of 8-bit noise.
+    #define THINNEST (1.0 / 8192.0)
+
+    sampler2D _MainTex, _NoiseTex;
+    float4 _MainTex_ST, _NoiseTex_ST;
+    float4 _Color, _NoiseChannel, _Direction, _GlowColor, _EmberColor, _CharColor;
+    float _Shading, _Amount, _DirectionWeight, _Softness, _EdgeWidth;
+    static float softness = max(_Softness, THINNEST), width = max(_EdgeWidth, THINNEST);
+
+    // 0 where the dissolve starts and 1 where it ends, w either side of the object's origin.
+    float alongDirection(float3 position)
+    {
+        float span = max(length(_Direction.xyz) * _Direction.w * 2, THINNEST);
+        return dot(position, _Direction.xyz) / span + 0.5;
+    }
+
+    // Discards what has gone, and gives how far behind the front the rest is.
+    float cut(float2 noiseUV, float along)
+    {
+        float noiseValue = dot(tex2D(_NoiseTex, noiseUV), _NoiseChannel);
+        float height = lerp(saturate(noiseValue), saturate(along), saturate(_DirectionWeight));
+
+        // The front starts a whole band below the lowest height, and ends on the highest.
+        float behind = height - 1 + (1 - _Amount) * (1 + softness + width);
+        if (behind <= 0) discard;
+        return behind;
+    }
+    ENDCG
+
     SubShader
     {
         Tags { "Queue" = "Transparent" "RenderType" = "Transparent" }
+        Cull [_Cull]
 
         Pass
         {
             Tags { "LightMode" = "ForwardBase" }
-            Cull [_Cull]
             Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha
 
             CGPROGRAM
             #pragma vertex vert
             #pragma fragment frag
             #pragma target 3.0
-            #include "UnityCG.cginc"
-
-            // The least width that is divided by. It makes a band far thinner than one step of 8-bit noise.
-            #define THINNEST (1.0 / 8192.0)
-
-            sampler2D _MainTex, _NoiseTex;
-            float4 _MainTex_ST, _NoiseTex_ST;
-            float4 _Color, _NoiseChannel, _Direction, _GlowColor, _EmberColor, _CharColor;
-            float _Shading, _Amount, _DirectionWeight, _Softness, _EdgeWidth;
 
             struct Varyings
             {
@@ -64,10 +88,7 @@ Shader "Ablate/Dissolve"
                 o.position = UnityObjectToClipPos(v.vertex);
                 o.albedoUV = TRANSFORM_TEX(v.texcoord, _MainTex);
                 o.noiseUV = TRANSFORM_TEX(v.texcoord, _NoiseTex);
-
-                // 0 where the dissolve starts and 1 where it ends, w either side of the object's origin.
-                float span = max(length(_Direction.xyz) * _Direction.w * 2, THINNEST);
-                o.along = dot(v.vertex.xyz, _Direction.xyz) / span + 0.5;
+                o.along = alongDirection(v.vertex.xyz);
 
                 // The cosine of the angle to the light. A normal goes through the inverse transpose.
                 float3 normal = unity_WorldToObject[0].xyz * v.normal.x + unity_WorldToObject[1].xyz * v.normal.y
@@ -84,14 +105,7 @@ Shader "Ablate/Dissolve"
 
             float4 frag(Varyings i, float face : VFACE) : SV_Target
             {
-                float noiseValue = dot(tex2D(_NoiseTex, i.noiseUV), _NoiseChannel);
-                float height = lerp(saturate(noiseValue), saturate(i.along), saturate(_DirectionWeight));
-
-                // The front starts a whole band below the lowest height, and ends on the highest.
-                float softness = max(_Softness, THINNEST);
-                float width = max(_EdgeWidth, THINNEST);
-                float behind = height - 1 + (1 - _Amount) * (1 + softness + width);
-                if (behind <= 0) discard;
+                float behind = cut(i.noiseUV, i.along);
                 float cooled = (behind - softness) * (1 / width);
 
                 float4 albedo = tex2D(_MainTex, i.albedoUV) * _Color;
@@ -104,6 +118,40 @@ Shader "Ablate/Dissolve"
                 color = lerp(color, _EmberColor.rgb, _EmberColor.a * (1 - ease(0.125, 0.625, cooled)));
                 color += _GlowColor.rgb * (_GlowColor.a * (1 - ease(-0.25, 0.25, cooled)));
                 return float4(color, albedo.a * saturate(behind * (1 / softness)));
+            }
+            ENDCG
+        }
+
+        Pass
+        {
+            Tags { "LightMode" = "ShadowCaster" }
+
+            CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            #pragma target 3.0
+            #pragma multi_compile_shadowcaster
+
+            struct Varyings
+            {
+                V2F_SHADOW_CASTER;
+                float2 noiseUV : TEXCOORD1;
+                float along : TEXCOORD2;
+            };
+
+            Varyings vert(appdata_base v)
+            {
+                Varyings o;
+                TRANSFER_SHADOW_CASTER_NORMALOFFSET(o)
+                o.noiseUV = TRANSFORM_TEX(v.texcoord, _NoiseTex);
+                o.along = alongDirection(v.vertex.xyz);
+                return o;
+            }
+
+            float4 frag(Varyings i) : SV_Target
+            {
+                cut(i.noiseUV, i.along);
+                SHADOW_CASTER_FRAGMENT(i)
             }
             ENDCG
         }

@@ -94,6 +94,11 @@ impl<'a> Context<'a> {
         self.graph.texture(pass, attachment, Sampler { filter, wrap: [Wrap::Clamp; 2] })
     }
 
+    /// The depth of six faces that a pass drew one below another, as a cube map.
+    pub fn cube(&self, pass: PassId) -> Value {
+        self.graph.cube(pass, Attachment::Depth, Sampler { filter: Filter::Bilinear, wrap: [Wrap::Clamp; 2] })
+    }
+
     /// The camera's matrices.
     pub fn camera_view(&self, flipped: bool) -> Arc<Layer> {
         Arc::new(uniforms::camera_view(self.frame, self.frame.projection(), flipped))

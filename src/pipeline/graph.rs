@@ -52,7 +52,6 @@ impl<'a> RenderGraph<'a> {
     }
 
     /// The same as a cube map. The target holds six square faces, from +X in the first rows that are rasterized.
-    #[allow(dead_code, reason = "for point lights")]
     pub fn cube(&self, pass: PassId, attachment: Attachment, sampler: Sampler) -> Value {
         Value::Drawn(PassTexture { pass, attachment, size: self.pass(pass).size, dimension: Dimension::Cube, sampler })
     }

@@ -117,8 +117,8 @@ fn unsupported_features_are_refused_by_name() {
     for (declarations, feature) in [
         ("#pragma geometry geom\nfloat4 read() { return 1; }", "geometry stages"),
         (
-            "sampler2D _CameraDepthTexture; float4 read() { return SAMPLE_DEPTH_TEXTURE(_CameraDepthTexture, 0); }",
-            "scene depth",
+            "sampler2D _CameraGBufferTexture0; float4 read() { return tex2D(_CameraGBufferTexture0, 0); }",
+            "the camera's buffers",
         ),
         ("TextureCubeArray _Sky; float4 read() { return _Sky.Load(0); }", "cube map arrays"),
         ("StructuredBuffer<float4> _Data; float4 read() { return _Data[0]; }", "buffers"),

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod engine;
 mod errors;
 mod files;
 mod fuzz;

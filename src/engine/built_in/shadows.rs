@@ -156,7 +156,8 @@ fn punctual<'a>(
     let map = context.graph.add(map.pass);
 
     let (near, far) = (slices[0].camera.near, slices[0].camera.far);
-    layer.set("_ShadowMapTexture", context.texture(map, Attachment::Depth, Filter::Bilinear));
+    let texture = if is_cube { context.cube(map) } else { context.texture(map, Attachment::Depth, Filter::Bilinear) };
+    layer.set("_ShadowMapTexture", texture);
     layer.set("_LightProjectionParams", [far / (near - far), near * far / (near - far), bias, 0.97]);
     layer.set("unity_WorldToShadow", if is_cube { Mat4::ZERO } else { slices[0].world_to_shadow(size) });
     Ok(())

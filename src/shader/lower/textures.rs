@@ -10,14 +10,14 @@ use crate::shader::keywords::Stage;
 use crate::texture::{Filter, Lod, Operation, Read, Sampler, SamplerState, Wrap};
 use crate::{Error, Result};
 
-/// The textures that Unity fills by drawing the scene, by the starts of their names.
+/// The textures that Unity fills by drawing the scene and the engine does not, by the starts of their names.
 const SCENE_TEXTURES: [(&str, &[&str]); 3] = [
-    ("scene depth", &["_CameraDepth", "_LastCameraDepth", "_CameraNormalsTexture"]),
+    ("another camera's depth", &["_LastCameraDepth"]),
+    ("the 2D Renderer's sorting layers", &["_CameraSortingLayerTexture"]),
     (
-        "scene colour and GrabPass",
-        &["_CameraOpaqueTexture", "_CameraColorTexture", "_CameraSortingLayerTexture", "_GrabTexture"],
+        "the camera's buffers",
+        &["_CameraColorTexture", "_CameraDepthAttachment", "_CameraGBufferTexture", "_CameraMotionVectorsTexture"],
     ),
-    ("the camera's buffers", &["_CameraGBufferTexture", "_CameraMotionVectorsTexture"]),
 ];
 
 /// The offsets that Direct3D 11 allows, and those that it allows when gathering.
