@@ -39,10 +39,11 @@ impl Material {
 
     /// Whether it has the same shader and values as another. Textures are compared by address.
     pub(crate) fn draws_like(&self, other: &Self) -> bool {
-        use PropertyValue::{Float, Texture, Vector};
+        use PropertyValue::{Float, Integer, Texture, Vector};
         self.shader.id() == other.shader.id()
             && self.values.iter().zip(&other.values).all(|pair| match pair {
                 (Float(a), Float(b)) => a == b,
+                (Integer(a), Integer(b)) => a == b,
                 (Vector(a), Vector(b)) => a == b,
                 (Texture(a, tiling), Texture(b, other_tiling)) => {
                     std::sync::Arc::ptr_eq(a, b) && tiling == other_tiling
@@ -59,14 +60,14 @@ impl Material {
     /// Sets a property, or a texture's tiling and offset as `NAME_ST`. A new texture keeps the old
     /// one's tiling and offset unless it brings its own.
     pub fn set(&mut self, name: &str, value: impl Into<PropertyValue>) -> Result<()> {
-        use PropertyValue::{Float, Texture, Vector};
+        use PropertyValue::{Float, Integer, Texture, Vector};
         let properties = self.shader.properties();
         let mismatch = |wanted: &str| Error::new(format!("`{name}` takes {wanted}"));
         match (Source::of(name, properties), value.into()) {
             (Source::Property(index), value) => match (&mut self.values[index], value) {
                 (Texture(old, _), Texture(new, PropertyValue::UNTILED)) => *old = new,
                 (old @ Texture(..), new @ Texture(..))
-                | (old @ Float(_), new @ Float(_))
+                | (old @ (Float(_) | Integer(_)), new @ (Float(_) | Integer(_)))
                 | (old @ Vector(_), new @ Vector(_)) => *old = new,
                 _ => {
                     return Err(mismatch(match properties[index].kind {

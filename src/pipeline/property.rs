@@ -23,9 +23,12 @@ pub enum PropertyKind {
 
 /// The value of a material's property, or of a global one.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum PropertyValue {
     /// A number.
     Float(f32),
+    /// A whole number that a float cannot hold. [`Self::number`] makes one only where it must.
+    Integer(i32),
     /// A colour or a vector.
     Vector(Vec4),
     /// A texture, and what the shader sees as `NAME_ST`: tiling in x and y, then the offset.
@@ -37,6 +40,12 @@ pub enum PropertyValue {
 impl PropertyValue {
     /// `NAME_ST` for a texture that is neither tiled nor moved.
     pub const UNTILED: Vec4 = Vec4::new(1.0, 1.0, 0.0, 0.0);
+
+    /// The float nearest to `number`, unless that would change a 32-bit integer.
+    pub fn number(number: f64) -> Self {
+        let (float, whole) = (number as f32, number as i32);
+        if f64::from(whole) == number && f64::from(float) != number { Self::Integer(whole) } else { Self::Float(float) }
+    }
 }
 
 impl From<f32> for PropertyValue {

@@ -137,6 +137,8 @@ pub(super) enum Numbers<'a> {
 pub(super) fn vector(value: &PropertyValue) -> Vec4 {
     match *value {
         PropertyValue::Float(number) => Vec4::new(number, 0.0, 0.0, 0.0),
+        // The nearest float, and what that lacks, which only a shader's `int` adds to it.
+        PropertyValue::Integer(number) => Vec4::new(number as f32, (number - number as f32 as i32) as f32, 0.0, 0.0),
         PropertyValue::Vector(vector) => vector,
         _ => Vec4::ZERO,
     }

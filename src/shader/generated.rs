@@ -50,6 +50,8 @@ type Operator<T, R = T> = (&'static str, fn(T, T) -> R);
 struct Generator {
     seed: u64,
     loops: usize,
+    /// Whether a `break` would leave a switch, which can hold no `continue`.
+    in_switch: bool,
     reads_neighbours: bool,
 }
 
@@ -226,7 +228,13 @@ impl Generator {
     fn jump(&mut self) -> Code<Flow> {
         let jumps =
             [("return", Flow::Return), ("discard", Flow::Next), ("break", Flow::Break), ("continue", Flow::Continue)];
-        let (word, flow) = jumps[self.below(if self.loops == 0 { 2 } else { 4 })];
+        let (word, flow) = jumps[self.below(if self.in_switch {
+            3
+        } else if self.loops == 0 {
+            2
+        } else {
+            4
+        })];
         // Most pixels should be left to look at.
         let test = if word == "discard" {
             code("(a & 15) == 3".into(), |state| state.ints[0] & 15 == 3)
@@ -241,14 +249,16 @@ impl Generator {
     }
 
     fn switch(&mut self, depth: usize) -> Code<Flow> {
+        let outer = std::mem::replace(&mut self.in_switch, true);
         let (value, [zero, default, two]) = (self.int(1), [(); 3].map(|()| self.block(depth)));
+        self.in_switch = outer;
         let text = format!(
-            "switch ({} & 3) {{ case 0: {} default: {} break; case 2: {} }}\n",
+            "switch ({} & 3) {{ case 0: {} break; case 1: default: {} break; case 2: {} break; }}\n",
             value.0, zero.0, default.0, two.0
         );
         code(text, move |state| {
             let flow = match value.1(state) & 3 {
-                0 => Some(zero.1(state)).filter(|&flow| flow != Flow::Next).unwrap_or_else(|| default.1(state)),
+                0 => zero.1(state),
                 2 => two.1(state),
                 _ => default.1(state),
             };
@@ -259,7 +269,9 @@ impl Generator {
     fn repetition(&mut self, depth: usize) -> Code<Flow> {
         let (n, bound, tests_first) = (self.loops, self.int(1), self.below(3) > 0);
         self.loops += 1;
+        let outer = std::mem::replace(&mut self.in_switch, false);
         let body = self.block(depth);
+        self.in_switch = outer;
         self.loops -= 1;
         let text = match tests_first {
             true => format!("for (int i{n} = 0; i{n} < ({} & 3); i{n}++) {}", bound.0, body.0),
@@ -345,7 +357,7 @@ fn renderers() -> Vec<Renderer> {
 fn optimised_and_unoptimised_programs_mean_what_their_text_says() {
     let renderers = renderers();
     for seed in 0..100 {
-        let body = Generator { seed, loops: 0, reads_neighbours: false }.block(3);
+        let body = Generator { seed, loops: 0, in_switch: false, reads_neighbours: false }.block(3);
         let text = shader(&body.0);
         for optimises in [true, false] {
             let frame = frame(&text, optimises, [SIDE; 2]);
@@ -365,7 +377,7 @@ fn optimised_and_unoptimised_programs_mean_what_their_text_says() {
 fn every_back_end_agrees_with_the_interpreter_on_branches_loops_and_texture_reads() {
     let renderers = renderers();
     for seed in 0..100 {
-        let text = shader(&Generator { seed, loops: 0, reads_neighbours: true }.block(3).0);
+        let text = shader(&Generator { seed, loops: 0, in_switch: false, reads_neighbours: true }.block(3).0);
         // With an odd size, some lanes are only helpers.
         let frame = frame(&text, true, [15, 11]);
         let wanted = render_reference(&frame).unwrap().color;

@@ -87,6 +87,11 @@ impl ShaderFile {
         Ok(Self { properties: file.document.plain_properties(), file })
     }
 
+    /// Where it is, or what messages call it.
+    pub fn path(&self) -> &Path {
+        &self.file.path
+    }
+
     /// What a material can set.
     pub fn properties(&self) -> &[Property] {
         &self.properties

@@ -48,7 +48,6 @@ fn faults_in_hlsl_name_their_line() {
         ("#include \"UnigytCG.cginc\"", "did you mean `UnityCG.cginc`?"),
         ("struct A { float x; }\nstruct B { float y; };", "expected `;` after this struct"),
         ("float f() { float x = 1\nreturn x; }", "expected `;` after `1`"),
-        ("float f() { }", "`f` must return a `float`"),
         ("float4 f() { return float3(1, 2, 3); }", "cannot convert `float3` to `float4`"),
         ("float4 f() { return float4(1, 2, 3); }", "takes 4 numbers, not 3"),
         ("float f(float2 v) { return v.z; }", "`float2` has no member `z`"),

@@ -23,7 +23,7 @@ const DECLARATIONS: &str = "struct S { float3 inner ; int a [ 2 ] ; } ; static i
     float4x4 u [ 2 ] ; float helper ( inout S s , out float2 v , float n = 2 ) { counter ++ ; v = s . inner ; if ( n > 1 ) return 1 ; return n ; }";
 const BODY: &str = "int n = pixel . x ; float4 v = float4 ( pixel . xy , 0 , 1 ) ; S s = ( S ) 0 ; float a [ 3 ] = { 1 , 2 , 3 } ;
     float3x3 m = ( float3x3 ) u [ n ] ; for ( int i = 0 ; i < n ; i ++ ) { if ( a [ i ] > 2 ) break ; v . zx += helper ( s , v . xy ) ; }
-    switch ( n ) { case 1 : v [ n ] = 2 ; default : s . a [ n ] ++ ; break ; } do { m [ n ] = mul ( m , v ) ; } while ( -- n > 0 ) ;
+    switch ( n ) { case 1 : v [ n ] = 2 ; break ; default : s . a [ n ] ++ ; break ; } do { m [ n ] = mul ( m , v ) ; } while ( -- n > 0 ) ;
     clip ( v ) ; return n ? tex2D ( _MainTex , v ) : t . Load ( n ) * transpose ( m ) [ 1 ] . xyzx + counter + s . a [ 1 ] ;";
 
 struct Random(u64);

@@ -10,7 +10,7 @@ fn it_lists_properties_and_state() {
     let run = ablate(&path("kernels"), &["inspect", "dissolve_one_color.shader"]);
     assert_eq!(run.status, Some(0));
     assert!(
-        ["_EdgeWidth        Range(0, 0.3) = 0.05", "Pass at line 14\n  Cull Off"]
+        ["_EdgeWidth        Range(0, 0.3) = 0.05", "Pass at line 14: colour\n  Cull Off"]
             .iter()
             .all(|part| run.stdout.contains(part)),
         "{run:?}"
@@ -27,15 +27,12 @@ fn it_lists_properties_and_state() {
 fn it_compiles_the_variant_asked_for_and_reports_skipped_passes() {
     let folder = tempfile::tempdir().unwrap();
     let text = with_body("#pragma shader_feature BROKEN\n#include \"Lib.cginc\"", "return 1;");
-    let text = text.replace("ENDCG }", "ENDCG } Pass { Tags { \"LightMode\" = \"ShadowCaster\" } }");
+    let text = text.replace("ENDCG }", "ENDCG } Pass { Tags { \"LightMode\" = \"Meta\" } }");
     ablate::write(&folder.path().join("A.shader"), text.as_bytes()).unwrap();
     ablate::write(&folder.path().join("lib/Lib.cginc"), b"#if BROKEN\n#error as promised\n#endif").unwrap();
     let inspect = |more: &[&str]| ablate(folder.path(), &[&["inspect", "A.shader", "--json"], more].concat());
     let report = inspect(&["-I", "lib"]).json();
-    assert_eq!(
-        (&report["keywords"], &report["skipped_passes"][0]["light_mode"]),
-        (&json!(["BROKEN"]), &json!("ShadowCaster"))
-    );
+    assert_eq!((&report["keywords"], &report["skipped_passes"][0]["light_mode"]), (&json!(["BROKEN"]), &json!("Meta")));
     for (more, part) in [
         (&[][..], "cannot find the include"),
         (&["-I", "lib", "--keyword", "BROKEN"], "as promised"),
@@ -44,4 +41,21 @@ fn it_compiles_the_variant_asked_for_and_reports_skipped_passes() {
         let run = inspect(more);
         assert!(run.status == Some(2) && run.stderr.contains(part), "{run:?}");
     }
+}
+
+#[test]
+fn it_says_what_each_pass_is_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = r#"Shader "A" { SubShader {
+        GrabPass { "_Behind" }
+        Pass { Tags { "LightMode" = "ForwardAdd" } CGPROGRAM ENDCG }
+        Pass { }
+    } Fallback "VertexLit" }"#;
+    ablate::write(&folder.path().join("A.shader"), text.as_bytes()).unwrap();
+    let report = ablate(folder.path(), &["inspect", "A.shader", "--json"]).json();
+    let [grab, add, _, caster] = &report["passes"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert_eq!(grab["purpose"], "a copy of the picture so far, in `_Behind`");
+    assert!(add["error"].as_str().unwrap().contains("no `#pragma vertex`"), "{add}");
+    assert_eq!(caster["file"], "<built-in>/Legacy Shaders/VertexLit.shader");
+    assert_eq!(ablate(folder.path(), &["inspect", "A.shader", "--emit"]).stdout.trim_end(), text);
 }

@@ -202,7 +202,7 @@ fn lanes_take_their_own_branches() {
         row("void cut(float x) { clip(float2(1, x)); }", "if (n > 3) cut(n - 6); return 0;"),
         [0.0, 0.0, 0.0, 0.0, -7.0, -7.0, 0.0, 0.0]
     );
-    let body = "float r = 0; switch (n) { case 1: r += 1; case 2: case 3: r += 10; break; default: r = 5; break; case 6: return 66; } return r;";
+    let body = "float r = 0; switch (n) { case 1: r += 11; break; case 2: case 3: r += 10; break; default: r = 5; break; case 6: return 66; } return r;";
     assert_eq!(row("", body), [5.0, 11.0, 10.0, 10.0, 5.0, 5.0, 66.0, 5.0]);
 }
 
@@ -234,4 +234,88 @@ fn derivatives_run_right_and_down() {
         "float v = 2 * pixel.x - 3 * pixel.y; if (pixel.x < 1) discard; return float4(ddx(v), ddy(v), fwidth(v), ddx_fine(pixel.x * pixel.y));",
     );
     assert_eq!(draw(&text, [2, 2])[3], [2.0, -3.0, 5.0, 1.5]);
+}
+
+#[test]
+fn unroll_with_a_count_ends_its_loop() {
+    let body = "float4 r = 0;
+        [unroll(3)] for (int i = 0; i < 10; i++) r.x++;
+        [unroll(3)] while (r.y < 10 * one) r.y++;
+        [unroll(3)] do r.z++; while (true);
+        [unroll(8)] for (i = 0; i < 2 * one; i++) { r.w++; continue; }
+        return r;";
+    assert_eq!(run("", body), [3.0, 3.0, 3.0, 2.0]);
+}
+
+#[test]
+fn overloads_are_ranked_as_in_fxc() {
+    let declarations = "float p(int x) { return 1; } float p(double2 x) { return 2; }
+        float q(double x) { return 1; } float q(float2 x) { return 2; }
+        float r(min16int x) { return 1; } float r(uint x) { return 2; }
+        float2 min(float2 a, float2 b) { return a * b + min(a.x, b.x); }";
+    assert_values(
+        declarations,
+        &[("float4(p(one), q(one), r((int)one), 0)", [2.0, 2.0, 2.0, 0.0]), ("min(3, 4 * one).xyxy", [15.0; 4])],
+    );
+}
+
+#[test]
+fn odd_corners_have_the_values_of_fxc() {
+    assert_values(
+        "",
+        &[
+            (
+                "float4(4000000000, 4000000000u, 0xf0000000, determinant(7 * one))",
+                [-294967296.0, 4e9, 4026531840.0, 7.0],
+            ),
+            ("(int4)firstbithigh((int4)(one * int4(-1, -20, 20, 0)))", [-1.0, 4.0, 4.0, -1.0]),
+            ("(float4(1, 0, 0, 1) ? float1x4(1, 2, 3, 4) : one)[0]", [1.0, 1.0, 1.0, 4.0]),
+            ("(float2(1, one) + float4x1(1, 2, 3, 4)).xyxy", [2.0, 3.0, 2.0, 3.0]),
+        ],
+    );
+    assert_eq!(run("", "float nan = (one - 1) / (one - 1); return float4(!(nan < 1), !(nan >= 1), 0, 0);"), [0.0; 4]);
+}
+
+#[test]
+fn a_cast_can_be_assigned_to() {
+    let declarations = "void fill(out float2 x) { x = 7.5; } struct S { float2 a; float b[2]; };";
+    assert_eq!(run(declarations, "float4 p = one; (float2)p = 5; (float)p += 1; return p;"), [6.0, 5.0, 1.0, 1.0]);
+    assert_eq!(run(declarations, "float4 p = one; fill((int2)p.zw); return p;"), [1.0, 1.0, 7.0, 7.0]);
+    assert_eq!(run(declarations, "float f[4] = { 1, 2, 3, 4 }; S s = f; return (float4)s;"), [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn structs_have_methods_and_names_have_namespaces() {
+    let declarations = "namespace Outer { static const float k = 10; namespace Inner { float f() { return k; } } }
+        struct Counter {
+            void add(float step) { total += step * Outer::Inner::f(); }
+            float twice() { add(total); return this.total; }
+            static float unit() { return 1; }
+            float later();
+            float total;
+        };
+        float Counter::later() { return total + unit(); }
+        class Child : Counter { float own; };
+        Counter made() { Counter c = { 4 }; return c; }
+        half never_called() { }";
+    let body = "Child c = (Child)0; c.add(one); return float4(c.twice(), c.total, made().later(), Counter::unit());";
+    assert_eq!(run(declarations, body), [110.0, 110.0, 5.0, 1.0]);
+}
+
+#[test]
+fn slips_that_fxc_refuses_are_refused() {
+    for (code, part) in [
+        ("float f(int n) { switch (n) { case 0: n++; case 1: break; } return n; }", "falls through"),
+        ("float f(int n) { switch (n) { case 0: break; default: n++; } return n; }", "falls through"),
+        ("float f(int n) { for (;;) switch (n) { case 0: continue; } return n; }", "`continue`"),
+        ("float f(int n) { [loop] [unroll(2)] while (n) n--; return n; }", "`[unroll]` cannot follow `[loop]`"),
+        ("float f(int n) { [branch] [flatten] if (n) n--; return n; }", "`[flatten]` cannot follow"),
+        ("float f(int n) { if (n) return 1; }", "on every path"),
+        ("float f(int n) { const float x; return x; }", "needs a value"),
+        ("float f(int n) { return n / 0; }", "by zero"),
+        ("float f(int n, int n) { return n; }", "declared twice"),
+        ("float f(int n = 1, int m) { return n; }", "needs a default"),
+    ] {
+        assert_fails(&with_body(code, "return f(one);"), 2, &[part]);
+    }
 }

@@ -16,4 +16,5 @@ mod shaderlab;
 mod stage;
 mod stages;
 mod stand_ins;
+mod surface;
 mod twins;

@@ -81,3 +81,14 @@ fn textures_are_read_through_their_samplers() {
     let body = "uint w, h; _MainTex.GetDimensions(w, h); return float4(_MainTex.Load(int3(1, 0, 0)), _MainTex[uint2(0, 1)], _MainTex[uint2(2, 0)], w);";
     assert_eq!(read(separate, body), [100.0, 0.0, 0.0, 200.0]);
 }
+
+#[test]
+fn an_entry_function_takes_uniforms_and_an_integer_is_exact() {
+    let program = "Texture2D _MainTex; sampler sampler_MainTex; int _Count;
+        float4 vert(float3 position : POSITION) : SV_POSITION { return UnityObjectToClipPos(position); }
+        float4 frag(uniform float _Amount) : SV_Target {
+            return float4(_Amount, _Count & 3, _MainTex.Sample(sampler_MainTex, 0).rg);
+        }";
+    let text = with_program(program).replace("Properties {", "Properties { _Count (\"\", Integer) = 16777217");
+    assert_eq!(draw(&text, [1, 1]), [[0.25, 1.0, 1.0, 0.0]]);
+}

@@ -1,27 +1,13 @@
 //! Calls: choosing an overload, and passing arguments.
 
-use super::typing::{SPLAT, conversion_cost};
-use super::{Argument, Expr, ExprKind, Function, Parser, Type, intrinsics};
+use super::overloads::Fit;
+use super::{Argument, Expr, ExprKind, Parser, Type, intrinsics};
 use crate::Result;
 use crate::shader::lexer::Token;
 
-/// How poorly `arguments` suit `function`, if they do at all.
-fn cost(function: &Function, arguments: &[Expr]) -> Option<usize> {
-    if function.defaults.get(arguments.len()..)?.iter().any(Option::is_none) {
-        return None;
-    }
-    let costs = function.parameters.iter().zip(arguments).map(|(parameter, argument)| {
-        let inward = if parameter.modifiers.reads() { conversion_cost(&argument.ty, &parameter.ty)? } else { 0 };
-        let outward = if parameter.modifiers.is_out { conversion_cost(&parameter.ty, &argument.ty)? } else { 0 };
-        Some(inward + outward)
-    });
-    costs.sum()
-}
-
 impl<'a> Parser<'a, '_> {
     pub(super) fn is_function(&self, name: &str) -> bool {
-        self.names.tables().iter().any(|table| table.functions.contains_key(name))
-            || intrinsics::names().any(|known| known == name)
+        !self.names.functions(name).is_empty() || intrinsics::names().any(|known| known == name)
     }
 
     pub(super) fn call(&mut self, name: Token<'a>, arguments: Vec<Expr>) -> Result<Expr> {
@@ -30,9 +16,11 @@ impl<'a> Parser<'a, '_> {
         let overloads =
             if is_intrinsic && self.names.in_library { Vec::new() } else { self.names.functions(name.text) };
         self.context.sources.spend_steps(overloads.len() * arguments.len(), span)?;
-        let costs = overloads.iter().filter_map(|&index| Some((cost(&self.unit.functions[index], &arguments)?, index)));
-        // An intrinsic fits any shape, so it gives way only to a function that needs no change of shape.
-        let best = costs.min_by_key(|(cost, _)| *cost).filter(|(cost, _)| !is_intrinsic || *cost < SPLAT);
+        // A shader's own overload hides an intrinsic, but from itself and from a call that it would truncate.
+        let hides = |(fit, index): &(Fit, usize)| !fit.truncates() && self.frame.function != Some(*index);
+        let fits =
+            overloads.iter().filter_map(|&index| Some((Fit::of(&self.unit.functions[index], &arguments)?, index)));
+        let best = fits.filter(|fit| !is_intrinsic || hides(fit)).min_by(|a, b| a.0.compare(&b.0));
         let Some((_, index)) = best else {
             if is_intrinsic {
                 return self.intrinsic(name, arguments, span);
@@ -53,13 +41,20 @@ impl<'a> Parser<'a, '_> {
         for (n, argument) in arguments.into_iter().enumerate() {
             let parameter = &self.unit.functions[index].parameters[n];
             let (ty, modifiers) = (parameter.ty.clone(), parameter.modifiers);
-            passed.push(if modifiers.is_out {
-                self.write(&argument)?;
-                let between =
-                    |from: &Type, to| Self::reshaped(Expr::new(ExprKind::Current, from.clone(), argument.span), to);
-                let (input, output) =
-                    (modifiers.reads().then(|| between(&argument.ty, &ty)), between(&ty, &argument.ty));
-                Argument::Out { target: argument, input: input.map(Box::new), output: Box::new(output) }
+            // A method may be called on what cannot be assigned to.
+            let is_read_only = n == 0 && self.is_method(index) && self.write(&argument).is_err();
+            passed.push(if modifiers.is_out && !is_read_only {
+                let written = argument.ty.clone();
+                let target = Self::uncast(argument);
+                self.write(&target)?;
+                let between = |from: &Type, to| {
+                    Self::reshaped(
+                        Self::reshaped(Expr::new(ExprKind::Current, from.clone(), target.span), &written),
+                        to,
+                    )
+                };
+                let (input, output) = (modifiers.reads().then(|| between(&target.ty, &ty)), between(&ty, &target.ty));
+                Argument::Out { target, input: input.map(Box::new), output: Box::new(output) }
             } else {
                 Argument::In(Self::reshaped(argument, &ty))
             });

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::names::{Storage, Variable};
-use super::{Base, Expr, ExprKind, Global, Member, Modifiers, Object, Parser, Shape, Type};
+use super::{Base, Expr, ExprKind, Global, Member, Modifiers, Object, Parser, Precision, Shape, Type};
 use crate::Result;
 use crate::shader::lexer::{Kind, Token};
 use crate::shader::limits::{MAX_NESTING, MAX_WORDS};
@@ -18,13 +18,14 @@ impl Modifiers {
         match word {
             "static" => self.is_static = true,
             "const" => self.is_const = true,
+            "uniform" => self.is_uniform = true,
             "in" => self.is_in = true,
             "out" => self.is_out = true,
             "inout" => (self.is_in, self.is_out) = (true, true),
             "nointerpolation" => self.nointerpolation = true,
             "noperspective" => self.noperspective = true,
             "centroid" | "sample" => self.centroid = true,
-            "uniform" | "inline" | "extern" | "shared" | "groupshared" | "volatile" | "precise" | "linear"
+            "export" | "inline" | "extern" | "shared" | "groupshared" | "volatile" | "precise" | "linear"
             | "row_major" | "column_major" | "unorm" | "snorm" | "point" | "line" | "triangle" | "lineadj"
             | "triangleadj" => {}
             _ => return false,
@@ -34,7 +35,7 @@ impl Modifiers {
 }
 
 impl<'a> Parser<'a, '_> {
-    /// The whole program.
+    /// The whole program, or what is in a namespace.
     pub(super) fn declarations(&mut self) -> Result<()> {
         let mut open_buffers = 0;
         while self.peek().kind != Kind::End {
@@ -48,6 +49,13 @@ impl<'a> Parser<'a, '_> {
                 open_buffers += 1;
             } else if open_buffers > 0 && self.eat("}") {
                 open_buffers -= 1;
+            } else if self.peek().text == "}" && !self.names.namespace.is_empty() {
+                break;
+            } else if self.eat("namespace") {
+                let name = self.name()?;
+                self.expect("{")?;
+                self.inside(self.qualified(name).text, Self::declarations)?;
+                self.expect("}")?;
             } else if let Err(error) = self.declaration() {
                 self.excuse(start, &error)?;
                 self.position = start;
@@ -67,7 +75,7 @@ impl<'a> Parser<'a, '_> {
         if self.excusable { Ok(()) } else { Err(error.clone()) }
     }
 
-    fn skip_declaration(&mut self) -> Result<()> {
+    pub(super) fn skip_declaration(&mut self) -> Result<()> {
         loop {
             match self.peek().text {
                 "{" => return self.skip_brackets("}"),
@@ -79,18 +87,22 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn declaration(&mut self) -> Result<()> {
-        self.skip_attributes()?;
+        self.attributes()?;
         if self.eat(";") || self.typedef()? {
             return Ok(());
         }
-        if let word @ ("namespace" | "class" | "interface" | "template") = self.peek().text {
+        if let word @ ("interface" | "template") = self.peek().text {
             return Err(self.unsupported(self.peek().span, &format!("`{word}`")));
         }
         let (modifiers, ty) = self.specifiers()?;
+        self.function_or_globals(ty, modifiers)
+    }
+
+    pub(super) fn function_or_globals(&mut self, ty: Type, modifiers: Modifiers) -> Result<()> {
         if self.ahead(1).text == "(" {
             return self.function(ty, modifiers);
         }
-        self.declarators(&ty, modifiers, Self::global)
+        self.declarators(&ty, modifiers, |parser, name, member| parser.global(parser.qualified(name), member))
     }
 
     pub(super) fn typedef(&mut self) -> Result<bool> {
@@ -98,6 +110,7 @@ impl<'a> Parser<'a, '_> {
         if found {
             let (modifiers, ty) = self.specifiers()?;
             self.declarators(&ty, modifiers, |parser, name, member| {
+                let name = parser.qualified(name);
                 Ok(_ = parser.names.own().types.insert(name.text, member.ty))
             })?;
         }
@@ -122,13 +135,20 @@ impl<'a> Parser<'a, '_> {
         {
             self.next();
         }
+        modifiers.precision = match self.peek().text {
+            name if name.starts_with("double") => Precision::Double,
+            name if name.starts_with("min1") && !name.contains("float") => Precision::Minimum,
+            _ => Precision::Usual,
+        };
         let ty = self.nested(Self::type_name)?;
         modifiers.is_const |= self.eat("const");
         Ok((modifiers, ty))
     }
 
-    fn type_name(&mut self) -> Result<Type> {
-        if self.eat("struct") && (self.peek().text == "{" || matches!(self.ahead(1).text, "{" | ":")) {
+    pub(super) fn type_name(&mut self) -> Result<Type> {
+        if (self.eat("struct") || self.eat("class"))
+            && (self.peek().text == "{" || matches!(self.ahead(1).text, "{" | ":"))
+        {
             return self.structure();
         }
         if self.eat("unsigned") {
@@ -169,46 +189,7 @@ impl<'a> Parser<'a, '_> {
         self.within_limits(ty, name.span)
     }
 
-    fn structure(&mut self) -> Result<Type> {
-        let name = if self.peek().text == "{" { None } else { Some(self.name()?) };
-        let mut members = Vec::new();
-        if self.eat(":")
-            && let Type::Struct(parent) = self.nested(Self::type_name)?
-        {
-            members.clone_from(&parent.members);
-        }
-        self.expect("{")?;
-        while !self.eat("}") {
-            if self.eat(";") {
-                continue;
-            }
-            self.skip_attributes()?;
-            let (modifiers, ty) = self.specifiers()?;
-            if self.ahead(1).text == "(" {
-                return Err(self.unsupported(self.peek().span, "functions inside structs"));
-            }
-            self.declarators(&ty, modifiers, |parser, name, member| {
-                if members.iter().any(|other: &Member| other.name == member.name) {
-                    return Err(parser.redefined(name));
-                }
-                members.push(member);
-                parser.check_list(members.len(), name.span, "members in a struct")
-            })?;
-        }
-        let closing = self.previous().span;
-        self.context.sources.spend_steps(members.len() * members.len() / 8, closing)?;
-        // Otherwise the next declaration's type would be taken for a variable of this one.
-        if self.starts_declaration() || self.peek().kind == Kind::End {
-            return Err(self.error(closing, "expected `;` after this struct"));
-        }
-        let ty = self.within_limits(Type::of_members(name.map_or("struct", |name| name.text), members), closing)?;
-        if let Some(name) = name {
-            self.names.own().types.insert(name.text, ty.clone());
-        }
-        Ok(ty)
-    }
-
-    fn within_limits(&self, ty: Type, span: Span) -> Result<Type> {
+    pub(super) fn within_limits(&self, ty: Type, span: Span) -> Result<Type> {
         if ty.depth() > MAX_NESTING {
             return Err(self.error(span, format!("types may nest {MAX_NESTING} deep")));
         }
@@ -336,8 +317,15 @@ impl<'a> Parser<'a, '_> {
         if self.peek().text == "{" && matches!(member.ty, Type::Object(_)) {
             self.skip_brackets("}")?;
         }
+        if member.modifiers.is_in
+            || member.modifiers.is_out
+            || member.modifiers.is_static && member.modifiers.is_uniform
+        {
+            return Err(self.error(name.span, "a global cannot be `in`, `out`, or both `static` and `uniform`"));
+        }
         let value = self.initialiser(&mut member)?;
-        if !self.names.in_library && self.names.user.variables.contains_key(name.text) {
+        // A struct's `static` member is declared inside it, and may get its value outside.
+        if !self.names.in_library && !name.text.contains("::") && self.names.user.variables.contains_key(name.text) {
             return Err(self.redefined(name));
         }
         // Where a shader declares one of the engine's uniforms itself, a stand-in may know its value.

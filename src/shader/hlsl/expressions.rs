@@ -1,5 +1,6 @@
 //! The syntax of expressions.
 
+use super::scopes::THIS;
 use super::{Base, Expr, ExprKind, Parser, Type, Yield};
 use crate::Result;
 use crate::shader::lexer::{self, Kind, Token};
@@ -67,7 +68,7 @@ impl<'a> Parser<'a, '_> {
                 if token.text.len() == 2 {
                     self.increment(operand, token, Yield::New)
                 } else {
-                    self.componentwise(token, vec![operand], span)
+                    self.unary(token, operand, span)
                 }
             }
             "(" if self.starts_cast() => {
@@ -99,7 +100,11 @@ impl<'a> Parser<'a, '_> {
             value = if self.eat(".") {
                 let name = self.name()?;
                 if self.peek().text == "(" {
-                    self.arguments().and_then(|arguments| self.method(value, name, arguments))?
+                    let arguments = self.arguments()?;
+                    match self.method_name(&value.ty, name) {
+                        Some(method) => self.call_on(value, method, arguments)?,
+                        None => self.method(value, name, arguments)?,
+                    }
                 } else {
                     self.member(value, name)?
                 }
@@ -116,7 +121,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn increment(&mut self, target: Expr, operator: Token<'a>, yields: Yield) -> Result<Expr> {
+    pub(super) fn increment(&mut self, target: Expr, operator: Token<'a>, yields: Yield) -> Result<Expr> {
         let one = Expr::literal(Base::Int, 1, operator.span);
         self.assign(target, Some(Token { text: &operator.text[1..], ..operator }), one, yields)
     }
@@ -149,6 +154,12 @@ impl<'a> Parser<'a, '_> {
             _ if token.kind == Kind::Number => self.number(token),
             "true" => Ok(Expr::new(ExprKind::Literal(u32::MAX), Type::BOOL, token.span)),
             "false" => Ok(Expr::new(ExprKind::Literal(0), Type::BOOL, token.span)),
+            _ if after == "("
+                && let Some(method) = self.names.local(THIS).and_then(|this| self.method_name(&this.ty, token)) =>
+            {
+                let this = self.variable(Token { text: THIS, ..token })?;
+                self.arguments().and_then(|arguments| self.call_on(this, method, arguments))
+            }
             // The name comes first, as the arguments of a macro that we lack need not be values.
             _ if after == "(" && !self.is_function(token.text) => Err(self.undeclared(token)),
             _ if after == "(" => self.arguments().and_then(|arguments| self.call(token, arguments)),
@@ -158,7 +169,9 @@ impl<'a> Parser<'a, '_> {
 
     fn number(&self, token: Token<'_>) -> Result<Expr> {
         let (base, bits) = match (lexer::integer(token.text).map(u32::try_from), lexer::float(token.text)) {
-            (Some(Ok(whole)), _) if whole > i32::MAX as u32 || token.text.contains(['u', 'U']) => (Base::Uint, whole),
+            (Some(Ok(whole)), _) if token.text.contains(['u', 'U']) => (Base::Uint, whole),
+            // In fxc a decimal number past 2^31 wraps round, and a hexadecimal one does not.
+            (Some(Ok(whole)), _) if whole > i32::MAX as u32 && token.text.starts_with('0') => (Base::Uint, whole),
             (Some(Ok(whole)), _) => (Base::Int, whole),
             (_, Some(number)) if token.text.ends_with(['h', 'H']) => (Base::Half, number.to_bits()),
             (_, Some(number)) => (Base::Float, number.to_bits()),

@@ -1,19 +1,26 @@
 //! Declarations of functions, and when their bodies are read.
 
 use super::names::{Storage, Variable};
-use super::{Body, Frame, Function, Member, Modifiers, Parser, Type};
+use super::{Body, Expr, Frame, Function, Member, Modifiers, Parser, Type};
 use crate::Result;
 use crate::shader::lexer::Token;
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn function(&mut self, ty: Type, modifiers: Modifiers) -> Result<()> {
         let name = self.name()?;
+        let name = self.qualified(name);
+        // A function that is defined outside its struct or namespace still sees the names there.
+        let namespace = name.text.rsplit_once("::").map_or("", |(namespace, _)| namespace);
+        self.inside(namespace, |parser| parser.named_function(name, ty, modifiers))
+    }
+
+    fn named_function(&mut self, name: Token<'a>, ty: Type, modifiers: Modifiers) -> Result<()> {
         self.expect("(")?;
         if self.ahead(1).text == ")" {
             self.eat("void");
         }
         let parameter = |parser: &mut Self| {
-            parser.skip_attributes()?;
+            parser.attributes()?;
             let (modifiers, ty) = parser.specifiers()?;
             // A prototype need not name its parameters.
             if matches!(parser.peek().text, "," | ")") {
@@ -26,8 +33,10 @@ impl<'a> Parser<'a, '_> {
             let default = parser.initialiser(&mut member)?;
             Ok((member, default))
         };
-        let (parameters, defaults): (Vec<_>, Vec<_>) = self.list(")", parameter)?.into_iter().unzip();
+        let this = self.this_parameter(name, modifiers).map(|this| (this, None));
+        let (parameters, defaults): (Vec<_>, Vec<_>) = this.into_iter().chain(self.list(")", parameter)?).unzip();
         self.check_list(parameters.len(), name.span, "parameters")?;
+        self.check_parameters(&parameters, &defaults)?;
         let result =
             Member { name: name.text.to_owned(), span: name.span, ty, semantic: self.annotations()?, modifiers };
         let index = self.declare_function(name, Function { result, parameters, defaults, body: None })?;
@@ -45,6 +54,23 @@ impl<'a> Parser<'a, '_> {
             self.excuse(start, error)?;
         }
         self.unit.functions[index].body = Some(body);
+        Ok(())
+    }
+
+    fn check_parameters(&self, parameters: &[Member], defaults: &[Option<Expr>]) -> Result<()> {
+        for (n, Member { name, span, modifiers, .. }) in parameters.iter().enumerate() {
+            self.context.sources.spend_steps(n / 8, *span)?;
+            let fault = if !name.is_empty() && parameters[..n].iter().any(|other| other.name == *name) {
+                "is declared twice"
+            } else if modifiers.is_out && (modifiers.is_const || modifiers.is_uniform || defaults[n].is_some()) {
+                "is an output, so it cannot be `const` or `uniform`, or have a default"
+            } else if n > 0 && defaults[n - 1].is_some() && defaults[n].is_none() {
+                "needs a default, as the parameter before it has one"
+            } else {
+                continue;
+            };
+            return Err(self.error(*span, format!("`{name}` {fault}")));
+        }
         Ok(())
     }
 
@@ -89,7 +115,7 @@ impl<'a> Parser<'a, '_> {
     fn statements_of(&mut self, index: usize) -> Result<Body> {
         let Function { result, parameters, .. } = &self.unit.functions[index];
         let (result, parameters) = (result.clone(), parameters.clone());
-        self.frame.result = Some(result.ty.clone());
+        (self.frame.function, self.frame.result) = (Some(index), Some(result.ty.clone()));
         self.allocate(&result)?;
         self.names.open_scope();
         for parameter in parameters {
@@ -97,8 +123,11 @@ impl<'a> Parser<'a, '_> {
             self.names.bind(self.context.sources.keep(parameter.name), Variable { storage, ty: parameter.ty }, false);
         }
         let statement = self.statement()?;
-        if result.ty != Type::Void && !self.frame.returns {
-            return Err(self.error(result.span, format!("`{}` must return a `{}`", result.name, result.ty)));
+        if result.ty != Type::Void && statement.can_end() {
+            // Direct3D's compiler minds only if the function is called.
+            self.excusable = true;
+            let message = format!("`{}` must return a `{}` on every path", result.name, result.ty);
+            return Err(self.error(result.span, message));
         }
         Ok(Body { frame: std::mem::take(&mut self.frame.words), statement })
     }
@@ -117,6 +146,15 @@ impl<'a> Parser<'a, '_> {
         let overloads = self.names.tables().into_iter().find_map(|table| table.functions.get(name.text));
         let index = overloads.and_then(|overloads| overloads.last().copied()).ok_or_else(|| self.undeclared(name))?;
         self.wanted.push(index);
+        // Its `uniform` parameters are set by name, as globals are.
+        for (n, parameter) in self.unit.functions[index].parameters.clone().into_iter().enumerate() {
+            if parameter.modifiers.is_uniform || matches!(parameter.ty, Type::Object(_)) {
+                let span = parameter.span;
+                let global = self.add_global(parameter, None).read(span);
+                let function = &mut self.unit.functions[index];
+                (function.defaults[n], function.parameters[n].modifiers.is_uniform) = (Some(global), true);
+            }
+        }
         Ok(index)
     }
 }

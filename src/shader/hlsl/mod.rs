@@ -1,14 +1,19 @@
 //! HLSL and Cg, as fxc reads them for Unity. As in C, a name is declared before it is used, so one
 //! pass both parses and checks types.
 
+mod attributes;
 mod calls;
+mod control;
 mod declarations;
 mod expressions;
 mod functions;
 mod intrinsics;
 mod names;
 mod operations;
+mod overloads;
+mod scopes;
 mod statements;
+mod structs;
 mod textures;
 mod tree;
 mod types;
@@ -21,13 +26,13 @@ use rustc_hash::FxHashSet;
 use names::Names;
 pub use operations::{Componentwise, Folding, Op, convert};
 pub use tree::*;
-pub use types::{Base, Member, Modifiers, Object, Shape, Type};
+pub use types::{Base, Member, Modifiers, Object, Precision, Shape, Type};
 
 use super::lexer::{Kind, Token};
 use super::limits::{MAX_LIST, MAX_NESTING};
 use super::preprocess::Output;
 use super::source::{Sources, Span};
-use crate::{Error, Property, Result};
+use crate::{Error, Property, PropertyKind, Result};
 
 /// What a program can know of the file around it.
 #[derive(Clone, Copy)]
@@ -44,14 +49,20 @@ impl Context<'_, '_> {
     pub fn is_property(&self, name: &str) -> bool {
         self.properties.iter().any(|property| property.name == name)
     }
+
+    /// Whether `name` is a `Float`, an `Int` or an `Integer`.
+    pub fn is_number(&self, name: &str) -> bool {
+        self.properties.iter().any(|property| property.name == name && property.kind == PropertyKind::Float)
+    }
 }
 
 /// Checks `text`, and finds the function that each of `entries` names.
 pub fn parse<'a>(context: Context<'a, '_>, text: &Output<'a>, entries: [Token<'a>; 2]) -> Result<(Unit, [usize; 2])> {
+    let tokens = scopes::with_qualified_names(context.sources, &text.tokens)?;
     let mut parser = Parser {
         context,
         text,
-        tokens: &text.tokens,
+        tokens: &tokens,
         position: 0,
         nesting: 0,
         unit: Unit::default(),
@@ -95,13 +106,19 @@ struct Frame {
     words: Vec<Base>,
     /// Where the `const` variables start.
     constants: FxHashSet<usize>,
+    /// Its index among the functions.
+    function: Option<usize>,
     result: Option<Type>,
-    returns: bool,
     /// The variables that are assigned, in order.
     writes: Vec<Range<usize>>,
-    /// How many loops, and how many loops and switches, are open.
-    loops: usize,
-    breakables: usize,
+    /// What a `break` would leave.
+    innermost: Option<Breakable>,
+}
+
+#[derive(Clone, Copy)]
+enum Breakable {
+    Loop,
+    Switch,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -201,14 +218,6 @@ impl<'a> Parser<'a, '_> {
         match self.tokens.iter().skip(self.position).position(closes) {
             Some(inside) => self.position += inside + 1,
             None => return Err(self.error(opening.span, format!("this `{}` has no `{closing}`", opening.text))),
-        }
-        Ok(())
-    }
-
-    /// Passes over attributes such as `[unroll]`, none of which changes a result.
-    fn skip_attributes(&mut self) -> Result<()> {
-        while self.peek().text == "[" {
-            self.skip_brackets("]")?;
         }
         Ok(())
     }

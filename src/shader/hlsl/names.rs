@@ -1,10 +1,13 @@
 //! What names mean, and what is said of those that mean nothing.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::{Expr, ExprKind, Member, Parser, Type, intrinsics};
 use crate::shader::lexer::Token;
 use crate::shader::limits::MAX_WORDS;
+use crate::shader::source::Span;
 use crate::{Error, Result};
 
 const COMMON_TYPES: [&str; 16] = [
@@ -27,10 +30,10 @@ const COMMON_TYPES: [&str; 16] = [
 ];
 
 /// Features, and the starts of the names by which Unity's libraries give them.
-const UNSUPPORTED_NAMES: [(&str, &[&str]); 2] = [
-    ("surface shaders", &["SurfaceOutput", "INTERNAL_DATA", "WorldNormalVector", "WorldReflectionVector"]),
-    ("geometry and tessellation stages", &["TriangleStream", "LineStream", "PointStream", "InputPatch", "OutputPatch"]),
-];
+const UNSUPPORTED_NAMES: [(&str, &[&str]); 1] = [(
+    "geometry and tessellation stages",
+    &["TriangleStream", "LineStream", "PointStream", "InputPatch", "OutputPatch"],
+)];
 
 #[derive(Clone, Copy)]
 pub enum Storage {
@@ -44,6 +47,17 @@ pub enum Storage {
 pub struct Variable {
     pub storage: Storage,
     pub ty: Type,
+}
+
+impl Variable {
+    pub fn read(&self, span: Span) -> Expr {
+        let kind = match self.storage {
+            Storage::Local(start) => ExprKind::Local(start),
+            Storage::Global(index) => ExprKind::Global(index),
+            Storage::Literal(bits) => ExprKind::Literal(bits),
+        };
+        Expr::new(kind, self.ty.clone(), span)
+    }
 }
 
 /// The declarations outside functions.
@@ -62,6 +76,8 @@ pub struct Names<'a> {
     pub library: Table<'a>,
     /// Whether a stand-in is being read.
     pub in_library: bool,
+    /// The whole name of the namespace or the struct that is being read, or nothing.
+    pub namespace: &'a str,
     pub locals: Locals<'a>,
     /// The names that each open scope declares.
     scopes: Vec<Vec<&'a str>>,
@@ -81,19 +97,34 @@ impl<'a> Names<'a> {
         if self.in_library { [&self.library, &self.user] } else { [&self.user, &self.library] }
     }
 
+    /// The whole names that `name` may stand for here, from the innermost namespace out.
+    fn meanings<'n>(&self, name: &'n str) -> impl Iterator<Item = Cow<'n, str>> {
+        let innermost = Some(self.namespace).filter(|namespace| !namespace.is_empty());
+        let around = std::iter::successors(innermost, |namespace| Some(namespace.rsplit_once("::")?.0));
+        around.map(move |namespace| format!("{namespace}::{name}").into()).chain([name.into()])
+    }
+
     pub fn ty(&self, name: &str) -> Option<Type> {
-        self.tables().iter().find_map(|table| table.types.get(name)).cloned().or_else(|| Type::named(name))
+        let declared = |name: Cow<'_, str>| self.tables().into_iter().find_map(|table| table.types.get(&*name));
+        self.meanings(name).find_map(declared).cloned().or_else(|| Type::named(name))
+    }
+
+    pub fn local(&self, name: &str) -> Option<&Variable> {
+        self.locals.get(name)?.last().map(|(_, variable)| variable)
     }
 
     pub fn variable(&self, name: &str) -> Option<&Variable> {
-        let local = self.locals.get(name).and_then(|variables| variables.last()).map(|(_, variable)| variable);
-        local.or_else(|| self.tables().into_iter().find_map(|table| table.variables.get(name)))
+        let declared = |name: Cow<'_, str>| self.tables().into_iter().find_map(|table| table.variables.get(&*name));
+        self.local(name).or_else(|| self.meanings(name).find_map(declared))
     }
 
     /// The overloads of `name`. A stand-in sees none of the user's if it has its own.
     pub fn functions(&self, name: &str) -> Vec<usize> {
-        let overloads = self.tables().into_iter().filter_map(|table| table.functions.get(name));
-        overloads.take(if self.in_library { 1 } else { 2 }).flatten().copied().collect()
+        let declared = |name: Cow<'_, str>| -> Vec<_> {
+            let overloads = self.tables().into_iter().filter_map(|table| table.functions.get(&*name));
+            overloads.take(if self.in_library { 1 } else { 2 }).flatten().copied().collect()
+        };
+        self.meanings(name).flat_map(declared).collect()
     }
 
     pub fn open_scope(&mut self) {
@@ -139,19 +170,17 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn variable(&mut self, name: Token<'a>) -> Result<Expr> {
-        let Some(Variable { storage, ty, .. }) = self.names.variable(name.text) else {
-            self.context.sources.spend_steps(self.context.keywords.len(), name.span)?;
-            if self.context.keywords.contains(&name.text) {
-                return Ok(Expr::new(ExprKind::Literal(0), Type::BOOL, name.span));
-            }
-            return Err(self.undeclared(name));
-        };
-        let kind = match *storage {
-            Storage::Local(start) => ExprKind::Local(start),
-            Storage::Global(index) => ExprKind::Global(index),
-            Storage::Literal(bits) => ExprKind::Literal(bits),
-        };
-        Ok(Expr::new(kind, ty.clone(), name.span))
+        if let Some(member) = self.own_member(name)? {
+            return Ok(member);
+        }
+        if let Some(variable) = self.names.variable(name.text) {
+            return Ok(variable.read(name.span));
+        }
+        self.context.sources.spend_steps(self.context.keywords.len(), name.span)?;
+        match self.context.keywords.contains(&name.text) {
+            true => Ok(Expr::new(ExprKind::Literal(0), Type::BOOL, name.span)),
+            false => Err(self.undeclared(name)),
+        }
     }
 
     pub(super) fn undeclared(&mut self, name: Token<'a>) -> Error {
@@ -164,6 +193,7 @@ impl<'a> Parser<'a, '_> {
         if let Some(property) = self.context.properties.iter().find(|property| property.name == text) {
             let ty = match property.default {
                 crate::PropertyValue::Float(_) => "float",
+                crate::PropertyValue::Integer(_) => "int",
                 crate::PropertyValue::Texture(..) => "sampler2D",
                 _ => "float4",
             };

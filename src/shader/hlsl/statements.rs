@@ -1,7 +1,7 @@
 //! Statements and local variables.
 
 use super::names::{Storage, Variable};
-use super::{Base, Case, Expr, ExprKind, Loop, Member, Parser, Statement, Type, Yield};
+use super::{Base, Breakable, Case, Expr, ExprKind, Loop, Member, Modifiers, Parser, Statement, Type, Yield};
 use crate::Result;
 use crate::shader::lexer::Token;
 use crate::shader::source::Span;
@@ -31,12 +31,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn append_statement(&mut self, statements: &mut Vec<Statement>) -> Result<()> {
-        self.skip_attributes()?;
+        let turns = self.attributes()?;
         let word = self.peek();
         let statement = match word.text {
             "{" => self.statement()?,
             "if" => self.branch()?,
-            "for" | "while" | "do" => self.repetition(statements)?,
+            "for" | "while" | "do" => self.repetition(statements, turns)?,
             "switch" => self.scoped(|parser| Ok(vec![parser.switch()?]))?,
             "return" => {
                 statements.extend(self.result()?.map(Statement::Expr));
@@ -45,10 +45,13 @@ impl<'a> Parser<'a, '_> {
             "break" | "continue" | "discard" => {
                 self.next();
                 self.expect(";")?;
-                match word.text {
-                    "discard" => Statement::Discard(word.span),
-                    "break" if self.frame.breakables > 0 => Statement::Break,
-                    "continue" if self.frame.loops > 0 => Statement::Continue,
+                match (word.text, self.frame.innermost) {
+                    ("discard", _) => Statement::Discard(word.span),
+                    ("break", Some(_)) => Statement::Break,
+                    (_, Some(Breakable::Loop)) => Statement::Continue,
+                    (_, Some(Breakable::Switch)) => {
+                        return Err(self.error(word.span, "a switch cannot hold a `continue`"));
+                    }
                     _ => return Err(self.error(word.span, format!("this `{}` is not in a loop", word.text))),
                 }
             }
@@ -81,8 +84,14 @@ impl<'a> Parser<'a, '_> {
         if !starts_loop && self.names.is_in_this_scope(name.text) {
             return Err(self.redefined(name));
         }
-        let (is_const, span) = (member.modifiers.is_const, name.span);
-        if member.modifiers.is_static && !is_const {
+        let (Modifiers { is_const, is_static, is_uniform, is_in, is_out, .. }, span) = (member.modifiers, name.span);
+        if is_uniform || is_in || is_out {
+            return Err(self.error(span, "a local variable cannot be `uniform`, `in` or `out`"));
+        }
+        if is_const && !is_static && self.peek().text != "=" {
+            return Err(self.error(span, format!("`{}` is `const`, and needs a value", name.text)));
+        }
+        if is_static && !is_const {
             // It keeps its value from call to call, and gets the first before any function runs.
             let outer = std::mem::take(&mut self.names.locals);
             let value = self.initialiser(&mut member);
@@ -118,7 +127,6 @@ impl<'a> Parser<'a, '_> {
     fn result(&mut self) -> Result<Option<Expr>> {
         let word = self.next();
         let ty = self.frame.result.clone().unwrap_or(Type::Void);
-        self.frame.returns = true;
         if self.eat(";") {
             return if ty == Type::Void {
                 Ok(None)
@@ -157,16 +165,18 @@ impl<'a> Parser<'a, '_> {
         Ok(Statement::If(condition, Box::new([then, otherwise])))
     }
 
-    /// A loop. What starts a `for` goes to `before`.
-    fn repetition(&mut self, before: &mut Vec<Statement>) -> Result<Statement> {
+    /// A loop, which ends after `turns` if it has not before. What starts it goes to `before`.
+    fn repetition(&mut self, before: &mut Vec<Statement>, turns: Option<u32>) -> Result<Statement> {
         let word = self.next();
         if word.text == "for" {
             self.expect("(")?;
             self.simple_statement(before, true)?;
         }
+        let counter =
+            turns.map(|turns| self.counter(before, turns - u32::from(word.text == "do"), word.span)).transpose()?;
         let (outside, first_write) = (self.frame.words.len(), self.frame.writes.len());
         let mut step = Statement::EMPTY;
-        let (condition, body) = match word.text {
+        let (mut condition, body) = match word.text {
             "for" => {
                 let always = Expr::literal(Base::Bool, u32::MAX, word.span);
                 let condition = if self.peek().text == ";" { always } else { self.condition()? };
@@ -184,6 +194,10 @@ impl<'a> Parser<'a, '_> {
                 (self.bracketed_condition()?, body)
             }
         };
+        if let Some(counter) = counter {
+            let left = self.increment(counter, Token { text: "--", ..word }, Yield::Old)?;
+            condition = self.componentwise(Token { text: "&&", ..word }, vec![condition, left], word.span)?;
+        }
         let mut written = self.frame.writes.split_off(first_write);
         written.retain(|words| words.start < outside && !words.is_empty());
         written.sort_by_key(|words| words.start);
@@ -199,12 +213,19 @@ impl<'a> Parser<'a, '_> {
         })))
     }
 
+    /// A variable with no name, which the last of `statements` sets to `first`.
+    fn counter(&mut self, statements: &mut Vec<Statement>, first: u32, span: Span) -> Result<Expr> {
+        let member =
+            Member { name: String::new(), span, ty: Type::INT, semantic: None, modifiers: Modifiers::default() };
+        let start = self.allocate(&member)?;
+        statements.push(Statement::Expr(Self::store(start, Expr::literal(Base::Int, first, span), span)));
+        Ok(Expr::new(ExprKind::Local(start), Type::INT, span))
+    }
+
     fn loop_body(&mut self) -> Result<Statement> {
-        self.frame.loops += 1;
-        self.frame.breakables += 1;
+        let outer = self.frame.innermost.replace(Breakable::Loop);
         let body = self.statement();
-        self.frame.loops -= 1;
-        self.frame.breakables -= 1;
+        self.frame.innermost = outer;
         body
     }
 
@@ -216,7 +237,10 @@ impl<'a> Parser<'a, '_> {
         self.expect(")")?;
         self.expect("{")?;
         let mut cases: Vec<Case> = Vec::new();
-        self.frame.breakables += 1;
+        let outer = self.frame.innermost.replace(Breakable::Switch);
+        let mut last = self.peek().span;
+        let ends = |case: &Case| case.statements.iter().any(Statement::jumps);
+        const UNENDED: &str = "this case needs a `break` or a `return`: in HLSL only an empty case falls through";
         while !self.eat("}") {
             let word = self.peek();
             let label = if self.eat("default") {
@@ -234,10 +258,17 @@ impl<'a> Parser<'a, '_> {
             if cases.iter().any(|case| case.label == label) {
                 return Err(self.error(word.span, "the switch has this case already"));
             }
+            if cases.last().is_some_and(|case| !case.statements.is_empty() && !ends(case)) {
+                return Err(self.error(last, UNENDED));
+            }
+            last = word.span;
             cases.push(Case { label, statements: Vec::new() });
             self.check_list(cases.len(), word.span, "cases in a switch")?;
         }
-        self.frame.breakables -= 1;
+        if cases.last().is_some_and(|case| !ends(case)) {
+            return Err(self.error(last, UNENDED));
+        }
+        self.frame.innermost = outer;
         Ok(Statement::Switch(value, cases))
     }
 }

@@ -73,6 +73,8 @@ pub enum Type {
 #[derive(Debug)]
 pub struct Struct {
     pub name: String,
+    /// The struct that it inherits from, whose members come first.
+    pub parent: Option<Type>,
     pub members: Vec<Member>,
     size: usize,
     depth: usize,
@@ -102,12 +104,24 @@ pub struct Member {
 pub struct Modifiers {
     pub is_static: bool,
     pub is_const: bool,
+    pub is_uniform: bool,
     pub is_in: bool,
     pub is_out: bool,
     pub nointerpolation: bool,
     pub noperspective: bool,
     /// Or `sample`. With one sample a pixel, neither changes anything.
     pub centroid: bool,
+    pub precision: Precision,
+}
+
+/// How many bits a type's name asks for, beside what its base says. It only decides between overloads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// `min16int` and the like.
+    Minimum,
+    #[default]
+    Usual,
+    Double,
 }
 
 impl Modifiers {
@@ -126,11 +140,11 @@ impl Type {
         Self::Numeric(base, Shape::SCALAR)
     }
 
-    pub fn of_members(name: &str, members: Vec<Member>) -> Self {
+    pub fn of_members(name: &str, parent: Option<Self>, members: Vec<Member>) -> Self {
         let size = members.iter().map(|member| member.ty.size()).sum();
-        let depth = 1 + members.iter().map(|member| member.ty.depth()).max().unwrap_or(0);
+        let depth = 1 + members.iter().map(|member| &member.ty).chain(&parent).map(Self::depth).max().unwrap_or(0);
         let parts = members.iter().map(|member| member.ty.parts()).fold(1, usize::saturating_add);
-        Self::Struct(Rc::new(Struct { name: name.to_owned(), members, size, depth, parts }))
+        Self::Struct(Rc::new(Struct { name: name.to_owned(), parent, members, size, depth, parts }))
     }
 
     /// The type of a built-in name, such as `half3x3` or `sampler2D`.
@@ -193,6 +207,15 @@ impl Type {
             Self::Array(element, len) => element.parts().saturating_mul(*len).saturating_add(1),
             Self::Struct(declared) => declared.parts,
             _ => self.size(),
+        }
+    }
+
+    /// Whether it is, or has among its parts, a texture or a sampler.
+    pub fn holds_objects(&self) -> bool {
+        match self {
+            Self::Array(element, _) => element.holds_objects(),
+            Self::Struct(declared) => declared.members.iter().any(|member| member.ty.holds_objects()),
+            other => matches!(other, Self::Object(_)),
         }
     }
 

@@ -8,9 +8,14 @@ use crate::shader::source::Span;
 use crate::{Error, Result};
 
 /// What a conversion that loses components costs: more than any number of the others.
-pub const TRUNCATION: usize = 1 << 20;
+const TRUNCATION: usize = 1 << 20;
 /// What filling a vector from a scalar costs: more than any number of changes of base.
-pub const SPLAT: usize = 1 << 10;
+const SPLAT: usize = 1 << 10;
+
+/// Whether it is a vector, or a matrix of one row or one column.
+fn is_line(shape: Shape) -> bool {
+    shape.rows() == 1 || shape.columns() == 1
+}
 
 /// How poorly a value of `from` serves as a `to`, if it converts without a cast.
 pub fn conversion_cost(from: &Type, to: &Type) -> Option<usize> {
@@ -21,8 +26,11 @@ pub fn conversion_cost(from: &Type, to: &Type) -> Option<usize> {
         (Type::Object(from), Type::Object(to)) => {
             return Some(if std::mem::discriminant(from) == std::mem::discriminant(to) { 1 } else { SPLAT });
         }
-        (Type::Array(from, len), Type::Array(to, to_len)) if len == to_len && from.size() == to.size() => {
-            return conversion_cost(from, to);
+        // Arrays and structs convert where their words match one for one.
+        (Type::Array(..) | Type::Struct(_), Type::Array(..) | Type::Struct(_)) => {
+            let words = |ty: &Type| ty.bases().into_iter().map(|base| if base.is_float() { Base::Float } else { base });
+            let (from_words, to_words) = (words(from), words(to));
+            return (from.holds_objects() == to.holds_objects() && from_words.eq(to_words)).then_some(SPLAT);
         }
         _ => (from.numeric()?, to.numeric()?),
     };
@@ -38,6 +46,7 @@ pub fn conversion_cost(from: &Type, to: &Type) -> Option<usize> {
         _ if from == to => 0,
         _ if from.size() == 1 => SPLAT,
         _ if to.size() == 1
+            || is_line(from) && is_line(to) && from.size() > to.size()
             || from.rows() >= to.rows() && from.columns() >= to.columns() && (from.rows() == 1 || to.rows() > 1) =>
         {
             TRUNCATION * (from.size() - to.size()) + 1
@@ -70,7 +79,8 @@ fn common_shape(shapes: impl Iterator<Item = Shape>) -> Option<Shape> {
         (Shape::Matrix(..), Shape::Matrix(..)) => {
             Some(Shape::Matrix(a.rows().min(b.rows()), a.columns().min(b.columns())))
         }
-        _ => (a.size() == b.size()).then_some(a),
+        _ if a.size() == b.size() => Some(a),
+        _ => (is_line(a) && is_line(b)).then_some(if a.size() < b.size() { a } else { b }),
     })
 }
 
@@ -180,10 +190,27 @@ impl<'a> Parser<'a, '_> {
         };
         let result = if let Signature::To(result) = signature { result } else { base };
         let operands: Vec<_> = operands.into_iter().map(|operand| Self::widened(operand, base, shape)).collect();
+        let divides = matches!(op, Componentwise::Div | Componentwise::Rem) && !base.is_float();
+        if divides && operands[1].as_literal() == Some(0) {
+            return Err(self.error(span, "this divides an integer by zero"));
+        }
         Ok(match operands.iter().map(|operand| operand.as_literal().map(Scalar)).collect::<Option<Vec<_>>>() {
             Some(known) => Expr::literal(result, op.apply(base, &known).0, span),
             None => Expr::new(ExprKind::Apply(Op::Each(op, base), operands), Type::Numeric(result, shape), span),
         })
+    }
+
+    /// fxc turns `!(a < b)` into `a >= b`, so that both are false for NaN.
+    pub(super) fn unary(&self, operator: Token<'_>, mut operand: Expr, span: Span) -> Result<Expr> {
+        use Componentwise::{Ge, Gt, Le, Lt};
+        if let ("!", ExprKind::Apply(Op::Each(comparison, _), _)) = (operator.text, &mut operand.kind)
+            && let Some((_, opposite)) =
+                [(Lt, Ge), (Le, Gt), (Gt, Le), (Ge, Lt)].iter().find(|(own, _)| own == comparison)
+        {
+            *comparison = *opposite;
+            return Ok(operand);
+        }
+        self.componentwise(operator, vec![operand], span)
     }
 
     pub(super) fn select(&self, condition: Expr, then: Expr, otherwise: Expr) -> Result<Expr> {
@@ -193,8 +220,10 @@ impl<'a> Parser<'a, '_> {
             let operands = vec![self.implicit(condition, &Type::BOOL)?, then, self.implicit(otherwise, &ty)?];
             return Ok(Expr::new(ExprKind::Apply(Op::Select, operands), ty, span));
         }
-        let operands = [condition, then, otherwise];
+        // Where a vector meets a matrix, the choices' shape is the one that counts.
+        let mut operands = [then, otherwise, condition];
         let shape = self.shape_of(Token { text: "?:", span, ..self.peek() }, &operands)?;
+        operands.rotate_right(1);
         let base = common_base(&operands[1..]);
         let operands: Vec<_> = operands
             .into_iter()
@@ -214,7 +243,7 @@ impl<'a> Parser<'a, '_> {
         let missing = || self.error(name.span, format!("`{}` has no member `{}`", value.ty, name.text));
         if let Type::Struct(declared) = &value.ty {
             let members = &declared.members;
-            let index = members.iter().position(|member| member.name == name.text);
+            let index = members.iter().rposition(|member| member.name == name.text);
             let index = index.ok_or_else(|| missing().suggest(name.text, members.iter().map(|member| &member.name)))?;
             self.context.sources.spend_steps(index, span)?;
             let (start, ty) = (members[..index].iter().map(|member| member.ty.size()).sum(), members[index].ty.clone());
@@ -245,6 +274,21 @@ impl<'a> Parser<'a, '_> {
             return Err(self.error(index.span, format!("the index {} is outside `{}`", outside as i32, value.ty)));
         }
         Ok(Expr::new(ExprKind::Index(Box::new([value, index])), ty, span))
+    }
+
+    /// What an assignment to `target` changes. A cast names the first words of what is cast, in their own base.
+    pub(super) fn uncast(target: Expr) -> Expr {
+        let Expr { kind: ExprKind::Convert(mut operands), ty, span, depth } = target else { return target };
+        let own = match (&operands[..], ty.numeric()) {
+            ([whole], _) if whole.ty.size() < ty.size() => None,
+            ([whole], Some((_, shape))) if let Some((base, _)) = whole.ty.numeric() => Some(Type::Numeric(base, shape)),
+            ([whole], _) => whole.ty.bases().starts_with(&ty.bases()).then(|| ty.clone()),
+            _ => None,
+        };
+        match own {
+            Some(own) => Expr::new(ExprKind::Member(Box::new(Self::uncast(operands.remove(0))), 0), own, span),
+            None => Expr { kind: ExprKind::Convert(operands), ty, span, depth },
+        }
     }
 
     /// Checks that `target` can be assigned to, and notes that it is.
@@ -281,13 +325,15 @@ impl<'a> Parser<'a, '_> {
         mut value: Expr,
         yields: Yield,
     ) -> Result<Expr> {
+        let written = target.ty.clone();
+        let target = Self::uncast(target);
         self.write(&target)?;
         let (ty, span) = (target.ty.clone(), target.span.to(value.span));
         if let Some(operator) = operator {
             value =
                 self.componentwise(operator, vec![Expr::new(ExprKind::Current, ty.clone(), target.span), value], span)?;
         }
-        let value = self.implicit(value, &ty)?;
+        let value = Self::reshaped(self.implicit(value, &written)?, &ty);
         Ok(Expr::new(ExprKind::Assign(Box::new([target, value]), yields), ty, span))
     }
 }

@@ -5,6 +5,7 @@
 #define UNITY_COMPILER_HLSL 1
 
 float3 cross(float3 a, float3 b) { return a.yzx * b.zxy - a.zxy * b.yzx; }
+float determinant(float m) { return m; }
 float determinant(float2x2 m) { return m._11 * m._22 - m._12 * m._21; }
 float determinant(float3x3 m) { return dot(m[0], cross(m[1], m[2])); }
 float determinant(float4x4 m) {
@@ -44,10 +45,11 @@ uint4 ablate_f32tof16(float4 x) {
     return asuint(x) >> 16 & 0x8000 | (isnan(x) ? 0x7fff : isinf(x) ? 0x7c00 : finite);
 }
 
-// F and U are vectors of floats and of uints, which WIDEN makes four long.
-#define ABLATE_FOR_LENGTH(F, U, WIDEN) \
+// F, H, I and U are vectors of floats, halves, ints and uints, which WIDEN makes four long.
+#define ABLATE_FOR_LENGTH(F, H, I, U, WIDEN) \
     F reflect(F i, F n) { return i - 2 * dot(n, i) * n; } \
     F refract(F i, F n, float eta) { return ablate_refract(float4(i WIDEN), float4(n WIDEN), eta); } \
+    H refract(H i, H n, half eta) { return refract((F)i, (F)n, (float)eta); } \
     F faceforward(F n, F i, F ng) { return dot(i, ng) < 0 ? n : -n; } \
     void sincos(F x, out F s, out F c) { s = sin(x); c = cos(x); } \
     F modf(F x, out F whole) { whole = trunc(x); return x - whole; } \
@@ -55,11 +57,12 @@ uint4 ablate_f32tof16(float4 x) {
     U countbits(U x) { return ablate_countbits(uint4(x WIDEN)); } \
     U reversebits(U x) { return ablate_reversebits(uint4(x WIDEN)); } \
     U firstbithigh(U x) { return ablate_firstbithigh(uint4(x WIDEN)); } \
+    U firstbithigh(I x) { return firstbithigh((U)(x < 0 ? ~x : x)); } \
     U firstbitlow(U x) { return firstbithigh(x & -x); } \
     F f16tof32(U h) { return ablate_f16tof32(uint4(h WIDEN)); } \
     U f32tof16(F x) { return ablate_f32tof16(float4(x WIDEN)); }
 #define ABLATE_ZERO , 0
-ABLATE_FOR_LENGTH(float, uint, ABLATE_ZERO ABLATE_ZERO ABLATE_ZERO)
-ABLATE_FOR_LENGTH(float2, uint2, ABLATE_ZERO ABLATE_ZERO)
-ABLATE_FOR_LENGTH(float3, uint3, ABLATE_ZERO)
-ABLATE_FOR_LENGTH(float4, uint4, )
+ABLATE_FOR_LENGTH(float, half, int, uint, ABLATE_ZERO ABLATE_ZERO ABLATE_ZERO)
+ABLATE_FOR_LENGTH(float2, half2, int2, uint2, ABLATE_ZERO ABLATE_ZERO)
+ABLATE_FOR_LENGTH(float3, half3, int3, uint3, ABLATE_ZERO)
+ABLATE_FOR_LENGTH(float4, half4, int4, uint4, )

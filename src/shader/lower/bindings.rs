@@ -3,7 +3,8 @@
 use super::textures::object_words;
 use super::{Lowering, Words};
 use crate::ir::{Input, Program, TextureSlot, Uniform, intern};
-use crate::shader::hlsl::{Base, Global, Type, convert};
+use crate::math::Int;
+use crate::shader::hlsl::{Base, Global, Shape, Type, convert};
 use crate::shader::limits::MAX_LIST;
 use crate::shader::source::{Sources, Span};
 use crate::{Error, ErrorKind, Result};
@@ -74,9 +75,15 @@ fn layout(ty: &Type, start: usize, places: &mut Vec<usize>) {
 impl<'b> Lowering<'_, 'b> {
     /// The words of the global `index`, which is not `static`.
     pub(super) fn uniform(&mut self, index: usize) -> Result<Words<'b>> {
-        let Global { ty, .. } = &self.unit.globals[index];
+        let Global { name, ty, .. } = &self.unit.globals[index];
         if let Some(words) = object_words(index, ty) {
             return Ok(words);
+        }
+        if matches!(ty, Type::Numeric(Base::Int | Base::Uint, Shape::SCALAR)) && self.context.is_number(name) {
+            // An `Integer` property comes as the nearest float and what that lacks.
+            let index = self.bindings.uniform(self.context.sources, self.site, name.clone(), 2)?;
+            let [near, rest] = [0, 1].map(|component| self.float(Input::Uniform { index, component }, &[]));
+            return Ok(vec![(Int(convert(near.0, Base::Float, ty.bases()[0])) + rest.to_int()).0]);
         }
         let (index, places) = self.uniform_places(index)?;
         let read = |(place, base)| {

@@ -115,12 +115,14 @@ impl<'b> Lowering<'_, 'b> {
 
     /// The element of `whole` at `index`, where each has `size` words.
     fn element(&mut self, whole: &'b Expr, index: &'b Expr, size: usize) -> Result<Place<'b>> {
+        // As in fxc, the index is evaluated first.
+        let index = Int(self.evaluate(index)?[0]);
         let mut place = self.place(whole)?;
         // The rows of a transposed matrix do not lie one after another.
         if place.components.is_some() && size > 1 {
             place = Place::at(Some(self.load(&place, &whole.ty)?.into()), 0);
         }
-        let (index, len) = (Int(self.evaluate(index)?[0]), whole.ty.size() / size);
+        let len = whole.ty.size() / size;
         if index.0.as_constant().is_none() && len > MOST_SELECTED && self.index_uniform(&mut place, index, len, size)? {
             return Ok(place);
         }

@@ -42,8 +42,8 @@ impl Signal {
         self.index == 0 && self.semantic == semantic
     }
 
-    fn matches(&self, other: &Self) -> bool {
-        (&self.semantic, self.index, self.repeat) == (&other.semantic, other.index, other.repeat)
+    fn feeds(&self, input: &Self) -> bool {
+        (&self.semantic, self.index) == (&input.semantic, input.index) && self.repeat <= input.repeat
     }
 }
 
@@ -112,7 +112,8 @@ impl Signature {
     fn of(sources: &Sources<'_>, function: &Function) -> Result<Self> {
         let (mut signature, mut words) = (Self::default(), 0);
         for (n, member) in std::iter::once(&function.result).chain(&function.parameters).enumerate() {
-            let (reads, writes) = (n > 0 && member.modifiers.reads(), n == 0 || member.modifiers.is_out);
+            let (reads, writes) =
+                (n > 0 && member.modifiers.reads() && !member.modifiers.is_uniform, n == 0 || member.modifiers.is_out);
             for (_, list) in
                 [(reads, &mut signature.inputs), (writes, &mut signature.outputs)].into_iter().filter(|side| side.0)
             {
@@ -234,8 +235,13 @@ impl<'b> Lowering<'_, 'b> {
         mut input: impl FnMut(&mut Self, &Signal) -> Result<Words<'b>>,
     ) -> Result<Words<'b>> {
         let function = &self.unit.functions[index];
-        let bases = function.parameters.iter().flat_map(|parameter| parameter.ty.bases());
-        let mut arguments: Words<'b> = bases.map(|base| constant(base, 0)).collect();
+        let mut arguments = Words::new();
+        for (parameter, default) in function.parameters.iter().zip(&function.defaults) {
+            match default {
+                Some(uniform) if parameter.modifiers.is_uniform => arguments.extend(self.evaluate(uniform)?),
+                _ => arguments.extend(parameter.ty.bases().into_iter().map(|base| constant(base, 0))),
+            }
+        }
         for signal in &signature.inputs {
             self.locate(signal.span);
             let words = input(self, signal)?;
@@ -281,7 +287,7 @@ impl<'b> Lowering<'_, 'b> {
         varyings: &mut Vec<Varying<'s>>,
     ) -> Result<Words<'b>> {
         let front = || Bool(self.builder.access(Input::FrontFacing, &[], math::Type::Bool));
-        let output = match (signal.semantic.as_str(), outputs.iter().find(|output| output.matches(signal))) {
+        let output = match (signal.semantic.as_str(), outputs.iter().rfind(|output| output.feeds(signal))) {
             ("VFACE" | "FACE", _) if signal.base != Base::Bool => {
                 return Ok(vec![convert(front().select(Float::from(1.0), (-1.0).into()).0, Base::Float, signal.base)]);
             }

@@ -80,7 +80,7 @@ impl<'b> Lowering<'_, 'b> {
     }
 
     fn slot(&self, [texture, sampler]: [Word<'b>; 2], read: Read) -> Result<TextureSlot> {
-        let ((name, _), (sampler, kind)) = (self.object(texture)?, self.object(sampler)?);
+        let ((name, _), (sampler, _)) = (self.object(texture)?, self.object(sampler)?);
         let of_scene = SCENE_TEXTURES.iter().find(|(_, starts)| starts.iter().any(|start| name.starts_with(start)));
         if let Some((feature, _)) = of_scene.filter(|_| !self.context.is_property(&name)) {
             return Err(Error::unsupported(format_args!("{feature} (`{name}`)")));
@@ -93,7 +93,7 @@ impl<'b> Lowering<'_, 'b> {
         let owner = |is_known: &dyn Fn(&str) -> bool| {
             owners.clone().find(|owner| is_known(owner)).map(|owner| SamplerSource::Texture(owner.to_owned()))
         };
-        let source = (*kind != Object::SamplerState)
+        let source = (sampler == name)
             .then(|| SamplerSource::Texture(sampler.clone()))
             .or_else(|| owner(&|owner| owner == name || self.context.is_property(owner)))
             .or_else(|| inline_sampler(&sampler).map(SamplerSource::Inline))

@@ -221,6 +221,13 @@ impl<'a> Parser<'a, '_> {
         lexer::float(token.text).map(|number| sign * number).ok_or_else(|| self.expected("a number", token))
     }
 
+    /// The same, but that a whole number is exact.
+    fn precise_number(&mut self) -> Result<f64> {
+        let start = self.lexer.rest();
+        let number = self.number()?;
+        Ok(start[..start.len() - self.lexer.rest().len()].trim().parse::<i32>().map_or(number.into(), f64::from))
+    }
+
     /// `(x, y, z, w)`. Unity lets the last numbers be left out; w is then 1.
     fn vector(&mut self) -> Result<[f32; 4]> {
         let mut vector = [0.0, 0.0, 0.0, 1.0];

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Parser;
 use crate::shader::lexer::Kind;
-use crate::{Property, PropertyKind, Result};
+use crate::{Property, PropertyKind, PropertyValue, Result};
 
 const TYPES: [&str; 13] =
     ["Float", "Range", "Color", "Vector", "2D", "Int", "Integer", "Cube", "3D", "2DArray", "CubeArray", "Rect", "Any"];
@@ -94,7 +94,10 @@ impl Parser<'_, '_> {
         self.expect("=")?;
         let mut default_texture = None;
         let mut property = match type_name {
-            "Float" | "Int" | "Integer" => Property::float(name, self.number()?),
+            "Float" | "Int" => Property::float(name, self.number()?),
+            "Integer" => {
+                Property { default: PropertyValue::number(self.precise_number()?), ..Property::float(name, 0.0) }
+            }
             "Range" => Property::range(name, ends[0], ends[1], self.number()?),
             "Color" => Property::color(name, self.vector()?),
             "Vector" => Property::vector(name, self.vector()?),
