@@ -291,6 +291,33 @@ fn packed_values_come_back() {
     );
 }
 
+#[test]
+fn code_saved_from_shader_graph_runs_in_each_of_its_forms() {
+    let urp = "Packages/com.unity.render-pipelines.universal";
+    let built_in = "Packages/com.unity.shadergraph/Editor/Generation/Targets/BuiltIn";
+    let newer = "#define SHADERPASS SHADERPASS_UNLIT\n#define COLOUR BaseColor";
+    let older = "#define SHADERPASS_UNLIT\n#define COLOUR Color";
+    for (package, library, pass) in [(urp, "Core", newer), (urp, "Core", older), (built_in, "Shim/Shims", newer)] {
+        let program = format!(
+            "{pass}\n#define VARYINGS_NEED_TEXCOORD0\n#define _AlphaClip 1
+            #include \"{package}/ShaderLibrary/{library}.hlsl\"
+            struct Attributes {{ float3 positionOS : POSITION; float4 uv0 : TEXCOORD0; }};
+            struct Varyings {{ float4 positionCS : SV_POSITION; float4 texCoord0 : TEXCOORD0; }};
+            #define PackedVaryings Varyings
+            Varyings PackVaryings(Varyings i) {{ return i; }}
+            Varyings UnpackVaryings(Varyings i) {{ return i; }}
+            struct SurfaceDescription {{ float3 COLOUR; float Alpha, AlphaClipThreshold; }};
+            float2 BuildSurfaceDescriptionInputs(Varyings i) {{ return i.texCoord0.xy; }}
+            SurfaceDescription SurfaceDescriptionFunction(float2 uv) {{ SurfaceDescription s = {{ uv, 1, uv.x, 0.5 }}; return s; }}
+            #include \"{package}/Editor/ShaderGraph/Includes/Varyings.hlsl\"
+            #include \"{package}/Editor/ShaderGraph/Includes/UnlitPass.hlsl\""
+        );
+        let drawn = draw(&with_program(&program), [2, 1]);
+        assert_eq!(drawn[0], BACKGROUND);
+        assert_near(drawn[1], [0.75, 0.5, 1.0, 0.75], package);
+    }
+}
+
 /// A block for each function that `text` defines whatever the keywords, which calls it.
 fn calls(text: &str) -> Vec<String> {
     let mut depth = 0;

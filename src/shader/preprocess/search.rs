@@ -25,9 +25,12 @@ impl Search<'_> {
         // Looking for a file takes as long as reading many tokens.
         sources.spend_tokens(512, span)?;
         let includer = sources.path(including);
-        // A copy of a render pipeline's package in the project would need all of Unity behind it.
-        let on_disk = !stand_ins::is_pipeline_package(&name);
-        if let Some(path) = on_disk.then(|| self.on_disk(folder(&includer), &name)).flatten() {
+        // Whether a project holds a copy of its pipeline must not change the picture, so only `-I` replaces ours.
+        let on_disk = match stand_ins::is_pipeline_package(&name) {
+            true => self.include_dirs.iter().find_map(|folder| file_in(folder, &name)),
+            false => self.on_disk(folder(&includer), &name),
+        };
+        if let Some(path) = on_disk {
             if let Some(file) = sources.find(&path) {
                 return Ok((file, true));
             }
