@@ -292,6 +292,14 @@ fn packed_values_come_back() {
 }
 
 #[test]
+fn noise_hashes_give_unitys_numbers() {
+    let body = "float2 cell; float permuted; Hash_Tchou_2_2_float(float2(3, -2), cell); Hash_LegacyMod_2_1_half(float2(3, 5), permuted);
+        return float4(cell, permuted, GenerateHashedRandomFloat(7u));";
+    let hashes = "#include \"Packages/com.unity.render-pipelines.core/ShaderLibrary/Hashes.hlsl\"";
+    assert_near(run(hashes, body), [0.342217, 0.011317, -0.317073, 0.066408], "the hashes");
+}
+
+#[test]
 fn code_saved_from_shader_graph_runs_in_each_of_its_forms() {
     let urp = "Packages/com.unity.render-pipelines.universal";
     let built_in = "Packages/com.unity.shadergraph/Editor/Generation/Targets/BuiltIn";

@@ -11,6 +11,8 @@
 #endif
 #endif
 
+// It once added the highlights of lightmaps.
+#define UNITY_BRDF_GI(...) half3(0, 0, 0)
 #define UNITY_GLOSSY_ENV_FROM_SURFACE(unused, s, place) \
     Unity_GlossyEnvironmentData g = UnityGlossyEnvironmentSetup(s.Smoothness, place.worldViewDir, s.Normal, 0);
 #define UNITY_GI(gi, s, place) gi = UnityGlobalIllumination(place, s.Occlusion, s.Smoothness, s.Normal);

@@ -86,6 +86,7 @@ const URP_OTHERS: Table = &[
     (URP_FULLSCREEN, &[]),
     (stand_in!("urp/Blit.hlsl"), &[]),
     (stand_in!("urp/Texture.hlsl"), &[]),
+    (stand_in!("urp/Hashes.hlsl"), &["Random.hlsl"]),
     (stand_in!("urp/ShaderPass.hlsl"), &[]),
     (stand_in!("urp/ShaderGraphFunctions.hlsl"), &["Functions.hlsl"]),
     (stand_in!("urp/DeclareDepthTexture.hlsl"), &["DeclareOpaqueTexture.hlsl", "DeclareNormalsTexture.hlsl"]),

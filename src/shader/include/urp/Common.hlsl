@@ -174,6 +174,21 @@ float3 ComputeNormalizedDeviceCoordinatesWithZ(float3 position, float4x4 to_clip
 float2 ComputeNormalizedDeviceCoordinates(float3 position, float4x4 to_clip = k_identity4x4) {
     return ComputeNormalizedDeviceCoordinatesWithZ(position, to_clip).xy;
 }
+
+struct PositionInputs { float3 positionWS; float2 positionNDC; uint2 positionSS, tileCoord; float deviceDepth, linearDepth; };
+
+PositionInputs GetPositionInput(float2 pixel, float2 pixel_size, float z = 0, float depth = 0, float3 position = 0, uint2 tile = 0) {
+    PositionInputs place = { position, pixel * pixel_size, pixel, tile, z, depth };
+    return place;
+}
+PositionInputs GetPositionInput(float2 pixel, float2 pixel_size, float3 position) {
+    return GetPositionInput(pixel, pixel_size, 0, 0, position);
+}
+PositionInputs GetPositionInput(float2 pixel, float2 pixel_size, float z, float4x4 clip_to_world, float4x4 view) {
+    float3 position = ComputeWorldSpacePosition(pixel * pixel_size, z, clip_to_world);
+    return GetPositionInput(pixel, pixel_size, z, LinearEyeDepth(position, view), position);
+}
+
 float2 ablate_corner(uint vertex) { return float2(vertex << 1 & 2, vertex & 2); }
 float2 GetFullScreenTriangleTexCoord(uint vertex) { return ablate_corner(vertex) * float2(1, -1) + float2(0, 1); }
 float4 GetFullScreenTriangleVertexPosition(uint vertex, float z = 1) { return float4(ablate_corner(vertex) * 2 - 1, z, 1); }

@@ -25,6 +25,8 @@ half3 SampleSHVertex(half3 normal) { return 0; }
 half3 SampleSHPixel(half3 from_vertex, half3 normal) { return SampleSH(normal); }
 #endif
 
+half3 SampleProbeSHVertex(float3 position, half3 normal, half3 view) { return SampleSHVertex(normal); }
+
 #define DECLARE_LIGHTMAP_OR_SH(lightmap, sh, set) half3 sh : TEXCOORD##set
 #define OUTPUT_LIGHTMAP_UV(uv, scaleOffset, output)
 #define OUTPUT_SH(normal, output) output.xyz = SampleSHVertex(normal)
