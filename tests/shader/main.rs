@@ -1,5 +1,6 @@
 //! The shader compiler.
 
+mod built_in;
 #[path = "../common/mod.rs"]
 mod common;
 mod engine;
