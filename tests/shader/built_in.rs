@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ablate::glam::{Vec3, Vec4};
 use ablate::shader::{BuiltIn, Options};
-use ablate::{ColorSpace, Frame, Light, Material, Projection, Texture};
+use ablate::{ColorSpace, Frame, Light, Material, PassKind, Projection, Texture};
 
 use crate::stage::*;
 
@@ -34,7 +34,10 @@ fn materials_and_fallbacks_find_them() {
     let archive = "0000000000000000f000000000000000";
     let name = |found: Option<BuiltIn>| found.map(BuiltIn::name);
     assert_eq!(name(BuiltIn::with_id(archive, 46)), Some("Standard"));
-    assert_eq!(name(BuiltIn::with_id("933532a4fcc9baf4fa0491de14d08ed7", 4800000)), Some("Universal Render Pipeline/Lit"));
+    assert_eq!(
+        name(BuiltIn::with_id("933532a4fcc9baf4fa0491de14d08ed7", 4800000)),
+        Some("Universal Render Pipeline/Lit")
+    );
     assert_eq!(name(BuiltIn::with_id("933532a4fcc9baf4fa0491de14d08ed8", 46)), None);
     assert_eq!(name(BuiltIn::named("Particles/Additive")), Some("Legacy Shaders/Particles/Additive"));
     assert!(BuiltIn::all().all(|shader| BuiltIn::at(&shader.path()) == Some(shader)));
@@ -48,9 +51,11 @@ fn every_pass_of_each_compiles() {
         // With every keyword on, the first of each set wins. Members of the large legacy families have none.
         let all = file.keywords(&[]).unwrap();
         for keywords in BTreeSet::from([BTreeSet::new(), all]) {
-            let shader = file.compile(&Options { keywords, ..Options::default() }).unwrap_or_else(|error| panic!("{error}"));
+            let shader =
+                file.compile(&Options { keywords, ..Options::default() }).unwrap_or_else(|error| panic!("{error}"));
             assert_eq!(shader.name(), name);
-            shader.passes().iter().for_each(|pass| pass.check().unwrap_or_else(|error| panic!("{error}")));
+            let programs = shader.passes().iter().filter(|pass| !matches!(pass.kind, PassKind::Grab(_)));
+            programs.for_each(|pass| pass.check().unwrap_or_else(|error| panic!("{error}")));
         }
     }
 }
@@ -101,7 +106,11 @@ fn lit_ones_give_their_models_values_head_on() {
 
 #[test]
 fn cutout_modes_discard_below_the_cutoff() {
-    for (name, map) in [("Standard", "_MainTex"), ("Universal Render Pipeline/Lit", "_BaseMap"), ("Transparent/Cutout/Diffuse", "_MainTex")] {
+    for (name, map) in [
+        ("Standard", "_MainTex"),
+        ("Universal Render Pipeline/Lit", "_BaseMap"),
+        ("Transparent/Cutout/Diffuse", "_MainTex"),
+    ] {
         for (alpha, is_drawn) in [(0.4, false), (0.6, true)] {
             let material = material(name, &["_ALPHATEST_ON"]).with(map, flat([0.0, 0.0, 0.0, alpha])).unwrap();
             assert_eq!(pixels(&head_on(material))[0][0] < 1.0, is_drawn, "{name} at an alpha of {alpha}");
