@@ -20,8 +20,11 @@ fn main() -> Result<()> {
     }
     let mut scenes: Vec<_> = std::env::args().filter(|arg| arg.ends_with(".toml")).map(PathBuf::from).collect();
     if scenes.is_empty() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/bench");
-        scenes.extend(folder.read_dir().into_iter().flatten().flatten().map(|file| file.path()));
+        for folder in ["tests/cases/bench", "tests/cases/production"] {
+            let files = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().into_iter().flatten().flatten();
+            scenes
+                .extend(files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|end| end == "toml")));
+        }
         scenes.sort();
     }
     let (driver, renderer) = (Driver::open()?, Renderer::new());

@@ -143,11 +143,15 @@ fn setup(criterion: &mut Criterion) {
 fn frames(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("frames");
     group.sample_size(10);
-    for name in
-        ["fullscreen", "hero", "crowd", "particles", "crack", "stencil", "thumbnail", "linear-msaa", "procedural"]
+    let plain =
+        ["fullscreen", "hero", "crowd", "particles", "crack", "stencil", "thumbnail", "linear-msaa", "procedural"];
+    let production = ["switches", "lights", "rim", "grain", "parallax", "triplanar", "layers", "shards"];
+    for (folder, name) in
+        plain.map(|name| ("bench", name)).into_iter().chain(production.map(|name| ("production", name)))
     {
         let scene =
-            Scene::load(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/bench/{name}.toml"))).unwrap();
+            Scene::load(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/{folder}/{name}.toml")))
+                .unwrap();
         time(&mut group, name, &Renderer::new(), &scene.frame(scene.time()).unwrap());
     }
 }

@@ -8,6 +8,8 @@ use crate::{Error, Result};
 /// Draws frames. It keeps compiled code and empty buffers between them, and may draw several at once.
 pub struct Renderer {
     rasterizer: Rasterizer,
+    /// Whether the back end was asked for by name, so that no other may stand in for it.
+    is_named: bool,
     pool: Option<rayon::ThreadPool>,
 }
 
@@ -20,16 +22,13 @@ impl Default for Renderer {
 impl Renderer {
     /// A renderer with the fastest back end, on rayon's current thread pool.
     pub fn new() -> Self {
-        Self { rasterizer: Rasterizer::new(Simd::best()), pool: None }
+        Self { rasterizer: Rasterizer::new(Simd::best()), is_named: false, pool: None }
     }
 
-    /// The same with another back end. It fails if this machine lacks it.
+    /// The same with another back end. It fails if this machine cannot run it, and so does any later frame
+    /// for which the system refuses its generated code.
     pub fn with_simd(self, simd: Simd) -> Result<Self> {
-        if simd.is_available() {
-            Ok(Self { rasterizer: Rasterizer::new(simd), ..self })
-        } else {
-            Err(Error::new(format!("this machine cannot run the {simd} back end")))
-        }
+        simd.require().map(|()| Self { rasterizer: Rasterizer::new(simd), is_named: true, ..self })
     }
 
     /// The same on a thread pool of its own.
@@ -41,9 +40,9 @@ impl Renderer {
         Ok(Self { pool: Some(pool), ..self })
     }
 
-    /// Its back end.
+    /// The back end that it draws with. That becomes the portable one if the system refuses generated code.
     pub fn simd(&self) -> Simd {
-        self.rasterizer.simd
+        if self.rasterizer.simd.is_available() { self.rasterizer.simd } else { Simd::Portable }
     }
 
     /// How many threads it draws on.
@@ -68,7 +67,8 @@ impl Renderer {
 
     /// Draws a frame into `framebuffer`, whose memory is used again if it has the right size.
     pub fn render_into(&self, frame: &Frame, readback: Readback, framebuffer: &mut Framebuffer) -> Result<()> {
-        self.install(|| self.rasterizer.draw(&engine::passes(frame)?, readback, framebuffer))
+        self.install(|| self.rasterizer.draw(&engine::passes(frame)?, readback, framebuffer))?;
+        if self.is_named { self.rasterizer.simd.require() } else { Ok(()) }
     }
 }
 

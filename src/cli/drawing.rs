@@ -11,8 +11,16 @@ pub struct Drawing {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The back end: auto, scalar, portable, avx2 or avx512
-    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = parsed::<Simd>)]
-    simd: Simd,
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = back_end)]
+    simd: BackEnd,
+}
+
+/// `None` is `auto`, for which the portable back end may stand in.
+#[derive(Clone)]
+struct BackEnd(Option<Simd>);
+
+fn back_end(name: &str) -> Result<BackEnd, String> {
+    Ok(BackEnd(Some(parsed(name)?).filter(|_| !name.eq_ignore_ascii_case("auto"))))
 }
 
 impl Drawing {
@@ -22,6 +30,6 @@ impl Drawing {
         pool.use_current_thread()
             .build_global()
             .map_err(|cause| Error::new(format!("cannot start threads: {cause}")))?;
-        Renderer::new().with_simd(self.simd)
+        self.simd.0.map_or_else(|| Ok(Renderer::new()), |simd| Renderer::new().with_simd(simd))
     }
 }

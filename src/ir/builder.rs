@@ -171,6 +171,12 @@ impl<A: Access> Builder<A> {
         self.nodes.borrow().len()
     }
 
+    /// The accesses among the nodes from the `first` on.
+    pub fn accesses_since(&self, first: usize) -> Vec<A> {
+        let access = |node: &Node<A>| if let Kind::Access(access) = node.kind { Some(access) } else { None };
+        self.nodes.borrow()[first..].iter().filter_map(access).collect()
+    }
+
     /// Records an access with at most one result.
     #[track_caller]
     pub fn access<'a>(&'a self, access: A, args: &[Trace<'a, A>], ty: Type) -> Trace<'a, A> {

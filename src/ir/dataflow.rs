@@ -4,6 +4,9 @@ use super::graph::{Access, Graph, Kind, Node, Value};
 use super::walk::{Event, definitions};
 use crate::math::Primitive;
 
+/// How many nodes of a condition are looked at, to learn what it implies.
+pub(super) const MOST_TERMS: usize = 16;
+
 /// How widely a value is the same, from the widest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Uniformity {
@@ -99,6 +102,21 @@ impl<A: Access> Graph<A> {
         self.rename(&|value| renamed[value.index()]);
     }
 
+    /// What `value` is in the lanes that go round a loop with this `condition` again, and so took no `break`.
+    fn if_repeating(&self, value: Value, condition: Value) -> Value {
+        let is = |value: Value, op| Some(self.node(value)).filter(|node| node.kind == Kind::Primitive(op));
+        let Some(select) = is(value, Primitive::Select) else { return value };
+        let mut terms = vec![self.next(condition)];
+        for _ in 0..MOST_TERMS {
+            let Some(term) = terms.pop() else { break };
+            if is(term, Primitive::Not).is_some_and(|not| not.args[0] == select.args[0]) {
+                return select.args[2];
+            }
+            terms.extend(is(term, Primitive::And).into_iter().flat_map(|and| &and.args));
+        }
+        value
+    }
+
     /// Drops the select that keeps a variable's value in lanes that have left its loop, where nothing can tell:
     /// when all lanes leave together, or nothing reads those lanes. A counter then stays uniform.
     pub(super) fn unmask_variables(&mut self) {
@@ -116,7 +134,12 @@ impl<A: Access> Graph<A> {
                 {
                     let is_seen =
                         differenced[variable.index()] || uses[variable.index()] > inner_uses[variable.index()];
-                    masked.push((variable, condition, new, is_seen));
+                    masked.push((
+                        variable,
+                        condition,
+                        if is_seen { new } else { self.if_repeating(new, condition) },
+                        is_seen,
+                    ));
                 }
             }
         }

@@ -84,6 +84,8 @@ pub(crate) enum Statement {
 
 /// Work whose results matter only where a condition holds. It has no effects, and whatever reads its
 /// results selects them away elsewhere. So running it in every lane is always right.
+///
+/// The condition may be the constant `true`, which leaves only lanes that are not drawn to be skipped.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct If {
     pub condition: Value,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::branches::Lanes;
 use super::graph::{Access, Graph, Kind, Location, Value, intern};
 use super::outputs::FragmentOutputs;
 use crate::texture::{Dimension, Read, SamplerState};
@@ -166,8 +167,8 @@ impl Program {
         }
         let written = vertex.outputs.split_off(4);
         vertex.outputs.extend(pick(&written, &used_varyings));
-        for graph in [&mut vertex, &mut fragment] {
-            graph.form_branches();
+        for (graph, lanes) in [(&mut vertex, Lanes::Full), (&mut fragment, Lanes::Sparse)] {
+            graph.form_branches(lanes);
             debug_assert_eq!(graph.verify(), Ok(()), "\n{graph}");
         }
         for input in vertex.accesses_mut().chain(fragment.accesses_mut()) {

@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3, DVec4, UVec2, Vec3Swizzles, Vec4Swizzles};
 
 use super::Profile;
 use super::interval::Interval;
-use super::polygon::{Splinter, thinness};
+use super::polygon::{Sliver, thinness};
 use super::span::{Span, ULP};
 use crate::pipeline::Call;
 use crate::raster::clip::{Polygon, cut};
@@ -109,7 +109,7 @@ pub(super) struct Outline {
     /// Whether it is sure to be drawn, and to show one known face.
     is_certain: bool,
     edges: [Edge; 3],
-    splinters: Vec<Splinter>,
+    slivers: Vec<Sliver>,
     extent: [DVec2; 2],
 }
 
@@ -202,8 +202,7 @@ impl Screen<'_> {
         });
         let may_be_dropped = outputs.iter().any(|outputs| outputs[..4].iter().any(|value| value.may_be_nan()));
         let is_depth_clipped = snapped.iter().any(|vertex| !vertex.in_depth);
-        let splinters =
-            if is_depth_clipped { Splinter::all(corners.map(|corner| corner.position)) } else { Vec::new() };
+        let slivers = if is_depth_clipped { Sliver::all(corners.map(|corner| corner.position)) } else { Vec::new() };
         Placement::At(Outline {
             corners,
             bounds,
@@ -215,7 +214,7 @@ impl Screen<'_> {
             is_clipped,
             is_certain: !winding.is_sliver && !may_be_dropped,
             edges,
-            splinters,
+            slivers,
             extent,
         })
     }
@@ -345,12 +344,11 @@ impl Outline {
         answer
     }
 
-    /// The larger [`Self::magnification`] that holds if a splinter may cover any of `samples`.
+    /// The larger [`Self::magnification`] that holds if a sliver may cover any of `samples`.
     #[inline]
     pub fn magnification_at(&self, samples: impl Iterator<Item = DVec2> + Clone) -> Option<f64> {
-        let covering =
-            self.splinters.iter().filter(|splinter| samples.clone().any(|at| splinter.may_cover(at, self.shift)));
-        covering.map(|splinter| self.magnification + splinter.thinness).reduce(f64::max)
+        let covering = self.slivers.iter().filter(|sliver| samples.clone().any(|at| sliver.may_cover(at, self.shift)));
+        covering.map(|sliver| self.magnification + sliver.thinness).reduce(f64::max)
     }
 
     /// Its coverage of the samples at these `offsets` from a pixel's `centre`.

@@ -14,12 +14,12 @@ pub(super) fn thinness(polygon: &[DVec2]) -> f64 {
 ///
 /// A GPU may draw it with planes of its own. Their errors then grow fast toward a pixel's centre or
 /// a helper lane beside it, however wide the whole triangle is.
-pub(super) struct Splinter {
+pub(super) struct Sliver {
     corners: [DVec2; 3],
     pub thinness: f64,
 }
 
-impl Splinter {
+impl Sliver {
     /// In a wider piece, a pixel's step adds less than the margin that every clipped triangle has.
     const LEAST_THINNESS: f64 = 0.5;
 

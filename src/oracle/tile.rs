@@ -167,9 +167,9 @@ impl<'a> Tile<'a> {
                 };
                 let samples =
                     (0..4).flat_map(|lane| offsets.iter().map(move |offset| centre(pixel_of(origin, lane)) + offset));
-                let of_splinter =
+                let of_sliver =
                     outline.magnification_at(samples).map(|magnification| Planes::new(outline, magnification, screen));
-                let planes = of_splinter.as_ref().unwrap_or(planes);
+                let planes = of_sliver.as_ref().unwrap_or(planes);
                 for &face in &outline.faces {
                     if prepared.plans[1].interpolates {
                         for (lane, weights) in self.weights[self.quads.len() * 4..][..4].iter_mut().enumerate() {

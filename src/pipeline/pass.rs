@@ -82,6 +82,11 @@ impl Pass {
     pub fn check(&self) -> Result<()> {
         self.variant(Keywords::NONE).map(drop)
     }
+
+    /// What that variant compiles to, as text. It is for people to read, and may change in any release.
+    pub fn dump(&self) -> Result<String> {
+        Ok(self.variant(Keywords::NONE)?.program.to_string())
+    }
 }
 
 type Compile = dyn Fn(Keywords) -> Result<Variant> + Send + Sync;

@@ -13,13 +13,14 @@ use wide::{f32x4, u16x16};
 use super::clip::SUBPIXELS;
 use super::fragment::tag;
 use super::layout::{STAMP, STAMPS, TILE, lane_position};
+use super::occlusion::{BAND, hidden};
 use super::record::Header;
 use super::triangle::{Edge, offset_from, pixel_centre};
 use super::unrolled::unrolled;
 use crate::bits::Bits;
 use crate::ir::Location;
 use crate::simd::{
-    Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, Routine, Scratch, Tag, Vector, prefetch, table,
+    Batch, Bindings, Isa, LANES, Lengths, Native, PLANE, PLANE_STRIDE, Routine, Scratch, Tag, Vector, prefetch, table,
 };
 
 const SIDE: i32 = STAMP as i32;
@@ -54,13 +55,15 @@ pub(super) struct Workspace {
     listing: Listing,
 }
 
-/// The triangles of one span in one tile.
+/// The triangles of one range in one tile.
 pub(super) struct Work<'a> {
     pub records: &'a [u32],
     /// The tile's first pixel.
     pub tile: [i32; 2],
     /// The first and the last pixel of the tile that may change, unless all of the image may.
     pub scissor: Option<[[i32; 2]; 2]>,
+    /// The plane of depths that hides what is behind it, if any does.
+    pub occluder: Option<usize>,
     pub routine: &'a Routine,
     pub bindings: Bindings<'a>,
     pub workspace: &'a mut Workspace,
@@ -107,7 +110,7 @@ fn inside<I: Isa>(isa: I, starts: &[i32; 4], changes: &[I::Ints; 3]) -> u16 {
     !isa.sign_bits(a | b | c)
 }
 
-/// Stamps that wait to be tested. Its memory is kept from one span to the next.
+/// Stamps that wait to be tested. Its memory is kept from one range to the next.
 struct Listing {
     triangles: [Placed; TRIANGLES],
     /// Each is an index of `triangles` in the high byte, and a stamp in the low one. There is room
@@ -159,8 +162,13 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
             // Sets of stamps are bits, for four rows of the tile at a time.
             let columns = ((2u64 << right) - (1 << left)) * 0x0001_0001_0001_0001;
             let sets = self.classify(isa, slot, top, bottom);
-            for (row, [touched, covered]) in (top..bottom + 1).step_by(4).zip(sets) {
-                let in_box = columns & (u64::MAX >> (STAMPS as i32 * (3 - (bottom - row).min(3))));
+            for (row, [touched, covered]) in (top..bottom + 1).step_by(BAND).zip(sets) {
+                let mut in_box = columns & (u64::MAX >> (STAMPS as i32 * (3 - (bottom - row).min(3))));
+                let Placed { offset, tag, .. } = self.work.workspace.listing.triangles[slot];
+                if let Some(plane) = self.work.occluder {
+                    let (depths, [x, y, ..]) = (&self.work.workspace.planes[plane * PLANE_STRIDE..], offset.to_array());
+                    in_box &= !hidden(isa, depths, &words[record as usize..], [x, y], row as usize, in_box & touched);
+                }
                 // A few covered stamps are tested like the rest, which keeps the list long.
                 let covered = if (in_box & covered).count_ones() >= 8 && self.work.scissor.is_none() {
                     in_box & covered
@@ -170,7 +178,6 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
                 if covered != 0 || listed > LISTED {
                     self.test_listed(isa, &mut listed, &mut lengths)?;
                 }
-                let Placed { offset, tag, .. } = self.work.workspace.listing.triangles[slot];
                 for stamp in Bits(covered) {
                     self.queue(
                         &mut lengths,

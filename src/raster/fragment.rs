@@ -10,11 +10,10 @@ use super::record;
 use super::triangle::{Planes, centroid};
 use crate::ir::{FragmentOutputs, Input, Interpolation, Program};
 use crate::math::{Bool, Float, Int, Scalar};
-use crate::pipeline::Encoding;
-use crate::simd::{Packing, Port, Routine, Tag};
-use crate::{
-    Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, RenderState, Samples, Simd, StencilFace, StencilOp,
+use crate::pipeline::{
+    Blend, BlendFactor, BlendOp, ColorMask, CompareFunction, Encoding, RenderState, Samples, StencilFace, StencilOp,
 };
+use crate::simd::{MemoryOp, Packing, Routine, Simd, Tag};
 
 /// A stamp's tag: its triangle's record, its first pixel's offset from the triangle's anchor, and its coverage. Those 16
 /// bits for each sample are in the tag itself for one sample, and in further words for four.
@@ -31,7 +30,7 @@ pub(super) fn tag<const SAMPLES: usize>(
 
 fn load_color(lowering: &Lowering, buffers: Buffers, sample: usize) -> Stored<Word<'_>> {
     std::array::from_fn(|word| match word < buffers.color_words() {
-        true => lowering.int(Port::Load(buffers.color(sample, word) as u16)),
+        true => lowering.int(MemoryOp::Load(buffers.color(sample, word) as u16)),
         false => 0.into(),
     })
 }
@@ -94,6 +93,14 @@ impl FragmentState {
         !(self.writes_depth && self.ztest == CompareFunction::NotEqual) && self.faces.into_iter().all(failure_is_idle)
     }
 
+    /// The plane of depths behind which a fragment of `program` does nothing, if there is just one.
+    pub fn occluder(&self, program: &Program) -> Option<usize> {
+        let hides = [CompareFunction::Less, CompareFunction::LEqual, CompareFunction::Equal].contains(&self.ztest)
+            && self.depth_failure_is_final()
+            && program.fragment_outputs().depth.is_none();
+        (hides && self.buffers.sample_count() == 1).then(|| self.buffers.depth(0))
+    }
+
     /// Whether a fragment with no alpha leaves the colour as it is.
     fn transparent_is_idle(&self) -> bool {
         let idle = |blend: &Blend| {
@@ -135,7 +142,7 @@ impl<'a> Fragments<'a> {
         let early: Vec<_> = samples.clone().map(early).collect();
         let mut alive = any(&early);
         if state.uses_stencil() || ![CompareFunction::Disabled, CompareFunction::Always].contains(&state.ztest) {
-            lowering.retire_unless(alive);
+            lowering.early_out_unless(alive);
         }
         if state.buffers.encoding.is_none() && !decides {
             return;
@@ -147,7 +154,7 @@ impl<'a> Fragments<'a> {
             && state.transparent_is_idle()
             && program.fragment.accesses().any(|input| matches!(input, Input::Sample { .. }))
         {
-            lowering.retire_unless(alive & color[3].gt(0.0));
+            lowering.early_out_unless(alive & color[3].gt(0.0));
         }
         for sample in samples {
             let mut reached = if early.len() == 1 { alive } else { early[sample] & alive };
@@ -168,17 +175,17 @@ impl<'a> Fragments<'a> {
 
     fn tag(&self, word: u8) -> Int<Word<'a>> {
         match self.lowering.packing {
-            Packing::Whole => self.lowering.int(Port::Tag(word)),
-            Packing::Quads => Int(self.lowering.swizzle(self.lowering.int(Port::Tags(word / 4)).0, [word % 4; 4])),
+            Packing::Whole => self.lowering.int(MemoryOp::Tag(word)),
+            Packing::Quads => Int(self.lowering.swizzle(self.lowering.int(MemoryOp::Tags(word / 4)).0, [word % 4; 4])),
         }
     }
 
     fn record(&self, word: usize) -> Int<Word<'a>> {
         match self.lowering.packing {
-            Packing::Whole => self.lowering.int(Port::Record(word as u32)),
-            Packing::Quads => {
-                Int(self.lowering.swizzle(self.lowering.int(Port::Records(word as u32 & !3)).0, [word as u8 % 4; 4]))
-            }
+            Packing::Whole => self.lowering.int(MemoryOp::Record(word as u32)),
+            Packing::Quads => Int(self
+                .lowering
+                .swizzle(self.lowering.int(MemoryOp::Records(word as u32 & !3)).0, [word as u8 % 4; 4])),
         }
     }
 
@@ -231,12 +238,12 @@ impl<'a> Fragments<'a> {
     }
 
     fn stored(&self, sample: usize) -> (Float<Word<'a>>, Int<Word<'a>>) {
-        let (buffers, load) = (self.state.buffers, |plane: usize| Port::Load(plane as u16));
+        let (buffers, load) = (self.state.buffers, |plane: usize| MemoryOp::Load(plane as u16));
         (self.lowering.float(load(buffers.depth(sample))), self.lowering.int(load(buffers.stencil(sample))))
     }
 
     fn by_face<T: crate::math::Select<Word<'a>>>(&self, of: impl Fn(StencilValues<Word<'a>>, StencilFace) -> T) -> T {
-        let [reference, read_mask, write_mask] = [0, 1, 2].map(|word| self.lowering.int(Port::Uniform(word)));
+        let [reference, read_mask, write_mask] = [0, 1, 2].map(|word| self.lowering.int(MemoryOp::Uniform(word)));
         let values = StencilValues { reference, read_mask, write_mask };
         match self.state.faces {
             [front, back] if front == back => of(values, front),

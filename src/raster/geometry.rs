@@ -17,10 +17,12 @@ use super::record::Records;
 use super::setup::{self, Output, Setup};
 use super::vertex::{self, RUN, Selection, VertexRoutine, Vertices};
 use crate::ir::{Interpolation, Program, endless_loop};
-use crate::pipeline::{Binder, Call, DRAWS_A_THREAD, DrawnTextures, Encoding, Load, PassDraw, RenderPass};
-use crate::simd::{Bindings, Packing, Routine};
+use crate::pipeline::{
+    Binder, Call, CompareFunction, DRAWS_A_THREAD, DrawnTextures, Encoding, Load, PassDraw, Rect, RenderPass,
+};
+use crate::simd::{Bindings, Packing, Routine, Simd};
 use crate::texture::Packed;
-use crate::{CompareFunction, Error, ErrorKind, Rect, Result, Simd};
+use crate::{Error, ErrorKind, Result};
 
 /// Triangles are shaded this many at a time, so that their vertices fit a run even if none is shared.
 const CHUNK: usize = RUN / 3;
@@ -82,7 +84,7 @@ pub(super) fn jobs<'a>(pass: &'a RenderPass<'a>, threads: usize) -> (Vec<Piece<'
 }
 
 /// What tiles need of a piece that has something to draw.
-pub(super) struct Span {
+pub(super) struct DrawRange {
     /// Its triangles' records end before this word.
     pub records_end: u32,
     /// The pixels that may change, unless all may.
@@ -92,10 +94,12 @@ pub(super) struct Span {
     pub shading: usize,
 }
 
-/// What consecutive spans often share.
+/// What consecutive ranges often share.
 pub(super) struct Shading<'a> {
     pub bound: Arc<Bound<'a>>,
     pub state: FragmentState,
+    /// See [`FragmentState::occluder`].
+    pub occluder: Option<usize>,
     pub routine: Arc<Routine>,
 }
 
@@ -143,7 +147,7 @@ impl<'a> Bound<'a> {
 #[derive(Default)]
 pub(super) struct Lists {
     pub records: Records,
-    pub spans: Vec<Span>,
+    pub ranges: Vec<DrawRange>,
     pub uniforms: Vec<u32>,
     /// The records that each tile may be touched by, tile after tile.
     pub binned: Vec<u32>,
@@ -154,7 +158,7 @@ pub(super) struct Lists {
 impl Lists {
     fn clear(&mut self) {
         self.records.clear();
-        self.spans.clear();
+        self.ranges.clear();
         self.uniforms.clear();
         self.binned.clear();
         self.tiles.clear();
@@ -244,7 +248,7 @@ impl<'a> Geometry<'a> {
                     .filter(|last| last.serves(&call))
                     .unwrap_or_else(|| Arc::new(Bound::new(&call, context)));
                 if let Some(packing) = geometry.set_up(&call, &bound, context, workspace)? {
-                    geometry.add_span(&call, &bound, packing, context);
+                    geometry.add_range(&call, &bound, packing, context);
                 }
                 last = Some(bound);
             }
@@ -295,7 +299,7 @@ impl<'a> Geometry<'a> {
         Ok((self.lists.records.words().len() > words_before).then_some(packing))
     }
 
-    fn add_span(&mut self, call: &Call, bound: &Arc<Bound<'a>>, packing: Packing, context: &Context) {
+    fn add_range(&mut self, call: &Call, bound: &Arc<Bound<'a>>, packing: Packing, context: &Context) {
         let state = FragmentState::new(context.buffers, &call.state);
         let serves = |last: &mut Shading<'a>| {
             Arc::ptr_eq(&last.bound, bound) && last.state == state && last.routine.packing() == packing
@@ -305,6 +309,7 @@ impl<'a> Geometry<'a> {
             Shading {
                 bound: bound.clone(),
                 state,
+                occluder: state.occluder(bound.program),
                 routine: context.routines.fragment.get((bound.program.id, bound.keys.clone(), state, packing), compile),
             }
         });
@@ -313,7 +318,7 @@ impl<'a> Geometry<'a> {
         // Coverage past the image's edge changes no pixel, but it would move the centroids of their helper lanes.
         let has_centroid = bound.program.varyings.contains(&Interpolation::Centroid);
         let scissor = (call.bounds.size != context.pass.size || has_centroid).then_some(call.bounds);
-        self.lists.spans.push(Span { records_end, scissor, uniforms, shading: self.shadings.len() });
+        self.lists.ranges.push(DrawRange { records_end, scissor, uniforms, shading: self.shadings.len() });
         self.shadings.push(shading);
     }
 }

@@ -1,7 +1,7 @@
 //! The rasterizers: the tiled one, and a plain one that it is tested against. Both draw render passes.
 //!
 //! Both take their arithmetic from `clip`, `triangle`, `inputs` and `merge`. The tiled one has
-//! `lower` turn that into routines (`vertex`, `setup`, `fragment`), and runs a pass in two parallel halves:
+//! `lower` and `replay` turn that into routines (`vertex`, `setup`, `fragment`), and runs a pass in two parallel halves:
 //! `geometry` fills `bins` with `record`s, then `tile` and `coverage` draw them. A finished tile goes to
 //! each `output`, such as the `framebuffer` or one of the `targets`, and is `saved` if a later pass continues from it.
 
@@ -16,9 +16,11 @@ mod inputs;
 mod layout;
 mod lower;
 pub(crate) mod merge;
+mod occlusion;
 mod output;
 mod record;
 pub(crate) mod reference;
+mod replay;
 mod saved;
 mod setup;
 mod targets;

@@ -1,4 +1,12 @@
 //! How a set-up triangle is stored, between the geometry stage and the tiles.
+//!
+//! | Words | Hold |
+//! |---|---|
+//! | 0 to 5 | x and y of each vertex, in subpixels. The first vertex is the anchor |
+//! | 6, 7 | The first and the last pixel that it may cover, 16 bits an axis; and the bit of a back face |
+//! | 8 to 10 | Depth: its value at the anchor, and its slopes in x and y |
+//! | 11 to 13 | 1/w, likewise |
+//! | From 14 | Each varying, likewise |
 
 use bytemuck::{Pod, Zeroable};
 

@@ -14,11 +14,13 @@ use super::merge::{StencilValues, Stored, alpha_covers, decides_depth, depth_pas
 use super::output::{Content, Output};
 use super::targets::TextureTarget;
 use super::triangle::{Edge, Triangle, centroid, face, is_culled, offset_from, pixel_centre, signed_area};
+use crate::Result;
 use crate::ir::{Axis, Environment, FragmentOutputs, Input, Interpolation, Location, Value, endless_loop, interpret};
 use crate::math::{Bool, Float, Int, Scalar};
-use crate::pipeline::{Attachment, Binder, Call, DrawnTextures, Encoding, PassId, RenderGraph, RenderPass, Step};
+use crate::pipeline::{
+    Attachment, Binder, Call, DrawnTextures, Encoding, Face, PassId, Rect, RenderGraph, RenderPass, Step,
+};
 use crate::texture;
-use crate::{Face, Rect, Result};
 
 /// What became of a fragment at one sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

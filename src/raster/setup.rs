@@ -8,9 +8,8 @@ use super::triangle::{Triangle, face, is_culled, signed_area};
 use super::vertex::{Rows, Vertices};
 use crate::ir::Interpolation;
 use crate::math::{Bool, Domain, Float, Int, Scalar};
-use crate::pipeline::Call;
-use crate::simd::{Batch, Bindings, LANES, PLANE_STRIDE, Packing, Port, Routine, Scratch, Vector};
-use crate::{Samples, Simd};
+use crate::pipeline::{Call, Samples};
+use crate::simd::{Batch, Bindings, LANES, MemoryOp, PLANE_STRIDE, Packing, Routine, Scratch, Simd, Vector};
 
 /// How many triangles are set up at once. Their planes stay in the first-level cache.
 const GROUP: usize = 16 * LANES;
@@ -122,16 +121,16 @@ impl<D: Domain> Placed<D> {
 /// The routine that sets up triangles with these varyings. Its records are the vertices' [`Rows`].
 pub(super) fn compile(varyings: &[Interpolation], simd: Simd) -> Routine {
     let lowering = Lowering::new(Packing::Whole, size_of::<Words<Scalar>>() / 4);
-    let rules = Rules::new(std::array::from_fn(|word| lowering.int(Port::Uniform(word as u32))));
+    let rules = Rules::new(std::array::from_fn(|word| lowering.int(MemoryOp::Uniform(word as u32))));
     let rows = Rows::new(&lowering, varyings.len());
-    let indices = [0, 1, 2].map(|corner| lowering.int(Port::Load((INDICES + corner) as u16)));
+    let indices = [0, 1, 2].map(|corner| lowering.int(MemoryOp::Load((INDICES + corner) as u16)));
 
     let corners = indices.map(|vertex| rows.corner(vertex));
     let (placed, [is_outside, is_unseen]) = (rules.place(corners), Rows::clipping(corners, rules.planes));
     let is_drawn = placed.is_drawn & !is_outside;
     let fate = is_drawn.select(Int::from(DRAWN), (is_outside & !is_unseen).select(CLIPPED.into(), 0.into()));
     lowering.store(FATE, fate.0);
-    lowering.retire_unless(is_drawn);
+    lowering.early_out_unless(is_drawn);
 
     let ordered = |triangle: &Triangle<_>, index| triangle.order.of(indices).map(|vertex| rows.varying(index, vertex));
     let record = rules.record(&placed, varyings, ordered, |index| rows.varying(index, indices[0]));

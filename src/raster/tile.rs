@@ -133,22 +133,23 @@ impl Tiles {
     }
 
     fn draw_bin(&self, &Bin { job, mut records }: &Bin, tile: [i32; 2], workspace: &mut Workspace) -> Result<()> {
-        let mut spans = job.lists.spans.as_slice();
+        let mut ranges = job.lists.ranges.as_slice();
         while let Some(&first) = records.first() {
-            spans = &spans[spans.partition_point(|span| span.records_end <= first)..];
-            let (span, shading) = (&spans[0], &job.shadings[spans[0].shading]);
+            ranges = &ranges[ranges.partition_point(|range| range.records_end <= first)..];
+            let (range, shading) = (&ranges[0], &job.shadings[ranges[0].shading]);
             let own =
-                records.split_off(..records.partition_point(|&record| record < span.records_end)).unwrap_or_default();
-            let (uniforms, textures) = (&job.lists.uniforms[span.uniforms.clone()], &shading.bound.textures);
+                records.split_off(..records.partition_point(|&record| record < range.records_end)).unwrap_or_default();
+            let (uniforms, textures) = (&job.lists.uniforms[range.uniforms.clone()], &shading.bound.textures);
             // With many draws they are not in cache, and finding the coverage hides the wait.
             uniforms.chunks(LANES).for_each(|line| prefetch(line.as_ptr()));
             let work = Work {
                 records: own,
                 tile,
-                scissor: span.scissor.map(|Rect { origin, size }| {
+                scissor: range.scissor.map(|Rect { origin, size }| {
                     [[0; 2], size.map(|side| side - 1)]
                         .map(|offset| [0, 1].map(|axis| (origin[axis] + offset[axis]) as i32 - tile[axis]))
                 }),
+                occluder: shading.occluder,
                 routine: &shading.routine,
                 bindings: Bindings { uniforms, records: job.lists.records.words(), textures },
                 workspace,

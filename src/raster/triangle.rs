@@ -3,7 +3,7 @@
 use super::clip::{Corner, SUBPIXELS};
 use super::unrolled::unrolled;
 use crate::math::{Bool, Domain, Float, Int, Select};
-use crate::{CullMode, Face};
+use crate::pipeline::{CullMode, Face};
 
 /// Twice the area in square subpixels; positive if the vertices run clockwise on the screen.
 ///

@@ -6,8 +6,10 @@ use super::clip::{Corner, Viewport};
 use super::lower::{Lowering, TextureKey, Word};
 use crate::ir::{Input, Location, Program};
 use crate::math::{Bool, Float, Int, Scalar};
-use crate::simd::{Batch, Bindings, Buffer, LANES, PLANE, PLANE_STRIDE, Packing, Port, Routine, Scratch, Vector};
-use crate::{Mesh, Simd};
+use crate::pipeline::Mesh;
+use crate::simd::{
+    Batch, Bindings, Buffer, LANES, MemoryOp, PLANE, PLANE_STRIDE, Packing, Routine, Scratch, Simd, Vector,
+};
 
 /// The most vertices in a run.
 pub(super) const RUN: usize = PLANE * LANES;
@@ -43,10 +45,11 @@ impl VertexRoutine {
         let first_input = VARYINGS + program.varyings.len();
         let lowering = Lowering::new(Packing::Whole, 6);
         let outputs = lowering.run(program, &program.vertex, textures, &mut true.into(), |input| {
-            let port = Port::Load((first_input + inputs.iter().take_while(|&&known| known != input).count()) as u16);
-            if input == Input::VertexId { lowering.int(port).0 } else { lowering.float(port).0 }
+            let access =
+                MemoryOp::Load((first_input + inputs.iter().take_while(|&&known| known != input).count()) as u16);
+            if input == Input::VertexId { lowering.int(access).0 } else { lowering.float(access).0 }
         });
-        let pair = |first: u32| [first, first + 1].map(|word| lowering.int(Port::Uniform(word)));
+        let pair = |first: u32| [first, first + 1].map(|word| lowering.int(MemoryOp::Uniform(word)));
         let viewport =
             Viewport { centre: pair(0), half_size: pair(2).map(Int::asfloat), guard: pair(4).map(Int::asfloat) };
         let clip = [0, 1, 2, 3].map(|n| Float(outputs[n]));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, u32x4};
 
-use super::port::Buffer;
+use super::memory::Buffer;
 use crate::texture::Packed;
 
 /// `std::array::from_fn`, for a constant.
@@ -46,6 +46,12 @@ pub(crate) enum Packing {
 }
 
 /// What a quad works on. A routine can read it as four words, and four more that go with it.
+///
+/// ```text
+/// word:      0          1          2 (low, high)      3
+///          | words[0] | words[1] | bits     | place | record |
+/// a stamp: | x offset | y offset | coverage | place | record |
+/// ```
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub(crate) struct Tag {

@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 use super::backend::Run;
 use super::batch::{BATCH, Item, PLANE_STRIDE};
 use super::instruction::{Instruction, Op, Operand};
+use super::memory::{Buffer, MemoryOp};
 use super::plan::{Plan, Region, Step};
-use super::port::{Buffer, Port};
 use super::slots::Slots;
 use crate::texture::FETCH;
 
@@ -122,15 +122,15 @@ impl Prover<'_> {
             }
         }
         match instruction.op {
-            Op::Port(Port::LookUp(table)) if table as usize >= self.plan.tables.len() => return None,
-            Op::Port(Port::Records(word)) => {
+            Op::Memory(MemoryOp::LookUp(table)) if table as usize >= self.plan.tables.len() => return None,
+            Op::Memory(MemoryOp::Records(word)) => {
                 reach(&mut bounds.record, word as usize + 4);
                 bounds.reads_all_tags = true;
             }
-            Op::Port(Port::Load(plane) | Port::Store(plane)) => {
+            Op::Memory(MemoryOp::Load(plane) | MemoryOp::Store(plane)) => {
                 reach(&mut bounds.planes, (usize::from(plane) + 1) * PLANE_STRIDE)
             }
-            Op::Port(Port::Fetch { from, stride }) => {
+            Op::Memory(MemoryOp::Fetch { from, stride }) => {
                 let limit = clamped.get(&self.slots.slot(instruction.reads().next()?)?)?;
                 let end = usize::from(stride) * *limit as usize + FETCH;
                 match from {
@@ -146,7 +146,7 @@ impl Prover<'_> {
         }
         for slot in instruction.writes().filter_map(|value| self.slots.slot(value)) {
             match instruction.op {
-                Op::Port(Port::Address(limit)) => clamped.insert(slot, limit),
+                Op::Memory(MemoryOp::Address(limit)) => clamped.insert(slot, limit),
                 _ => clamped.remove(&slot),
             };
         }

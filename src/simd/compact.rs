@@ -2,22 +2,20 @@
 //!
 //! At a dissolve's edge, many vectors have a lane or two in the glowing band. Skipping whole vectors leaves all
 //! of those to run the branch. So where few lanes take it, its inputs are gathered into a few full vectors, it
-//! runs on those, and its results are scattered back. Moving a word costs as much as several instructions, so
+//! runs on those, and its results are scattered back. Moving a value costs as much as many instructions, so
 //! each batch weighs that against the vectors saved. Lanes do not affect each other, and the bytes are the same.
-
-use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::batch::{BATCH, LANES, Live, Vector};
 use super::instruction::{Instruction, Op};
+use super::memory::MemoryOp;
+use super::native::{Isa, Native};
 use super::plan::{Compaction, Condition, Plan, Step};
-use super::port::Port;
 use super::slots::{MaskFormat, Slots};
-use crate::bits::Bits;
 use crate::ir::{Access, LIKELY_ITERATIONS, Value};
 use crate::math::Type;
 
-/// What moving one lane's word costs, in instructions on a whole vector.
-const MOVE_COST: usize = 2;
+/// What moving one vector's lanes of a value costs, in instructions.
+const MOVE_COST: usize = 20;
 
 /// Works out a [`Compaction`] for each divergent branch that can have one.
 pub(super) fn find(plan: &mut Plan) {
@@ -50,7 +48,8 @@ fn annotate(steps: &mut [Step], stages: &[Vec<Instruction>], spans: &[(usize, us
                     values.sort_unstable();
                     values.dedup();
                 }
-                let keeps_quads = inside().any(|instruction| matches!(instruction.op, Op::Port(Port::Swizzle(_))));
+                let keeps_quads =
+                    inside().any(|instruction| matches!(instruction.op, Op::Memory(MemoryOp::Swizzle(_))));
                 *compaction = Some(Compaction { keeps_quads, inputs, outputs, cost });
             }
             cost
@@ -62,7 +61,7 @@ fn annotate(steps: &mut [Step], stages: &[Vec<Instruction>], spans: &[(usize, us
 fn cost(instruction: &Instruction) -> usize {
     use crate::math::Primitive::{Div, Sqrt};
     match instruction.op {
-        Op::Port(port) => port.cost() as usize,
+        Op::Memory(access) => access.cost() as usize,
         Op::Primitive(Div | Sqrt) => 8,
         _ => 1,
     }
@@ -70,89 +69,51 @@ fn cost(instruction: &Instruction) -> usize {
 
 /// Whether an instruction means the same in any quad of any vector.
 fn can_move(instruction: &Instruction) -> bool {
-    !matches!(instruction.op, Op::Port(Port::Tags(_) | Port::Records(_) | Port::Load(_) | Port::Store(_)))
-        && instruction.args.iter().all(|arg| arg.value().is_some() || arg.is_uniform())
+    !matches!(
+        instruction.op,
+        Op::Memory(MemoryOp::Tags(_) | MemoryOp::Records(_) | MemoryOp::Load(_) | MemoryOp::Store(_))
+    ) && instruction.args.iter().all(|arg| arg.value().is_some() || arg.is_uniform())
 }
 
-/// The lanes that take a branch, in order.
-pub(super) struct Gathered<'a> {
+/// The lanes of a batch that take a branch.
+pub(super) struct Selection<'a> {
     plan: &'a Plan,
     slots: &'a Slots,
     compaction: &'a Compaction,
-    /// Each lane's distance in words from the same slot's first. The last vector is filled with repeats.
-    offsets: [u32; BATCH * LANES],
+    vectors: Live,
+    /// By vector.
+    lanes: [u16; BATCH],
     count: usize,
 }
 
-impl Compaction {
-    /// A vector's lanes that must move, of those in which the condition holds.
-    fn widened(&self, lanes: u16) -> u16 {
-        if self.keeps_quads { ((lanes | lanes >> 1 | lanes >> 2 | lanes >> 3) & 0x1111) * 15 } else { lanes }
-    }
+/// A value's selected lanes end to end, with room for a whole vector to be written after the last.
+type Packed = [u32; (BATCH + 1) * LANES];
 
-    /// Whether it saves time on these `vectors`, in which the `tested` lanes take the branch.
-    pub fn pays(&self, tested: &[u16; BATCH], vectors: Live) -> bool {
-        let lanes: usize = vectors.map(|vector| self.widened(tested[vector]).count_ones() as usize).sum();
-        let saved = vectors.0.count_ones() as usize - lanes.div_ceil(LANES);
-        saved * self.cost > lanes * (self.inputs.len() + self.outputs.len() + 2) * MOVE_COST
-    }
-}
-
-impl<'a> Gathered<'a> {
+impl<'a> Selection<'a> {
+    /// The `tested` lanes of `vectors`, if compacting them saves time.
+    #[inline(always)]
     pub fn new(
         plan: &'a Plan,
         slots: &'a Slots,
         compaction: &'a Compaction,
         tested: &[u16; BATCH],
         vectors: Live,
-    ) -> Self {
-        let (mut offsets, mut count) = ([0; BATCH * LANES], 0);
-        for vector in vectors {
-            for lane in Bits(compaction.widened(tested[vector]).into()) {
-                offsets[count] = (vector * slots.vector_stride * LANES + lane) as u32;
-                count += 1;
-            }
+    ) -> Option<Self> {
+        let mut lanes = *tested;
+        if compaction.keeps_quads {
+            lanes
+                .iter_mut()
+                .for_each(|lanes| *lanes = ((*lanes | *lanes >> 1 | *lanes >> 2 | *lanes >> 3) & 0x1111) * 15);
         }
-        // Spare lanes repeat real ones, as a loop might not end for others.
-        for spare in count..count.next_multiple_of(LANES) {
-            offsets[spare] = offsets[if compaction.keeps_quads { spare % 4 } else { 0 }];
-        }
-        Self { plan, slots, compaction, offsets, count }
+        let count: usize = vectors.map(|vector| lanes[vector].count_ones() as usize).sum();
+        let (before, moved) = (vectors.0.count_ones() as usize, compaction.inputs.len() + compaction.outputs.len());
+        let pays = (before - count.div_ceil(LANES)) * compaction.cost > before * (moved + 1) * MOVE_COST;
+        pays.then_some(Self { plan, slots, compaction, vectors, lanes, count })
     }
 
     /// The vectors that the lanes fill.
-    pub fn vectors(&self) -> Live {
+    pub fn dense_vectors(&self) -> Live {
         Live::below(self.count.div_ceil(LANES))
-    }
-
-    pub fn gather(&self, sparse: &[Vector], dense: &mut [Vector]) {
-        let offsets = self.offsets[..self.count.next_multiple_of(LANES)].as_chunks::<LANES>().0;
-        for &value in &self.compaction.inputs {
-            let from: &[u32] = cast_slice(&sparse[self.slots.home(value, 0)..]);
-            for (vector, offsets) in offsets.iter().enumerate() {
-                let to = &mut dense[self.slots.home(value, vector)].0;
-                if self.is_bits(value) {
-                    to[0] = (0..LANES).fold(0, |bits, lane| bits | bit(from, offsets[lane] as usize) << lane);
-                } else {
-                    to.iter_mut().zip(offsets).for_each(|(to, &offset)| *to = from[offset as usize]);
-                }
-            }
-        }
-    }
-
-    pub fn scatter(&self, dense: &[Vector], sparse: &mut [Vector]) {
-        for &value in &self.compaction.outputs {
-            let to: &mut [u32] = cast_slice_mut(&mut sparse[self.slots.home(value, 0)..]);
-            for (vector, offsets) in self.offsets[..self.count].chunks(LANES).enumerate() {
-                let from = &dense[self.slots.home(value, vector)].0;
-                let lanes = offsets.iter().map(|&offset| offset as usize).enumerate();
-                if self.is_bits(value) {
-                    lanes.for_each(|(lane, offset)| set_bit(to, offset, bit(from, lane)));
-                } else {
-                    lanes.for_each(|(lane, offset)| to[offset] = from[lane]);
-                }
-            }
-        }
     }
 
     fn is_bits(&self, value: Value) -> bool {
@@ -160,12 +121,73 @@ impl<'a> Gathered<'a> {
     }
 }
 
-/// The truth value, kept as [`MaskFormat::Bits`], of the lane whose word is at `offset`.
-fn bit(words: &[u32], offset: usize) -> u32 {
-    words[offset - offset % LANES] >> (offset % LANES) & 1
+/// Truth values that are kept as [`MaskFormat::Bits`], as words.
+fn words_of(bits: &Vector) -> Vector {
+    Vector(std::array::from_fn(|lane| (bits.0[0] >> lane & 1).wrapping_neg()))
 }
 
-fn set_bit(words: &mut [u32], offset: usize, bit: u32) {
-    let (word, lane) = (&mut words[offset - offset % LANES], offset % LANES);
-    *word = *word & !(1 << lane) | bit << lane;
+fn bits_of(words: &Vector) -> Vector {
+    Vector([words.0.iter().rev().fold(0, |bits, word| bits << 1 | word >> 31); LANES])
+}
+
+/// Moves a branch's inputs from the sparse frame, the first, to the dense one.
+pub(super) struct Gather<'a>(pub &'a Selection<'a>, pub &'a [Vector], pub &'a mut [Vector]);
+
+impl Native for Gather<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let Self(selection @ &Selection { slots, compaction, vectors, ref lanes, count, .. }, sparse, dense) = self;
+        let mut packed: Packed = [0; _];
+        for &value in &compaction.inputs {
+            let (slot, is_bits, mut end) = (slots.position(value, 0), selection.is_bits(value), 0);
+            for vector in vectors {
+                let from = &sparse[slot + vector * slots.vector_stride];
+                let to = &mut packed[end..][..LANES].as_chunks_mut().0[0];
+                if is_bits {
+                    isa.compress(&words_of(from), lanes[vector], to)
+                } else {
+                    isa.compress(from, lanes[vector], to)
+                }
+                end += lanes[vector].count_ones() as usize;
+            }
+            // Spare lanes repeat real ones, as a loop might not end for others.
+            let first =
+                if compaction.keeps_quads { [packed[0], packed[1], packed[2], packed[3]] } else { [packed[0]; 4] };
+            packed[count..][..LANES].copy_from_slice([first; 4].as_flattened());
+            for (vector, &words) in packed.as_chunks().0[..count.div_ceil(LANES)].iter().enumerate() {
+                dense[slot + vector * slots.vector_stride] =
+                    if is_bits { bits_of(&Vector(words)) } else { Vector(words) };
+            }
+        }
+    }
+}
+
+/// Moves a branch's results from the dense frame, the first, back to the sparse one.
+pub(super) struct Scatter<'a>(pub &'a Selection<'a>, pub &'a [Vector], pub &'a mut [Vector]);
+
+impl Native for Scatter<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let Self(selection @ &Selection { slots, compaction, vectors, ref lanes, count, .. }, dense, sparse) = self;
+        let mut packed: Packed = [0; _];
+        for &value in &compaction.outputs {
+            let (slot, is_bits, mut start) = (slots.position(value, 0), selection.is_bits(value), 0);
+            for (vector, words) in packed.as_chunks_mut().0[..count.div_ceil(LANES)].iter_mut().enumerate() {
+                let from = &dense[slot + vector * slots.vector_stride];
+                *words = if is_bits { words_of(from).0 } else { from.0 };
+            }
+            for vector in vectors {
+                let to = &mut sparse[slot + vector * slots.vector_stride];
+                isa.expand(&packed[start..][..LANES].as_chunks().0[0], lanes[vector], to);
+                if is_bits {
+                    *to = bits_of(to);
+                }
+                start += lanes[vector].count_ones() as usize;
+            }
+        }
+    }
 }

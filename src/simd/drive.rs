@@ -6,8 +6,8 @@
 use wide::i16x16;
 
 use super::batch::{BATCH, Live, Vector};
-use super::compact::Gathered;
-use super::plan::{Compaction, Condition, Plan, Region, Step};
+use super::compact::{Gather, Scatter, Selection};
+use super::plan::{Condition, Plan, Region, Step};
 use super::scalar;
 use super::slots::{self, Slots};
 use crate::bits::Bits;
@@ -54,9 +54,12 @@ impl<F: FnMut(usize, &mut [Vector], Live)> Driver<'_, F> {
                 Step::EarlyOut(condition) => live = self.meeting(*condition, scratch, live),
                 Step::If(region, compaction) => {
                     let taken = self.meeting(region.condition, scratch, live);
-                    let has_room = scratch.len() >= 2 * self.slots.frame;
-                    match compaction.as_ref().filter(|lanes| has_room && lanes.pays(slots::tested(scratch), taken)) {
-                        Some(compaction) => self.compacted(&region.body, compaction, scratch, taken)?,
+                    let compaction =
+                        compaction.as_ref().filter(|_| taken != Live::NONE && scratch.len() >= 2 * self.slots.frame);
+                    match compaction.and_then(|compaction| {
+                        Selection::new(self.plan, self.slots, compaction, slots::tested(scratch), taken)
+                    }) {
+                        Some(lanes) => self.compacted(&region.body, &lanes, scratch)?,
                         None => self.follow(&region.body, scratch, taken)?,
                     }
                 }
@@ -87,22 +90,15 @@ impl<F: FnMut(usize, &mut [Vector], Live)> Driver<'_, F> {
         }
     }
 
-    /// Runs `body` in a second frame, on just the tested lanes of `vectors`.
+    /// Runs `body` in a second frame, on just these `lanes`.
     #[inline(never)]
-    fn compacted(
-        &mut self,
-        body: &[Step],
-        compaction: &Compaction,
-        scratch: &mut [Vector],
-        vectors: Live,
-    ) -> Result<(), Location> {
+    fn compacted(&mut self, body: &[Step], lanes: &Selection, scratch: &mut [Vector]) -> Result<(), Location> {
         let (sparse, dense) = scratch.split_at_mut(self.slots.frame);
-        let lanes = Gathered::new(self.plan, self.slots, compaction, slots::tested(sparse), vectors);
         let scalars = slots::scalars(self.plan);
         dense[scalars.clone()].copy_from_slice(&sparse[scalars.clone()]);
-        lanes.gather(sparse, dense);
-        self.follow(body, dense, lanes.vectors())?;
-        lanes.scatter(dense, sparse);
+        self.plan.simd.run(Gather(lanes, sparse, dense));
+        self.follow(body, dense, lanes.dense_vectors())?;
+        self.plan.simd.run(Scatter(lanes, dense, sparse));
         sparse[scalars.clone()].copy_from_slice(&dense[scalars]);
         Ok(())
     }

@@ -10,8 +10,8 @@ use super::backend::{Backend, Run};
 use super::batch::{Item, LANES, Live, PLANE, PLANE_STRIDE, Packing, Vector};
 use super::drive::drive;
 use super::instruction::{Instruction, Op, Operand};
+use super::memory::MemoryOp;
 use super::plan::Plan;
-use super::port::Port;
 use super::slots::{self, COLUMN, MaskFormat, Slots, Traversal};
 use crate::ir::{Location, Value};
 use crate::math::{Domain, Primitive};
@@ -75,7 +75,7 @@ impl<D: Domain + Pod> Evaluator<D> {
         Self { slots, stores, domain: PhantomData }
     }
 
-    fn home(&self, value: Value) -> usize {
+    fn slot(&self, value: Value) -> usize {
         self.slots.slot(value).expect("every value has a slot")
     }
 
@@ -86,7 +86,7 @@ impl<D: Domain + Pod> Evaluator<D> {
         // Each operand's column. One of two operands that is the same in all vectors needs none.
         let (mut args, mut shared) = ([0; 3], None);
         for (n, &operand) in instruction.args.iter().enumerate() {
-            args[n] = operand.value().map_or(self.slots.count + n, |value| self.home(value));
+            args[n] = operand.value().map_or(self.slots.count + n, |value| self.slot(value));
             let column = &mut columns[args[n]];
 
             let vector = match operand {
@@ -114,7 +114,7 @@ impl<D: Domain + Pod> Evaluator<D> {
                 live.for_each(|index| column[index] = vector);
             }
         }
-        let result = instruction.results[0].map_or(0, |value| self.home(value));
+        let result = instruction.results[0].map_or(0, |value| self.slot(value));
         let place = |vector: usize, plane: u16, quad: usize| {
             let tag = &items[vector].tags[if plan.packing == Packing::Whole { 0 } else { quad }];
             usize::from(plane) * PLANE_STRIDE + usize::from(tag.place) % PLANE
@@ -138,33 +138,33 @@ impl<D: Domain + Pod> Evaluator<D> {
                 let args = [column(args[0]), column(args[1]), column(args[2])].map(|column| column.unwrap_or(&NOTHING));
                 live.runs().for_each(|run| compute::<D>(op, &mut result[0], args, shared, run));
             }
-            Op::Assign(variable) => each!(self.home(variable), |_, arg| cast(*arg)),
-            Op::Port(Port::LookUp(table)) => {
+            Op::Assign(variable) => each!(self.slot(variable), |_, arg| cast(*arg)),
+            Op::Memory(MemoryOp::LookUp(table)) => {
                 let table = &plan.tables[table as usize].0;
                 each!(result, |_, arg| filled(|quad| filled(|lane| table[arg[4 * quad + lane] as usize % LANES])));
             }
-            Op::Port(Port::Swizzle(lanes)) => {
+            Op::Memory(MemoryOp::Swizzle(lanes)) => {
                 each!(result, |_, arg| filled(|quad| filled(|lane| arg[4 * quad + usize::from(lanes[lane] % 4)])))
             }
-            Op::Port(Port::Tags(group)) => each!(result, |vector, _| items[vector].words(group)),
-            Op::Port(Port::Records(word)) => each!(result, |vector, _| filled(|quad| {
+            Op::Memory(MemoryOp::Tags(group)) => each!(result, |vector, _| items[vector].words(group)),
+            Op::Memory(MemoryOp::Records(word)) => each!(result, |vector, _| filled(|quad| {
                 let words = &bindings.records[(items[vector].tags[quad].record + word) as usize..][..4];
                 filled(|lane| words[lane])
             })),
-            Op::Port(Port::Address(limit)) => {
+            Op::Memory(MemoryOp::Address(limit)) => {
                 each!(result, |_, arg| filled(|quad| filled(|lane| arg[4 * quad + lane].min(limit))))
             }
-            Op::Port(Port::Load(plane)) => {
+            Op::Memory(MemoryOp::Load(plane)) => {
                 each!(result, |vector, _| filled(|quad| planes[place(vector, plane, quad)].0.as_chunks().0[quad]))
             }
-            Op::Port(Port::Store(plane)) => {
+            Op::Memory(MemoryOp::Store(plane)) => {
                 for vector in live {
                     for (quad, words) in columns[args[0]][vector].0.as_chunks::<4>().0.iter().enumerate() {
                         planes[place(vector, plane, quad)].0.as_chunks_mut().0[quad] = *words;
                     }
                 }
             }
-            Op::Port(Port::Fetch { from, stride }) => {
+            Op::Memory(MemoryOp::Fetch { from, stride }) => {
                 let bytes = bindings.bytes(from);
                 for vector in live {
                     let cell = |lane: usize| {
@@ -175,7 +175,7 @@ impl<D: Domain + Pod> Evaluator<D> {
                     });
                     for (part, value) in instruction.results.iter().enumerate() {
                         value.iter().for_each(|&value| {
-                            columns[self.home(value)][vector] = cast(filled::<_, 4>(|quad| quads[quad][part]))
+                            columns[self.slot(value)][vector] = cast(filled::<_, 4>(|quad| quads[quad][part]))
                         });
                     }
                 }
@@ -187,8 +187,10 @@ impl<D: Domain + Pod> Evaluator<D> {
                     slots::tested_mut(header)[vector] = lanes as u16;
                 }
             }
-            Op::Port(Port::Fused(_)) => unreachable!("these are for generated code"),
-            Op::Port(Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_) | Port::Retire) => {
+            Op::Memory(MemoryOp::Fused(_)) => unreachable!("these are for generated code"),
+            Op::Memory(
+                MemoryOp::Uniform(_) | MemoryOp::Lanes(_) | MemoryOp::Tag(_) | MemoryOp::Record(_) | MemoryOp::EarlyOut,
+            ) => {
                 unreachable!("these are operands and steps")
             }
         }

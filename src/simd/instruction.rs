@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::port::Port;
+use super::memory::MemoryOp;
 use crate::ir::Value;
 use crate::math::Primitive;
 
@@ -33,7 +33,7 @@ impl Operand {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Op {
     Primitive(Primitive),
-    Port(Port),
+    Memory(MemoryOp),
     /// Stores the argument in a loop's variable.
     Assign(Value),
     /// Notes the lanes in which the argument holds, for the step that follows the stage.

@@ -31,7 +31,7 @@ impl Simd {
         Self::available().last().unwrap_or(Self::Portable)
     }
 
-    /// Whether this machine can run it.
+    /// Whether this machine can run it: the CPU has the instructions, and the system allows generated code.
     pub fn is_available(self) -> bool {
         match self {
             Self::Scalar | Self::Portable => true,
@@ -42,6 +42,7 @@ impl Simd {
                     && is_x86_feature_detected!("bmi1")
                     && is_x86_feature_detected!("bmi2")
                     && is_x86_feature_detected!("popcnt")
+                    && super::executable::is_allowed()
             }
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => {
@@ -54,6 +55,15 @@ impl Simd {
             #[cfg(not(target_arch = "x86_64"))]
             Self::Avx2 | Self::Avx512 => false,
         }
+    }
+
+    /// An error unless it [`Self::is_available`].
+    pub(crate) fn require(self) -> Result<(), Error> {
+        if self.is_available() {
+            return Ok(());
+        }
+        Err(Error::new(format!("this machine cannot run the {self} back end"))
+            .help("it needs a CPU with those instructions, and a system that allows generated code"))
     }
 
     fn name(self) -> &'static str {

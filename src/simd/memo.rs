@@ -3,13 +3,16 @@
 //! Procedural noise hashes the corners of the cell that a point is in, and that is most of its
 //! cost. The cell comes from `floor`, so neighbouring stamps usually share it. A back end may keep
 //! the results of such work, and skip it while those floors stay the same in every lane.
+//!
+//! Such a stretch of a stage is a *memo*. It costs a comparison of its keys and a trip through memory for its
+//! results, hit or miss, and cells of a pixel or two always miss. So only long stretches with few keys get one.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::instruction::{Instruction, Op, Operand};
-use super::port::Port;
+use super::memory::MemoryOp;
 use crate::ir::Value;
 use crate::math::Primitive;
 
@@ -37,7 +40,7 @@ pub(super) fn gather(stage: &mut Vec<Instruction>) -> Vec<Memo> {
             }
             _ => arg.is_uniform(),
         };
-        let is_arithmetic = matches!(instruction.op, Op::Primitive(_) | Op::Port(Port::Fused(_)));
+        let is_arithmetic = matches!(instruction.op, Op::Primitive(_) | Op::Memory(MemoryOp::Fused(_)));
         let follows = is_arithmetic && instruction.args.iter().all(&mut adds);
         all.sort_unstable();
         all.dedup();

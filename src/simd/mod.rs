@@ -1,6 +1,6 @@
 //! Runs a graph over batches of 16-lane vectors: as generated x86-64 code, or by a portable evaluator.
 //!
-//! `schedule` cuts a graph of [`Port`]s and primitives into a `plan` of straight-line stages. Each stage runs
+//! `schedule` cuts a graph of [`MemoryOp`]s and primitives into a `plan` of straight-line stages. Each stage runs
 //! over the whole [`Batch`] before the next starts. That hides the latency of texel loads and spreads the cost
 //! of dispatch, at the price of keeping values in `slots` between stages. It also means that a back end needs no
 //! control flow: `drive` follows branches and loops by choosing which vectors each stage runs on.
@@ -12,23 +12,27 @@ mod bounds;
 mod compact;
 mod drive;
 mod evaluate;
+#[cfg(target_arch = "x86_64")]
+mod executable;
 mod instruction;
 mod level;
 #[cfg(target_arch = "x86_64")]
 mod memo;
+mod memory;
 mod native;
 mod plan;
-mod port;
 mod portable;
 mod routine;
 mod scalar;
 mod schedule;
 mod slots;
+#[cfg(test)]
+mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub(crate) use batch::{Batch, Bindings, LANES, Lengths, PLANE, PLANE_STRIDE, Packing, Tag, Vector, table};
 pub use level::Simd;
+pub(crate) use memory::{Buffer, MemoryOp};
 pub(crate) use native::{Isa, Native, fill_rows, prefetch, prefetch_ends};
-pub(crate) use port::{Buffer, Port};
 pub(crate) use routine::{Routine, Scratch};

@@ -6,8 +6,9 @@ use std::ops::{Add, BitOr, Mul};
 
 use wide::{i16x32, i32x16};
 
-use super::batch::LANES;
+use super::batch::{LANES, Vector};
 use super::level::Simd;
+use crate::bits::Bits;
 
 /// A back end's instructions. Having a value of the type proves that the CPU has them.
 pub(crate) trait Isa: Copy {
@@ -26,6 +27,18 @@ pub(crate) trait Isa: Copy {
 
     /// The sign bit of each lane, the first one's lowest.
     fn sign_bits(self, ints: Self::Ints) -> u16;
+
+    /// Writes these `lanes` of `vector` to the start of `packed`, and anything to the rest.
+    #[inline(always)]
+    fn compress(self, vector: &Vector, lanes: u16, packed: &mut [u32; LANES]) {
+        packed.iter_mut().zip(Bits(lanes.into())).for_each(|(word, lane)| *word = vector.0[lane]);
+    }
+
+    /// The reverse: fills these `lanes` from the start of `packed`, and the others with anything.
+    #[inline(always)]
+    fn expand(self, packed: &[u32; LANES], lanes: u16, vector: &mut Vector) {
+        packed.iter().zip(Bits(lanes.into())).for_each(|(&word, lane)| vector.0[lane] = word);
+    }
 }
 
 /// Asks for the cache line at `address`, which need not be valid.
@@ -137,7 +150,32 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::ops::{Add, BitOr, Mul};
 
-    use super::{Isa, LANES, Native};
+    use bytemuck::{cast, cast_mut, cast_ref};
+
+    use super::{Isa, LANES, Native, Vector};
+    use crate::simd::batch::table;
+
+    /// For each set of eight lanes, how many of it precede each lane.
+    static RANKS: [[u8; 8]; 256] =
+        table!(256, |lanes| table!(8, |lane| ((lanes & ((1 << lane) - 1)) as u8).count_ones() as u8));
+    /// For each, its lanes in order.
+    static MEMBERS: [[u8; 8]; 256] = table!(256, |lanes| table!(8, |rank| {
+        let (mut rest, mut before) = (lanes as u32, 0);
+        while before < rank {
+            (rest, before) = (rest & rest.wrapping_sub(1), before + 1);
+        }
+        rest.trailing_zeros() as u8
+    }));
+
+    impl Avx2 {
+        #[inline(always)]
+        fn permute(self, words: [u32; 8], picks: [u8; 8]) -> [u32; 8] {
+            // SAFETY: `self` proves AVX2.
+            cast(unsafe {
+                _mm256_permutevar8x32_epi32(cast(words), _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(picks))))
+            })
+        }
+    }
 
     /// Each is made only by the function that enables its features, and its integers only from it.
     #[derive(Clone, Copy)]
@@ -207,6 +245,23 @@ mod x86 {
             // SAFETY: `self` proves AVX2.
             unsafe { (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as u16 }
         }
+
+        #[inline(always)]
+        fn compress(self, vector: &Vector, lanes: u16, packed: &mut [u32; LANES]) {
+            let ([low, high], [first, second]) = (*cast_ref::<_, [[u32; 8]; 2]>(vector), lanes.to_le_bytes());
+            packed[..8].copy_from_slice(&self.permute(low, MEMBERS[usize::from(first)]));
+            packed[first.count_ones() as usize..][..8]
+                .copy_from_slice(&self.permute(high, MEMBERS[usize::from(second)]));
+        }
+
+        #[inline(always)]
+        fn expand(self, packed: &[u32; LANES], lanes: u16, vector: &mut Vector) {
+            let ([low, high], [first, second]) = (cast_mut::<_, [[u32; 8]; 2]>(vector), lanes.to_le_bytes());
+            low.copy_from_slice(&packed[..8]);
+            high.copy_from_slice(&packed[first.count_ones() as usize..][..8]);
+            (*low, *high) =
+                (self.permute(*low, RANKS[usize::from(first)]), self.permute(*high, RANKS[usize::from(second)]));
+        }
     }
 
     impl Isa for Avx512 {
@@ -227,6 +282,18 @@ mod x86 {
         fn sign_bits(self, ints: Avx512Ints) -> u16 {
             // SAFETY: `self` proves AVX-512 DQ.
             unsafe { _mm512_movepi32_mask(ints.0) }
+        }
+
+        #[inline(always)]
+        fn compress(self, vector: &Vector, lanes: u16, packed: &mut [u32; LANES]) {
+            // SAFETY: `self` proves AVX-512. The forms that zero or store are far slower on AMD's CPUs.
+            *packed = cast(unsafe { _mm512_mask_compress_epi32(cast(*vector), lanes, cast(*vector)) });
+        }
+
+        #[inline(always)]
+        fn expand(self, packed: &[u32; LANES], lanes: u16, vector: &mut Vector) {
+            // SAFETY: `self` proves AVX-512.
+            *vector = cast(unsafe { _mm512_mask_expand_epi32(cast(*packed), lanes, cast(*packed)) });
         }
     }
 }

@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::batch::{Packing, Vector};
 use super::instruction::{Instruction, Op, Operand};
-use super::port::Port;
+use super::level::Simd;
+use super::memory::MemoryOp;
 use super::scalar::ScalarInstruction;
 use crate::ir::{Location, Value};
 use crate::math::Type;
 
 #[derive(Debug)]
 pub(super) struct Plan {
+    /// The back end that runs it.
+    pub simd: Simd,
     pub packing: Packing,
     pub tables: Vec<Vector>,
     /// What depends on uniforms alone, and so runs once a draw. Each appends one word to them.
@@ -67,7 +70,7 @@ pub(super) struct Compaction {
 impl Plan {
     /// Whether a stage writes to the planes, so that vectors with a place in common must take turns in it.
     pub fn stores(&self, stage: usize) -> bool {
-        self.stages[stage].iter().any(|instruction| matches!(instruction.op, Op::Port(Port::Store(_))))
+        self.stages[stage].iter().any(|instruction| matches!(instruction.op, Op::Memory(MemoryOp::Store(_))))
     }
 
     /// Every step, those in regions too.

@@ -4,8 +4,8 @@ use super::backend::{Backend, Run};
 use super::batch::{Batch, Bindings, Lengths, Packing, Tag, Vector};
 use super::evaluate::Evaluator;
 use super::level::Simd;
+use super::memory::MemoryOp;
 use super::plan::{Plan, Step};
-use super::port::Port;
 use super::portable::Wide;
 use super::schedule::schedule;
 use crate::ir::{Graph, Location};
@@ -17,7 +17,7 @@ use crate::texture::FETCH;
 pub(crate) struct Scratch(Vec<Vector>);
 
 pub(crate) struct Routine {
-    plan: Plan,
+    pub(super) plan: Plan,
     backend: Box<dyn Backend>,
     /// How many vectors of scratch memory it takes.
     scratch: usize,
@@ -25,13 +25,16 @@ pub(crate) struct Routine {
 
 impl Routine {
     /// Compiles a graph that reads `tables` and the first `uniforms` words.
-    pub fn new(graph: &Graph<Port>, tables: Vec<Vector>, uniforms: usize, packing: Packing, simd: Simd) -> Self {
-        let schedule = |graph: &Graph<Port>| schedule(graph, tables.clone(), uniforms, packing);
+    pub fn new(graph: &Graph<MemoryOp>, tables: Vec<Vector>, uniforms: usize, packing: Packing, simd: Simd) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some((plan, code)) = super::x86::compile(graph, schedule, simd) {
+        if let Some((plan, code)) =
+            super::x86::compile(graph, |graph| schedule(graph, tables.clone(), uniforms, packing, simd), simd)
+        {
             return Self::with_backend(plan, Box::new(code));
         }
-        let plan = schedule(graph);
+        // If the system has just refused generated code, `simd` is no longer available, and the renderer says so.
+        let simd = if simd == Simd::Scalar { simd } else { Simd::Portable };
+        let plan = schedule(graph, tables, uniforms, packing, simd);
         let backend: Box<dyn Backend> = match simd {
             Simd::Scalar => Box::new(Evaluator::<Scalar>::new(&plan)),
             _ => Box::new(Evaluator::<Wide>::new(&plan)),

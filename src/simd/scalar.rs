@@ -9,7 +9,7 @@ use crate::math::{Domain, Primitive, Scalar};
 pub(super) enum ScalarOp {
     Primitive(Primitive),
     Copy,
-    /// As [`super::Port::Address`].
+    /// As [`super::MemoryOp::Address`].
     Address(u32),
     /// The uniform that is this many words after the argument.
     Load(u8),

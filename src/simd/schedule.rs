@@ -11,20 +11,28 @@ use std::ops::Range;
 use super::batch::{Packing, Vector};
 use super::compact;
 use super::instruction::{Instruction, Op, Operand};
+use super::level::Simd;
+use super::memory::MemoryOp;
 use super::plan::{Condition, Plan, Region, Step};
-use super::port::Port;
 use super::scalar::{ScalarInstruction, ScalarOp};
 use crate::ir::{Access, Event, Graph, Kind, Loop, Uniformity, Value};
 use crate::math::{Primitive, Type};
 
 /// `uniforms` is how many words the caller binds.
-pub(super) fn schedule(graph: &Graph<Port>, tables: Vec<Vector>, uniforms: usize, packing: Packing) -> Plan {
+pub(super) fn schedule(
+    graph: &Graph<MemoryOp>,
+    tables: Vec<Vector>,
+    uniforms: usize,
+    packing: Packing,
+    simd: Simd,
+) -> Plan {
     let mut listing = Listing {
         graph,
         uniformity: graph.uniformity(),
         operands: graph.values().map(Operand::Value).collect(),
         uniforms,
         plan: Plan {
+            simd,
             packing,
             tables,
             prelude: Vec::new(),
@@ -86,7 +94,7 @@ type Position = (usize, Reverse<u32>);
 
 /// A graph's instructions in order, each with the segment that it was recorded in.
 struct Listing<'g> {
-    graph: &'g Graph<Port>,
+    graph: &'g Graph<MemoryOp>,
     uniformity: Vec<Uniformity>,
     /// How each node is read by others.
     operands: Vec<Operand>,
@@ -158,7 +166,9 @@ impl Listing<'_> {
     /// The limit of an `Address`, if it is uniform.
     fn uniform_limit(&self, address: Value) -> Option<u32> {
         match self.graph.node(address).kind {
-            Kind::Access(Port::Address(limit)) if self.uniformity[address.index()] != Uniformity::Lane => Some(limit),
+            Kind::Access(MemoryOp::Address(limit)) if self.uniformity[address.index()] != Uniformity::Lane => {
+                Some(limit)
+            }
             _ => None,
         }
     }
@@ -182,22 +192,22 @@ impl Listing<'_> {
         let is_uniform = uniformity != Uniformity::Lane;
         self.operands[value.index()] = match node.kind {
             Kind::Const(bits) => Operand::Const(bits),
-            Kind::Access(Port::Uniform(word)) => Operand::Uniform(word),
-            Kind::Access(Port::Lanes(table)) => Operand::Lanes(table),
-            Kind::Access(Port::Tag(word)) => Operand::Tag(word),
-            Kind::Access(Port::Record(word)) => Operand::Record(word),
+            Kind::Access(MemoryOp::Uniform(word)) => Operand::Uniform(word),
+            Kind::Access(MemoryOp::Lanes(table)) => Operand::Lanes(table),
+            Kind::Access(MemoryOp::Tag(word)) => Operand::Tag(word),
+            Kind::Access(MemoryOp::Record(word)) => Operand::Record(word),
             Kind::Primitive(Primitive::ToBits | Primitive::FromBits) => args[0],
             Kind::Primitive(op) if is_uniform => self.scalar(ScalarOp::Primitive(op), &args, uniformity),
-            Kind::Access(Port::Address(limit)) if is_uniform => {
+            Kind::Access(MemoryOp::Address(limit)) if is_uniform => {
                 self.scalar(ScalarOp::Address(limit), &args, uniformity)
             }
             // Its parts read the address.
-            Kind::Access(Port::Fetch { .. }) if is_uniform => args[0],
+            Kind::Access(MemoryOp::Fetch { .. }) if is_uniform => args[0],
             // A texture is only fetched in lanes, even at a uniform address.
-            Kind::Access(port @ Port::Fetch { .. }) if let Some(limit) = self.uniform_limit(node.args[0]) => {
+            Kind::Access(access @ MemoryOp::Fetch { .. }) if let Some(limit) = self.uniform_limit(node.args[0]) => {
                 let address = self.new_value(Type::Int);
-                self.add(Op::Port(Port::Address(limit)), args, Some(address));
-                return self.add(Op::Port(port), [Operand::Value(address)], None);
+                self.add(Op::Memory(MemoryOp::Address(limit)), args, Some(address));
+                return self.add(Op::Memory(access), [Operand::Value(address)], None);
             }
             Kind::Part(part) if is_uniform => self.scalar(ScalarOp::Load(part), &args, uniformity),
             Kind::Part(part) => {
@@ -208,13 +218,15 @@ impl Listing<'_> {
                     .for_each(|(fetch, _)| fetch.results[usize::from(part)] = Some(value));
                 return;
             }
-            Kind::Access(Port::Retire) => {
+            Kind::Access(MemoryOp::EarlyOut) => {
                 let condition = self.test(node.args[0], node.args[0]);
                 self.end_segment(self.segments[self.segment()]);
                 return self.plan.steps.push(Step::EarlyOut(condition));
             }
-            Kind::Access(port @ (Port::Store(_) | Port::Fetch { .. })) => return self.add(Op::Port(port), args, None),
-            Kind::Access(port) => return self.add(Op::Port(port), args, Some(value)),
+            Kind::Access(access @ (MemoryOp::Store(_) | MemoryOp::Fetch { .. })) => {
+                return self.add(Op::Memory(access), args, None);
+            }
+            Kind::Access(access) => return self.add(Op::Memory(access), args, Some(value)),
             Kind::Primitive(op) => return self.add(Op::Primitive(op), args, Some(value)),
             Kind::Phi | Kind::Function(_) => unreachable!("a phi is not a statement, and functions are expanded"),
         };
@@ -293,17 +305,17 @@ impl Listing<'_> {
         for (index, (instruction, recorded)) in self.instructions.iter().enumerate().rev() {
             match instruction.op {
                 Op::Primitive(_) => {}
-                Op::Port(port) if !port.is_ordered() => {}
+                Op::Memory(access) if !access.is_ordered() => {}
                 _ => ask(&mut positions[index], (*recorded, Reverse(0))),
             }
             let Some((segment, Reverse(fetches))) = positions[index] else { continue };
-            let fetches = fetches + u32::from(matches!(instruction.op, Op::Port(Port::Fetch { .. })));
+            let fetches = fetches + u32::from(matches!(instruction.op, Op::Memory(MemoryOp::Fetch { .. })));
             for maker in instruction.reads().filter_map(|value| makers[value.index()]) {
-                let (home, mut wanted) = (self.instructions[maker].1, (segment, Reverse(fetches)));
-                while let Some(entry) = self.segments[wanted.0].entry.filter(|&entry| entry >= home) {
+                let (made_in, mut wanted) = (self.instructions[maker].1, (segment, Reverse(fetches)));
+                while let Some(entry) = self.segments[wanted.0].entry.filter(|&entry| entry >= made_in) {
                     wanted = (entry, Reverse(0));
                 }
-                ask(&mut positions[maker], wanted.min((self.segments[home].last, Reverse(0))));
+                ask(&mut positions[maker], wanted.min((self.segments[made_in].last, Reverse(0))));
             }
         }
         positions

@@ -114,7 +114,7 @@ impl Slots {
     }
 
     /// Where in the frame a vector keeps a value, which must have a slot.
-    pub fn home(&self, value: Value, vector: usize) -> usize {
+    pub fn position(&self, value: Value, vector: usize) -> usize {
         let slot = self.slot(value).expect("a value that is kept in memory has a slot");
         self.first + slot * self.slot_stride + vector * self.vector_stride
     }

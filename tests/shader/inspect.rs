@@ -59,3 +59,24 @@ fn it_says_what_each_pass_is_for() {
     assert_eq!(caster["file"], "<built-in>/Legacy Shaders/VertexLit.shader");
     assert_eq!(ablate(folder.path(), &["inspect", "A.shader", "--emit"]).stdout.trim_end(), text);
 }
+
+#[test]
+fn its_dump_shows_that_uniform_branches_and_loops_stay_uniform() {
+    let folder = tempfile::tempdir().unwrap();
+    let body = "float4 color = one;
+        for (int k = 0; k < _Count; k++) color *= _Lights[k];
+        return _Glow > 0 ? sin(color) : color;";
+    std::fs::write(folder.path().join("A.shader"), with_body("float _Count, _Glow; float4 _Lights[256];", body))
+        .unwrap();
+    let run = ablate(folder.path(), &["inspect", "A.shader", "--dump"]);
+    let lines = |part: &str| run.stdout.lines().filter(|line| line.contains(part)).collect::<Vec<_>>();
+    for (part, count, uniformity) in
+        [(" while ", 1, "each iteration"), ("IndexedUniform", 4, "each iteration"), (" if ", 1, "uniform,")]
+    {
+        assert!(
+            lines(part).len() == count && lines(part).iter().all(|line| line.contains(uniformity)),
+            "{part}: {run:?}"
+        );
+    }
+    assert!(lines("= Sin ").len() == 4 && lines("= Sin ").iter().all(|line| line.starts_with("    v")), "{run:?}");
+}

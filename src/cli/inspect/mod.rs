@@ -32,6 +32,9 @@ pub struct Args {
     /// Print the ShaderLab and HLSL that a surface shader becomes
     #[arg(long, conflicts_with = "json")]
     emit: bool,
+    /// Print the operations, branches and loops that each colour pass compiles to
+    #[arg(long, conflicts_with_all = ["json", "emit"])]
+    dump: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -85,6 +88,14 @@ pub fn run(args: Args) -> Result<Status> {
         return Ok(Status::Fine);
     }
     let shader = file.compile(&options)?;
+    if args.dump {
+        for (number, pass) in
+            (1..).zip(shader.color_passes()).filter(|(_, pass)| !matches!(pass.kind, ablate::PassKind::Grab(_)))
+        {
+            output::print(format_args!("pass {number}\n{}", pass.dump()?))?;
+        }
+        return Ok(Status::Fine);
+    }
     let [passes, skipped_passes] = passes::rows(&shader, file.path())?;
     let report = Report {
         name: shader.name(),

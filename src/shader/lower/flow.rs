@@ -4,7 +4,7 @@ use std::mem::{replace, take};
 
 use super::{Lowering, Mask, Word, Words, constant, select};
 use crate::Result;
-use crate::ir::Input;
+use crate::ir::{Access, Input};
 use crate::math::{Bool, Int, Type};
 use crate::shader::hlsl::{Case, Expr, Loop, Statement};
 use crate::shader::keywords::Stage;
@@ -188,7 +188,11 @@ impl<'b> Lowering<'_, 'b> {
         let enclosing = (take(&mut self.exits.broken), take(&mut self.exits.continued));
         let mut condition = if repeated.tests_first { self.truth(&repeated.condition)? } else { true.into() };
         while condition.0.as_constant() != Some(0) {
-            let room = if self.path.mask.0 == before[0] { UNROLLED_NODES } else { DIVERGED_NODES };
+            let room = match self.path.mask.0 == before[0] {
+                true => UNROLLED_NODES,
+                false if self.marches(first_node) => 0,
+                false => DIVERGED_NODES,
+            };
             let is_small = self.builder.size() < (first_node + room).min(MAX_OPERATIONS / 4);
             if !(condition.0.as_constant().is_some() && is_small && self.iterations > 0) {
                 self.roll(repeated, condition)?;
@@ -202,6 +206,14 @@ impl<'b> Lowering<'_, 'b> {
         self.rejoin(broken)?;
         self.converge(before);
         Ok(())
+    }
+
+    /// Whether the nodes from the `first` on read a texture, as a ray march does, and so cost far more than their
+    /// number says. With derivatives they are better unrolled: lanes that have left then still give sound ones.
+    fn marches(&self, first: usize) -> bool {
+        let accesses = self.builder.accesses_since(first);
+        accesses.iter().any(|input| matches!(input, Input::Sample { .. }))
+            && !accesses.into_iter().any(Input::reads_neighbours)
     }
 
     /// Runs the body and the step once, and gives the condition for going round again.

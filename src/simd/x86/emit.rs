@@ -1,9 +1,10 @@
 //! A stage's loop, and the moving of operands between memory and registers.
 //!
 //! A stage is mostly one long chain of dependent instructions, and a CPU cannot look far enough
-//! ahead to overlap one vector's chain with the next. So the loop takes two vectors in step
-//! where the registers allow. More than two gained nothing.
+//! ahead to overlap one vector's chain with the next. So the loop is unrolled, and takes two vectors
+//! in step where the registers allow. More than two gained nothing.
 
+mod adders;
 mod fetch;
 mod fused;
 mod memo;
@@ -22,11 +23,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::abi::Context;
 use super::assembler::{Arg, Assembler, at, indexed, put};
 use super::fuse::Fused;
-use super::registers::{FIRST_MASK, Held, Registers, Strand, pressure};
+use super::registers::{FIRST_MASK, Held, Registers, UnrolledCopy, pressure};
 use crate::ir::Value;
 use crate::math::Type;
 use crate::simd::batch::{Item, LANES, Tag, Vector};
-use crate::simd::instruction::{Instruction, Operand};
+use crate::simd::instruction::{Instruction, Op, Operand};
 use crate::simd::memo::Memo;
 use crate::simd::plan::Plan;
 use crate::simd::slots::{self, Slots};
@@ -84,8 +85,9 @@ pub(super) fn assemble(
         fused,
         slots,
         avx512,
-        strand: Strand::default(),
+        copy: UnrolledCopy::default(),
         registers: Registers::new(&[]),
+        adder_lead: None,
         tables: plan.tables.clone(),
         words: Vec::new(),
         constants: FxHashMap::default(),
@@ -123,8 +125,10 @@ struct Emitter<'a> {
     slots: &'a Slots,
     avx512: bool,
     /// That of the current instruction.
-    strand: Strand,
+    copy: UnrolledCopy,
     registers: Registers,
+    /// See [`adders::lead`].
+    adder_lead: Option<i32>,
     tables: Vec<Vector>,
     /// The constants, which run backward from the first table.
     words: Vec<u32>,
@@ -141,11 +145,14 @@ impl Emitter<'_> {
     /// Emits a [`super::abi::Stage`], and gives its offset.
     fn stage(&mut self, stage: usize, memos: &[Memo]) -> usize {
         let (entry, instructions) = (self.assembler.here(), self.plan.stages[stage].as_slice());
-        let roomy = pressure(instructions) <= self.numbers(Class::Words).len() / 2;
+        // A loop's variables are read early and written last, so they take registers throughout.
+        let variables = instructions.iter().filter(|instruction| matches!(instruction.op, Op::Assign(_))).count();
+        let roomy = pressure(instructions) + variables <= self.numbers(Class::Words).len() / 2;
         let vectors = if roomy && memos.is_empty() && !self.plan.stores(stage) { SLOTS.len() } else { 1 };
         let halves = (4 / self.quads().len()) as u8;
-        let strands: Vec<_> =
-            (0..vectors as u8).flat_map(|vector| (0..halves).map(move |half| Strand { vector, half })).collect();
+        let copies: Vec<_> =
+            (0..vectors as u8).flat_map(|vector| (0..halves).map(move |half| UnrolledCopy { vector, half })).collect();
+        self.adder_lead = adders::lead(instructions);
 
         let a = &mut self.assembler;
         CALLEE_SAVED.iter().for_each(|&register| put!(a, Push_r64, register));
@@ -160,7 +167,7 @@ impl Emitter<'_> {
         let reads_record =
             instructions.iter().flat_map(|instruction| &instruction.args).any(|arg| matches!(arg, Operand::Record(_)));
         (0..vectors).for_each(|vector| self.take_vector(vector, reads_record));
-        self.body(instructions, memos, &strands);
+        self.body(instructions, memos, &copies);
         self.prefetch(stage, vectors);
         let a = &mut self.assembler;
         if !memos.is_empty() {
@@ -175,25 +182,25 @@ impl Emitter<'_> {
         entry
     }
 
-    fn body(&mut self, instructions: &[Instruction], memos: &[Memo], strands: &[Strand]) {
+    fn body(&mut self, instructions: &[Instruction], memos: &[Memo], copies: &[UnrolledCopy]) {
         let memo_at = |index: usize| memos.iter().find(|memo| memo.instructions.start == index);
         let mut reads = Vec::new();
         for (index, instruction) in instructions.iter().enumerate() {
             let keys = memo_at(index).into_iter().flat_map(|memo| &memo.keys).map(|&key| Operand::Value(key));
             for operand in keys.chain(instruction.args.iter().copied()) {
-                reads.extend(strands.iter().map(|&strand| Held::new(operand, strand)));
+                reads.extend(copies.iter().map(|&copy| Held::new(operand, copy)));
             }
         }
         self.registers = Registers::new(&reads);
         let mut index = 0;
         while let Some(instruction) = instructions.get(index) {
             if let Some(memo) = memo_at(index) {
-                self.memo(memo, instructions, strands);
+                self.memo(memo, instructions, copies);
                 index = memo.instructions.end;
                 continue;
             }
-            for &strand in strands {
-                self.strand = strand;
+            for &copy in copies {
+                self.copy = copy;
                 self.instruction(instruction);
                 self.finish(instruction);
             }
@@ -201,7 +208,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// Takes the next vector in hand. If there is none, it takes the last one again: strands run in
+    /// Takes the next vector in hand. If there is none, it takes the last one again: copies run in
     /// step, so that only writes each result twice.
     fn take_vector(&mut self, vector: usize, reads_record: bool) {
         let (a, number) = (&mut self.assembler, |number: usize| Arg::Number(OpKind::Immediate32to64, number as i64));
@@ -224,8 +231,8 @@ impl Emitter<'_> {
 
     /// Notes the lanes of the current register in which a test held, whose bits are in EAX.
     fn store_tested(&mut self) {
-        put!(self.assembler, Mov_r32_rm32, EDX, index_of(self.strand.vector.into()));
-        let lanes = indexed(FRAME, RDX, 2, self.strand.half.into());
+        put!(self.assembler, Mov_r32_rm32, EDX, index_of(self.copy.vector.into()));
+        let lanes = indexed(FRAME, RDX, 2, self.copy.half.into());
         match self.avx512 {
             true => put!(self.assembler, Mov_rm16_r16, lanes, Register::AX),
             false => put!(self.assembler, Mov_rm8_r8, lanes, Register::AL),
@@ -234,23 +241,20 @@ impl Emitter<'_> {
 
     /// Notes that an instruction has read its operands, so that its result may take their registers.
     fn release(&mut self, instruction: &Instruction) {
-        instruction.args.iter().for_each(|&arg| self.registers.release(Held::new(arg, self.strand)));
+        instruction.args.iter().for_each(|&arg| self.registers.release(Held::new(arg, self.copy)));
         self.registers.unpin_all();
     }
 
     /// Stores the results that later stages read, and frees what is no longer needed.
     fn finish(&mut self, instruction: &Instruction) {
         for value in instruction.results.into_iter().flatten() {
-            if let Some(home) = self.home(value) {
+            if let Some(slot) = self.slot(value) {
                 let register = self.register(Operand::Value(value), self.class_of(value));
-                self.store(home, register);
+                self.store(slot, register);
             }
         }
-        for arg in instruction
-            .args
-            .iter()
-            .map(|&arg| Held::new(arg, self.strand))
-            .filter(|&arg| !self.registers.is_needed(arg))
+        for arg in
+            instruction.args.iter().map(|&arg| Held::new(arg, self.copy)).filter(|&arg| !self.registers.is_needed(arg))
         {
             self.free_spills.extend(self.spilled.remove(&arg).filter(|spill| !self.lasting.contains(spill)));
         }
@@ -259,10 +263,10 @@ impl Emitter<'_> {
 
     /// An offset into the current vector's item.
     fn item(&self, offset: usize) -> MemoryOperand {
-        at(ITEM[usize::from(self.strand.vector)], offset)
+        at(ITEM[usize::from(self.copy.vector)], offset)
     }
 
-    /// Where a value with no home is, or is about to be, spilled.
+    /// Where a value with no slot is, or is about to be, spilled.
     fn spill(&mut self, value: Held) -> MemoryOperand {
         let spill = *self.spilled.entry(value).or_insert_with(|| self.free_spills.pop().unwrap_or(self.spills));
         self.spills = self.spills.max(spill + 1);
@@ -280,7 +284,7 @@ impl Emitter<'_> {
 
     /// The quads in a register.
     fn quads(&self) -> Range<usize> {
-        if self.avx512 { 0..4 } else { 2 * usize::from(self.strand.half)..2 * usize::from(self.strand.half) + 2 }
+        if self.avx512 { 0..4 } else { 2 * usize::from(self.copy.half)..2 * usize::from(self.copy.half) + 2 }
     }
 
     /// The offset of a register's lanes in a vector.
@@ -308,16 +312,16 @@ impl Emitter<'_> {
         }
     }
 
-    fn home(&self, value: Value) -> Option<MemoryOperand> {
-        let offset = self.slots.slot(value).map(|_| self.slots.home(value, 0) * VECTOR + self.first_byte())?;
-        Some(at(SLOTS[usize::from(self.strand.vector)], offset))
+    fn slot(&self, value: Value) -> Option<MemoryOperand> {
+        let offset = self.slots.slot(value).map(|_| self.slots.position(value, 0) * VECTOR + self.first_byte())?;
+        Some(at(SLOTS[usize::from(self.copy.vector)], offset))
     }
 
     /// Where an operand is in memory.
     fn memory(&mut self, operand: Operand) -> MemoryOperand {
         let word = |base, offset| MemoryOperand { is_broadcast: true, ..at(base, offset) };
         match operand {
-            Operand::Value(value) => self.home(value).unwrap_or_else(|| self.spill(Held::new(operand, self.strand))),
+            Operand::Value(value) => self.slot(value).unwrap_or_else(|| self.spill(Held::new(operand, self.copy))),
             Operand::Const(bits) => {
                 // AVX2 cannot broadcast an instruction's operand.
                 let copies = if self.avx512 { 1 } else { LANES / 2 };
@@ -334,7 +338,7 @@ impl Emitter<'_> {
                 is_broadcast: true,
                 ..self.item(usize::from(index / 4 % 2) * VECTOR + 4 * usize::from(index % 4))
             },
-            Operand::Record(index) => word(RECORD[usize::from(self.strand.vector)], 4 * index as usize),
+            Operand::Record(index) => word(RECORD[usize::from(self.copy.vector)], 4 * index as usize),
         }
     }
 
@@ -359,7 +363,7 @@ impl Emitter<'_> {
     /// A register that is about to hold `operand`, or is a temporary until the instruction's end.
     fn allocate(&mut self, operand: Option<Operand>, class: Class) -> Register {
         let (number, evicted) =
-            self.registers.take(operand.map(|operand| Held::new(operand, self.strand)), self.numbers(class));
+            self.registers.take(operand.map(|operand| Held::new(operand, self.copy)), self.numbers(class));
         let register = self.name(number);
         evicted.into_iter().for_each(|held| self.save(held, register));
         register
@@ -367,7 +371,7 @@ impl Emitter<'_> {
 
     /// Makes sure that what `register` holds can be found in memory.
     fn save(&mut self, held: Held, register: Register) {
-        if held.0.value().is_some_and(|value| self.home(value).is_none()) && !self.spilled.contains_key(&held) {
+        if held.0.value().is_some_and(|value| self.slot(value).is_none()) && !self.spilled.contains_key(&held) {
             let spill = self.spill(held);
             self.store(spill, register);
         }
@@ -375,7 +379,7 @@ impl Emitter<'_> {
 
     /// A register that holds `operand`.
     fn register(&mut self, operand: Operand, class: Class) -> Register {
-        if let Some(number) = self.registers.find(Held::new(operand, self.strand), self.numbers(class)) {
+        if let Some(number) = self.registers.find(Held::new(operand, self.copy), self.numbers(class)) {
             return self.name(number);
         }
         let (register, memory) = (self.allocate(Some(operand), class), self.memory(operand));
@@ -386,8 +390,8 @@ impl Emitter<'_> {
     /// `operand` for a place where an instruction takes a register or memory.
     fn source(&mut self, operand: Operand) -> Arg {
         let numbers = self.numbers(Class::Words);
-        if self.registers.find(Held::new(operand, self.strand), numbers.clone()).is_none()
-            && !self.registers.is_worth_keeping(Held::new(operand, self.strand), numbers)
+        if self.registers.find(Held::new(operand, self.copy), numbers.clone()).is_none()
+            && !self.registers.is_worth_keeping(Held::new(operand, self.copy), numbers)
         {
             let memory = self.memory(operand);
             if self.avx512 || !memory.is_broadcast {

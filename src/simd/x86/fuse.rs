@@ -4,7 +4,7 @@ use super::extensions::Extensions;
 use crate::ir::{Args, Graph, Kind, Node, Uniformity, Value, intern};
 use crate::math::Primitive::{self, *};
 use crate::math::{Domain, Scalar};
-use crate::simd::port::Port;
+use crate::simd::memory::MemoryOp;
 
 /// An instruction that stands for several primitives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,8 +37,8 @@ pub(super) fn predicate(op: Primitive) -> Option<u8> {
     [(Eq, 0), (Lt, 1), (Le, 2), (Ne, NEGATED)].into_iter().find_map(|(known, number)| (known == op).then_some(number))
 }
 
-/// `graph`, with fused instructions where they save work, and what each [`Port::Fused`] stands for.
-pub(super) fn fuse(graph: &Graph<Port>, extensions: Extensions) -> (Graph<Port>, Vec<Fused>) {
+/// `graph`, with fused instructions where they save work, and what each [`MemoryOp::Fused`] stands for.
+pub(super) fn fuse(graph: &Graph<MemoryOp>, extensions: Extensions) -> (Graph<MemoryOp>, Vec<Fused>) {
     let is_uniform = graph.uniformity().into_iter().map(|uniformity| uniformity != Uniformity::Lane).collect();
     let (uses, moves, fused) = (graph.use_counts(), Vec::new(), Vec::new());
     let mut fuser = Fuser { graph: graph.clone(), extensions, uses, is_uniform, moves, fused };
@@ -51,7 +51,7 @@ pub(super) fn fuse(graph: &Graph<Port>, extensions: Extensions) -> (Graph<Port>,
         // Work on uniforms is not done in lanes.
         if let Some((fused, args)) = fuser.replacement(Value(index as u32)).filter(|_| !fuser.is_uniform[index]) {
             let number = intern(&mut fuser.fused, fused) as u16;
-            fuser.graph.nodes[index] = Node { kind: Kind::Access(Port::Fused(number)), args, ..*node };
+            fuser.graph.nodes[index] = Node { kind: Kind::Access(MemoryOp::Fused(number)), args, ..*node };
         }
     }
     fuser.graph.prune();
@@ -68,7 +68,7 @@ struct Moved {
 }
 
 struct Fuser {
-    graph: Graph<Port>,
+    graph: Graph<MemoryOp>,
     extensions: Extensions,
     fused: Vec<Fused>,
     /// These are by value.
@@ -83,7 +83,7 @@ impl Fuser {
     }
 
     /// A node whose instruction goes away if its one user takes in its work.
-    fn absorbable(&self, value: Value) -> Option<&Node<Port>> {
+    fn absorbable(&self, value: Value) -> Option<&Node<MemoryOp>> {
         Some(self.graph.node(value)).filter(|_| self.uses[value.index()] == 1 && !self.is_uniform[value.index()])
     }
 
@@ -97,7 +97,9 @@ impl Fuser {
         let node = self.absorbable(value)?;
         let predicate = match node.kind {
             Kind::Primitive(op) => predicate(op)?,
-            Kind::Access(Port::Fused(number)) if let Fused::Compare(predicate) = self.fused[usize::from(number)] => {
+            Kind::Access(MemoryOp::Fused(number))
+                if let Fused::Compare(predicate) = self.fused[usize::from(number)] =>
+            {
                 predicate
             }
             _ => return None,
@@ -105,7 +107,7 @@ impl Fuser {
         Some((predicate, node.args[..].try_into().ok()?))
     }
 
-    fn moved_bytes(&self, node: &Node<Port>) -> Option<Moved> {
+    fn moved_bytes(&self, node: &Node<MemoryOp>) -> Option<Moved> {
         let (Kind::Primitive(op), &[a, b]) = (node.kind, &node.args[..]) else { return None };
         let (moved, other) = (self.moves[a.index()], self.moves[b.index()]);
         let pick = |byte: u32| moved.picks.get(byte as usize).copied().flatten();

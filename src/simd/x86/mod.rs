@@ -11,23 +11,24 @@ mod extensions;
 mod fuse;
 mod registers;
 
-use memmap2::{Mmap, MmapMut};
+use memmap2::Mmap;
 
 use super::backend::{Backend, Run};
 use super::batch::{Live, Vector};
 use super::bounds::Bounds;
 use super::drive::drive;
+use super::executable;
 use super::level::Simd;
 use super::memo;
+use super::memory::{Buffer, MemoryOp};
 use super::plan::Plan;
-use super::port::{Buffer, Port};
 use super::slots::{MaskFormat, Slots, Traversal};
 use crate::ir::{Graph, Location};
 use abi::{Context, Stage};
 use extensions::Extensions;
 
-/// As on Direct3D 11.
-const MAX_TEXTURES: usize = 128;
+/// As many as the compiler lets a shader read.
+const MAX_TEXTURES: usize = 2048;
 
 pub(super) struct Code {
     text: Mmap,
@@ -41,24 +42,34 @@ pub(super) struct Code {
 
 /// The plan that `schedule` makes of `graph`, and its code. `None` if `simd` is not one of these back ends, or cannot run it.
 pub(super) fn compile(
-    graph: &Graph<Port>,
-    schedule: impl Fn(&Graph<Port>) -> Plan,
+    graph: &Graph<MemoryOp>,
+    schedule: impl Fn(&Graph<MemoryOp>) -> Plan,
     simd: Simd,
 ) -> Option<(Plan, Code)> {
     let extensions = Extensions::of(simd)?;
+    // A CPU that cannot run the widest code can still show that every test's routines have it.
+    #[cfg(test)]
+    assert!(generate(graph, &schedule, Extensions { avx512: true, vnni: true }).is_some());
+    let (plan, slots, emit::Assembled { text, entries, pool, first_table, .. }) =
+        generate(graph, &schedule, extensions)?;
+    let bounds = Bounds::of(&plan, &slots).expect("every fetch follows its address");
+    let text = executable::map(&text).filter(|_| bounds.textures() <= MAX_TEXTURES)?;
+    Some((plan, Code { text, entries, pool, first_table, slots, bounds }))
+}
+
+fn generate(
+    graph: &Graph<MemoryOp>,
+    schedule: impl Fn(&Graph<MemoryOp>) -> Plan,
+    extensions: Extensions,
+) -> Option<(Plan, Slots, emit::Assembled)> {
     let (graph, fused) = fuse::fuse(graph, extensions);
     let mut plan = schedule(&graph);
     let memos: Vec<_> = plan.stages.iter_mut().map(memo::gather).collect();
     let masks = if extensions.avx512 { MaskFormat::Bits } else { MaskFormat::Words };
     let mut slots = Slots::new(&plan, Traversal::ByVector, masks);
-    let bounds = Bounds::of(&plan, &slots).expect("every fetch follows its address");
-    let assembled = emit::assemble(&plan, &memos, &fused, &slots, extensions.avx512)
-        .filter(|_| bounds.textures() <= MAX_TEXTURES)?;
+    let assembled = emit::assemble(&plan, &memos, &fused, &slots, extensions.avx512)?;
     slots.frame += assembled.spills;
-    let mut text = MmapMut::map_anon(assembled.text.len().max(1)).ok()?;
-    text[..assembled.text.len()].copy_from_slice(&assembled.text);
-    let emit::Assembled { entries, pool, first_table, .. } = assembled;
-    Some((plan, Code { text: text.make_exec().ok()?, entries, pool, first_table, slots, bounds }))
+    Some((plan, slots, assembled))
 }
 
 impl Backend for Code {

@@ -9,24 +9,24 @@ use crate::simd::instruction::{Instruction, Operand};
 /// Registers are numbered: the vector registers, then AVX-512's masks.
 pub(super) const FIRST_MASK: usize = 32;
 
-/// One register's worth of lanes: one of the vectors in hand, and with AVX2 a half of it.
+/// A copy of a stage's body, for one register's worth of lanes: one of the vectors in hand, and with AVX2 a half of it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Strand {
+pub(super) struct UnrolledCopy {
     pub vector: u8,
     pub half: u8,
 }
 
-/// An operand in a strand. Strands in which it has the same value share it.
+/// An operand in a copy. Copies in which it has the same value share it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Held(pub Operand, pub Strand);
+pub(super) struct Held(pub Operand, pub UnrolledCopy);
 
 impl Held {
-    pub fn new(operand: Operand, strand: Strand) -> Self {
+    pub fn new(operand: Operand, copy: UnrolledCopy) -> Self {
         let shared = match operand {
-            Operand::Value(_) => strand,
-            Operand::Const(_) | Operand::Uniform(_) | Operand::Scalar(_) => Strand::default(),
-            Operand::Lanes(_) => Strand { vector: 0, ..strand },
-            Operand::Tag(_) | Operand::Record(_) => Strand { half: 0, ..strand },
+            Operand::Value(_) => copy,
+            Operand::Const(_) | Operand::Uniform(_) | Operand::Scalar(_) => UnrolledCopy::default(),
+            Operand::Lanes(_) => UnrolledCopy { vector: 0, ..copy },
+            Operand::Tag(_) | Operand::Record(_) => UnrolledCopy { half: 0, ..copy },
         };
         Self(operand, shared)
     }
@@ -77,9 +77,10 @@ impl Registers {
 
     /// A pinned register that is to hold `operand`, or nothing for a temporary, and what it held that is still needed.
     pub fn take(&mut self, operand: Option<Held>, class: Range<usize>) -> (usize, Option<Held>) {
-        let first = class.start;
         let unpinned = class.rev().filter(|register| self.pinned & (1 << register) == 0);
-        let register = unpinned.max_by_key(|&register| self.next_read(register)).unwrap_or(first);
+        let register = unpinned
+            .max_by_key(|&register| self.next_read(register))
+            .expect("an instruction pins fewer registers than a class has");
         self.pinned |= 1 << register;
         let new = operand.map(|operand| (operand, self.next_use(operand)));
         (

@@ -8,7 +8,7 @@ use iced_x86::Register::{EAX, ECX, RAX, RCX, RDX};
 use super::select::{Pair, lanes};
 use super::{CONTEXT, Class, Emitter, SLOTS, UNIFORMS, VECTOR};
 use crate::simd::instruction::{Instruction, Op, Operand};
-use crate::simd::port::{Buffer, Port};
+use crate::simd::memory::{Buffer, MemoryOp};
 use crate::simd::x86::abi::Context;
 use crate::simd::x86::assembler::{at, indexed, put};
 
@@ -20,7 +20,7 @@ const MAX_SCALE: u32 = 8;
 /// A smaller buffer stays in the second-level cache, and asking ahead would only cost time.
 const LARGE_BYTES: usize = 1 << 20;
 /// A lane in each row of a stamp, which is also one in each quad.
-const SCOUTS: [usize; 4] = [0, 7, 8, 15];
+const PREFETCHED_LANES: [usize; 4] = [0, 7, 8, 15];
 
 impl Emitter<'_> {
     /// Loads each lane's 16 bytes and transposes them. The CPUs' own gathers are slower, several
@@ -74,20 +74,21 @@ impl Emitter<'_> {
     pub(super) fn prefetch(&mut self, stage: usize, vectors: usize) {
         let [here, next, ..] = &self.plan.stages[stage..] else { return };
         for fetch in next {
-            let (Op::Port(Port::Fetch { from, stride }), &[Operand::Value(address)]) = (fetch.op, &fetch.args[..])
+            let (Op::Memory(MemoryOp::Fetch { from, stride }), &[Operand::Value(address)]) =
+                (fetch.op, &fetch.args[..])
             else {
                 continue;
             };
             let is_large = |i: &Instruction| {
                 i.results[0] == Some(address)
-                    && matches!(i.op, Op::Port(Port::Address(limit)) if limit as usize * usize::from(stride) >= LARGE_BYTES)
+                    && matches!(i.op, Op::Memory(MemoryOp::Address(limit)) if limit as usize * usize::from(stride) >= LARGE_BYTES)
             };
             if !here.iter().any(is_large) {
                 continue;
             }
-            let slot = self.slots.home(address, 0);
+            let slot = self.slots.position(address, 0);
             self.take_buffer(from);
-            for (&slots, lane) in SLOTS[..vectors].iter().flat_map(|slots| SCOUTS.map(|lane| (slots, lane))) {
+            for (&slots, lane) in SLOTS[..vectors].iter().flat_map(|slots| PREFETCHED_LANES.map(|lane| (slots, lane))) {
                 put!(self.assembler, Mov_r32_rm32, EAX, at(slots, slot * VECTOR + 4 * lane));
                 self.scale(stride.into());
                 put!(self.assembler, Prefetcht0_m8, indexed(RDX, RAX, u32::from(stride).min(MAX_SCALE), 0));

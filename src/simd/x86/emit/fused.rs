@@ -79,25 +79,29 @@ impl Emitter<'_> {
 
     /// Which of three operands is overwritten, which is in a register, and which may be in memory.
     fn order(&self, i: &Instruction) -> [usize; 3] {
-        let is_held = |n: usize| self.registers.holder(Held::new(i.args[n], self.strand)).is_some();
+        let is_held = |n: usize| self.is_held(i, n);
         let first = (0..3).max_by_key(|&n| (is_held(n) && self.is_last_read(i, n), !is_held(n))).unwrap_or(0);
         let [second, third] = [(first + 1) % 3, (first + 2) % 3];
         if is_held(second) { [first, second, third] } else { [first, third, second] }
     }
 
-    fn is_last_read(&self, i: &Instruction, n: usize) -> bool {
+    pub(super) fn is_held(&self, i: &Instruction, n: usize) -> bool {
+        self.registers.holder(Held::new(i.args[n], self.copy)).is_some()
+    }
+
+    pub(super) fn is_last_read(&self, i: &Instruction, n: usize) -> bool {
         let here = i.args.iter().filter(|&&arg| arg == i.args[n]).count();
-        self.registers.reads_left(Held::new(i.args[n], self.strand)) == here
+        self.registers.reads_left(Held::new(i.args[n], self.copy)) == here
     }
 
     /// The register for an instruction's result, which holds its `n`th operand until then. The
     /// other operands must be in their places already.
-    fn overwritten(&mut self, i: &Instruction, n: usize) -> Register {
+    pub(super) fn overwritten(&mut self, i: &Instruction, n: usize) -> Register {
         let (operand, result) = (i.args[n], i.results[0].map(Operand::Value));
-        let holder = self.registers.find(Held::new(operand, self.strand), self.numbers(Class::Words));
+        let holder = self.registers.find(Held::new(operand, self.copy), self.numbers(Class::Words));
         if let Some(number) = holder.filter(|_| self.is_last_read(i, n)) {
             self.release(i);
-            self.registers.take(result.map(|result| Held::new(result, self.strand)), number..number + 1);
+            self.registers.take(result.map(|result| Held::new(result, self.copy)), number..number + 1);
             return self.name(number);
         }
         let register = self.allocate(result, Class::Words);

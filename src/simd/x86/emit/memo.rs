@@ -9,25 +9,25 @@ use crate::ir::Value;
 use crate::simd::instruction::{Instruction, Operand};
 use crate::simd::memo::Memo;
 use crate::simd::x86::assembler::{Arg, put};
-use crate::simd::x86::registers::{Held, Strand};
+use crate::simd::x86::registers::{Held, UnrolledCopy};
 
 impl Emitter<'_> {
     /// Emits `memo`, which is part of `stage`. Both paths leave its results in memory, and the
     /// registers as they were.
-    pub(super) fn memo(&mut self, memo: &Memo, stage: &[Instruction], strands: &[Strand]) {
+    pub(super) fn memo(&mut self, memo: &Memo, stage: &[Instruction], copies: &[UnrolledCopy]) {
         let (inside, later) = (&stage[memo.instructions.clone()], &stage[memo.instructions.end..]);
         let read_later: FxHashSet<Value> =
             later.iter().flat_map(|instruction| &instruction.args).filter_map(|arg| arg.value()).collect();
         let results = inside.iter().filter_map(|instruction| instruction.results[0]);
         let kept: Vec<Value> =
-            results.filter(|&value| read_later.contains(&value) || self.home(value).is_some()).collect();
+            results.filter(|&value| read_later.contains(&value) || self.slot(value).is_some()).collect();
 
         // `same` loses each lane in which a key has changed.
         let (same, mut keys) = (self.allocate(None, Class::Mask), Vec::new());
         self.load(same, MemoryOperand { is_broadcast: true, ..memos_hold() });
         let equal = self.allocate(None, Class::Mask);
-        for (&strand, &key) in strands.iter().flat_map(|strand| memo.keys.iter().map(move |key| (strand, key))) {
-            self.strand = strand;
+        for (&copy, &key) in copies.iter().flat_map(|copy| memo.keys.iter().map(move |key| (copy, key))) {
+            self.copy = copy;
             let (now, before) = (self.register(Operand::Value(key), Class::Words), self.lasting_spill());
             if self.avx512 {
                 put!(
@@ -43,7 +43,7 @@ impl Emitter<'_> {
                 put!(self.assembler, VEX_Vpand_ymm_ymm_ymmm256, same, same, equal);
             }
             keys.push((before, now));
-            self.registers.release(Held::new(Operand::Value(key), strand));
+            self.registers.release(Held::new(Operand::Value(key), copy));
         }
         // Either sets the carry if all lanes are left.
         match self.avx512 {
@@ -62,25 +62,25 @@ impl Emitter<'_> {
             .collect();
         borrowed.iter().for_each(|&(number, held, _)| self.save(held, self.name(number)));
         let mut cells = Vec::new();
-        for (instruction, &strand) in
-            inside.iter().flat_map(|instruction| strands.iter().map(move |strand| (instruction, strand)))
+        for (instruction, &copy) in
+            inside.iter().flat_map(|instruction| copies.iter().map(move |copy| (instruction, copy)))
         {
-            self.strand = strand;
+            self.copy = copy;
             self.instruction(instruction);
             if let Some(value) = instruction.results[0].filter(|value| kept.contains(value)) {
                 let (register, cell) =
                     (self.register(Operand::Value(value), self.class_of(value)), self.lasting_spill());
                 let memory = self.spill_at(cell);
                 self.store(memory, register);
-                self.spilled.insert(Held::new(Operand::Value(value), strand), cell);
-                cells.push((value, strand, cell));
+                self.spilled.insert(Held::new(Operand::Value(value), copy), cell);
+                cells.push((value, copy, cell));
             }
             self.finish(instruction);
         }
         self.registers.empty();
-        for (number, held @ Held(operand, strand), was_spilled) in borrowed {
+        for (number, held @ Held(operand, copy), was_spilled) in borrowed {
             if self.registers.is_needed(held) {
-                self.strand = strand;
+                self.copy = copy;
                 let memory = self.memory(operand);
                 self.load(self.name(number), memory);
                 self.registers.take(Some(held), number..number + 1);
@@ -92,13 +92,13 @@ impl Emitter<'_> {
         self.registers.unpin_all();
         self.assembler.land(skip);
 
-        // A home is the vector's own, so it must be filled on both paths.
-        for (value, strand, cell) in cells {
-            self.strand = strand;
-            if let Some(home) = self.home(value) {
+        // A slot is the vector's own, so it must be filled on both paths.
+        for (value, copy, cell) in cells {
+            self.copy = copy;
+            if let Some(slot) = self.slot(value) {
                 let (register, memory) = (self.allocate(None, self.class_of(value)), self.spill_at(cell));
                 self.load(register, memory);
-                self.store(home, register);
+                self.store(slot, register);
                 self.registers.unpin_all();
             }
         }

@@ -11,7 +11,7 @@ use crate::math::Primitive;
 use crate::simd::instruction::{Instruction, Op, Operand};
 
 use crate::simd::batch::{PLANE_STRIDE, Packing, Tag};
-use crate::simd::port::{Buffer, Port};
+use crate::simd::memory::{Buffer, MemoryOp};
 use crate::simd::x86::assembler::{Arg, at, indexed, put};
 use crate::simd::x86::fuse::predicate;
 
@@ -51,8 +51,9 @@ fn low_quad(register: Register) -> Register {
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, i: &Instruction) {
         match i.op {
+            Op::Primitive(op) if self.add_by_multiplying(op, i) => {}
             Op::Primitive(op) => self.primitive(op, i),
-            Op::Port(port) => self.port(port, i),
+            Op::Memory(access) => self.access(access, i),
             Op::Test => {
                 let mask = self.register(i.args[0], Class::Mask);
                 self.release(i);
@@ -61,8 +62,8 @@ impl Emitter<'_> {
             }
             Op::Assign(variable) => {
                 let register = self.register(i.args[0], self.class_of(variable));
-                let home = self.memory(Operand::Value(variable));
-                self.store(home, register);
+                let slot = self.memory(Operand::Value(variable));
+                self.store(slot, register);
                 self.release(i);
             }
         }
@@ -174,15 +175,15 @@ impl Emitter<'_> {
         put!(self.assembler, self.pick(by_lanes), self.result(i), words, low_bits);
     }
 
-    fn port(&mut self, port: Port, i: &Instruction) {
+    fn access(&mut self, access: MemoryOp, i: &Instruction) {
         let whole = self.plan.packing == Packing::Whole;
-        match port {
-            Port::Swizzle(picks) => self.unary(
+        match access {
+            MemoryOp::Swizzle(picks) => self.unary(
                 i,
                 [VEX_Vpermilps_ymm_ymmm256_imm8, EVEX_Vpermilps_zmm_k1z_zmmm512b32_imm8],
                 Some(lanes(picks)),
             ),
-            Port::Address(limit) => {
+            MemoryOp::Address(limit) => {
                 self.binary(
                     i,
                     [VEX_Vpminud_ymm_ymm_ymmm256, EVEX_Vpminud_zmm_k1z_zmm_zmmm512b32],
@@ -190,13 +191,13 @@ impl Emitter<'_> {
                     None,
                 );
             }
-            Port::Fused(number) => self.fused(self.fused[usize::from(number)], i),
-            Port::LookUp(table) => self.look_up(i, table as usize),
-            Port::Tags(group) => {
+            MemoryOp::Fused(number) => self.fused(self.fused[usize::from(number)], i),
+            MemoryOp::LookUp(table) => self.look_up(i, table as usize),
+            MemoryOp::Tags(group) => {
                 let result = self.result(i);
                 self.load(result, self.item(usize::from(group % 2) * VECTOR + self.first_byte()));
             }
-            Port::Records(word) => {
+            MemoryOp::Records(word) => {
                 let result = self.result(i);
                 self.take_buffer(Buffer::Records);
                 self.gather(result, |this, quad| {
@@ -209,7 +210,7 @@ impl Emitter<'_> {
                     indexed(RDX, RAX, 4, 4 * word as usize)
                 });
             }
-            Port::Load(plane) => {
+            MemoryOp::Load(plane) => {
                 let result = self.result(i);
 
                 if whole {
@@ -219,7 +220,7 @@ impl Emitter<'_> {
                     self.gather(result, |this, quad| this.place(plane, quad));
                 }
             }
-            Port::Store(plane) => {
+            MemoryOp::Store(plane) => {
                 let words = self.register(i.args[0], Class::Words);
                 self.release(i);
 
@@ -246,8 +247,8 @@ impl Emitter<'_> {
                     }
                 }
             }
-            Port::Fetch { from, stride } => self.fetch(i, from, stride.into()),
-            Port::Uniform(_) | Port::Lanes(_) | Port::Tag(_) | Port::Record(_) | Port::Retire => {
+            MemoryOp::Fetch { from, stride } => self.fetch(i, from, stride.into()),
+            MemoryOp::Uniform(_) | MemoryOp::Lanes(_) | MemoryOp::Tag(_) | MemoryOp::Record(_) | MemoryOp::EarlyOut => {
                 unreachable!("these are operands and steps")
             }
         }

@@ -2,10 +2,10 @@
 
 use crate::ir::Access;
 
-/// The ways in and out of a routine. A vector is four quads of four lanes, and each quad has a
+/// All that a routine does beside arithmetic: mostly reading and writing memory. A vector is four quads of four lanes, and each quad has a
 /// [`super::Tag`] that names its record and its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Port {
+pub(crate) enum MemoryOp {
     /// A word of the uniforms, in every lane.
     Uniform(u32),
     /// One of the routine's tables, a word to a lane.
@@ -28,15 +28,14 @@ pub(crate) enum Port {
     Fetch { from: Buffer, stride: u8 },
     /// The words at each quad's place in this plane.
     Load(u16),
-    /// Writes the argument there. Where no `Retire` or region comes between a `Load` and a `Store`,
+    /// Writes the argument there. Where no `EarlyOut` or region comes between a `Load` and a `Store`,
     /// each vector sees what the ones before it stored.
     Store(u16),
     /// Several operations as one instruction. A code generator makes these for itself, and numbers them.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only generated code fuses"))]
     Fused(u16),
     /// Ends the work on a vector in none of whose lanes the argument holds. Not for use in regions.
-    /// From then on, only those lanes matter.
-    Retire,
+    EarlyOut,
 }
 
 /// What lanes can fetch from.
@@ -47,15 +46,15 @@ pub(crate) enum Buffer {
     Records,
 }
 
-impl Access for Port {
+impl Access for MemoryOp {
     const KEEPS_FUNCTIONS: bool = false;
 
     fn is_ordered(self) -> bool {
-        matches!(self, Self::Load(_) | Self::Store(_) | Self::Retire)
+        matches!(self, Self::Load(_) | Self::Store(_) | Self::EarlyOut)
     }
 
     fn has_effect(self) -> bool {
-        matches!(self, Self::Store(_) | Self::Retire)
+        matches!(self, Self::Store(_) | Self::EarlyOut)
     }
 
     fn is_uniform(self) -> bool {
