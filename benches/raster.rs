@@ -99,6 +99,50 @@ fn sampler(criterion: &mut Criterion) {
     }
 }
 
+/// Each kind of read on its own, from HLSL.
+fn reads(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("reads");
+    group.throughput(Throughput::Elements((SIDE * SIDE).into()));
+    let texture = |dimension, side, layers| {
+        Texture::from_images(dimension, vec![vec![image(side, side); layers]], TextureSettings::default()).unwrap()
+    };
+    let flat = |side| texture(Dimension::D2, side, 1);
+    let taps =
+        "0; for (int n = 0; n < 9; n++) c += _T.SampleCmpLevelZero(linear_clamp_compare, uv, uv.x, int2(n % 3, n / 3))";
+    let depths =
+        Texture::new(image(1024, 1024).into_rgba32f(), TextureSettings { mipmaps: false, ..Default::default() });
+    for (name, ty, texture, color) in [
+        ("2d", "2D", flat(1024), "_T.Sample(sampler_T, uv)"),
+        // Too large for an expanded copy.
+        ("in-place", "2D", flat(4096), "_T.Sample(sampler_T, uv / 4)"),
+        ("cube", "Cube", texture(Dimension::Cube, 512, 6), "_T.Sample(sampler_T, float3(uv - 0.5, 0.3))"),
+        ("3d", "3D", texture(Dimension::D3, 64, 64), "_T.Sample(sampler_T, float3(uv, uv.x * uv.y))"),
+        ("array", "2DArray", texture(Dimension::Array, 512, 4), "_T.Sample(sampler_T, float3(uv, 3 * uv.x))"),
+        ("anisotropic-1", "2D", flat(1024).with_anisotropy(16), "_T.Sample(sampler_T, uv)"),
+        ("anisotropic-8", "2D", flat(1024).with_anisotropy(16), "_T.Sample(sampler_T, uv * float2(1, 8))"),
+        ("gather", "2D", flat(1024), "_T.Gather(sampler_T, uv)"),
+        ("nine-comparisons", "2D", depths.unwrap(), taps),
+    ] {
+        let text = format!(
+            "Shader \"Read\" {{ Properties {{ _T (\"\", Any) = \"\" {{}} }} SubShader {{ Pass {{ CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            Texture{ty} _T; SamplerState sampler_T; SamplerComparisonState linear_clamp_compare;
+            float4 vert(float3 at : POSITION, inout float2 uv : TEXCOORD0) : SV_POSITION {{ return UnityObjectToClipPos(at); }}
+            float4 frag(float2 uv : TEXCOORD0) : SV_Target {{ float4 c = {color}; return c; }}
+            ENDCG }} }} }}"
+        );
+        let shader = shader::ShaderFile::parse("Read.shader".as_ref(), &text).unwrap().compile(&Default::default());
+        let material = Material::new(&shader.unwrap()).with("_T", texture).unwrap();
+        time(
+            &mut group,
+            name,
+            &Renderer::new(),
+            &square(vec![Draw::new(Primitive::Quad.mesh(), material, Mat4::IDENTITY)]),
+        );
+    }
+}
+
 /// The unit square, as `columns` by `rows` pairs of triangles.
 fn grid(columns: u32, rows: u32) -> Mesh {
     let corner = |n: u32| {
@@ -156,5 +200,5 @@ fn frames(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, kernels, sampler, setup, frames);
+criterion_group!(benches, kernels, sampler, reads, setup, frames);
 criterion_main!(benches);

@@ -30,10 +30,11 @@ impl BoundTexture {
         color_space: ColorSpace,
     ) -> Result<Self> {
         let &TextureSlot { ref name, sampler: ref source, dimension, compares } = &program.textures[slot];
-        if texture.dimension() != dimension && !texture.is_one_texel() {
-            let given = texture.dimension();
-            return Err(Error::new(format!("`{name}` is a {given}, and the shader reads it as a {dimension}")));
-        }
+        let given = texture.dimension();
+        let texture = texture.in_dimension(dimension).ok_or_else(|| {
+            Error::new(format!("`{name}` is a {given}, and the shader reads it as a {dimension}"))
+                .help("give the texture that dimension, in the scene or in its import settings")
+        })?;
         let state = match source {
             SamplerSource::Inline(state) => *state,
             SamplerSource::Texture(_) => sampler_owner().sampler_state(),

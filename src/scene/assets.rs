@@ -122,7 +122,9 @@ impl Assets {
     }
 
     pub(super) fn generated(&self, pattern: &Pattern, settings: TextureSettings) -> Result<Arc<Texture>> {
-        self.get_texture(Key::Generated(pattern.clone(), settings), || Texture::new(pattern.image(), settings))
+        self.get_texture(Key::Generated(pattern.clone(), settings), || {
+            Texture::new(pattern.image(), settings).map(Texture::for_any_dimension)
+        })
     }
 
     /// A clone whose textures count toward one scene's limit.

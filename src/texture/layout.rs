@@ -7,56 +7,10 @@
 use std::sync::Arc;
 
 use super::expand::Allowance;
-use super::settings::Dimension;
+use super::shape::Shape;
 
 /// How many bytes are loaded at once.
 pub(crate) const FETCH: usize = 16;
-
-/// The sizes of all of a texture's images.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
-    pub dimension: Dimension,
-    pub size: [u32; 2],
-    /// The faces, slices or elements of the top level.
-    pub layers: u32,
-    pub levels: u32,
-}
-
-impl Shape {
-    /// The same with every mip, down to one texel.
-    pub(super) fn with_all_levels(self) -> Self {
-        let depth = if self.dimension == Dimension::D3 { self.layers } else { 1 };
-        Self { levels: self.size[0].max(self.size[1]).max(depth).ilog2() + 1, ..self }
-    }
-
-    pub fn level_size(self, level: u32) -> [u32; 2] {
-        self.size.map(|side| (side >> level).max(1))
-    }
-
-    pub fn level_layers(self, level: u32) -> u32 {
-        if self.dimension == Dimension::D3 { (self.layers >> level).max(1) } else { self.layers }
-    }
-
-    /// The cells from one row to the next.
-    pub(super) fn pitch(self, level: u32) -> u32 {
-        self.level_size(level)[0] + 2
-    }
-
-    /// The cells from one layer to the next.
-    pub(super) fn layer_cells(self, level: u32) -> u32 {
-        self.pitch(level) * (self.level_size(level)[1] + 2)
-    }
-
-    /// How many cells precede `level`.
-    pub(super) fn level_start(self, level: u32) -> u32 {
-        (0..level).map(|above| self.layer_cells(above) * self.level_layers(above)).sum()
-    }
-
-    /// How many cells all levels take.
-    pub(super) fn cells(self) -> u32 {
-        self.level_start(self.levels)
-    }
-}
 
 /// How a texel is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

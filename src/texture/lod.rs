@@ -1,7 +1,7 @@
 //! The level of detail, from how far a step on the screen moves in the texture (Direct3D 11 functional spec, 7.18.11).
 
-use super::layout::Shape;
 use super::settings::Dimension;
+use super::shape::Shape;
 use crate::math::{Domain, Float, WHOLE, polynomial};
 
 /// Applies a measure to the change of the coordinates for a step in x, and to that for a step in y, in

@@ -1,5 +1,6 @@
 //! Textures: their mip chains, their layout in memory, and the sampler.
 
+mod built_in;
 mod cube;
 mod expand;
 mod filter;
@@ -9,13 +10,14 @@ mod mips;
 mod read;
 mod sampler;
 mod settings;
+mod shape;
 mod srgb;
 mod store;
 mod target;
 
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use image::{DynamicImage, Rgba, Rgba32FImage, RgbaImage};
+use image::DynamicImage;
 
 pub(crate) use filter::Memory;
 pub(crate) use layout::{FETCH, Layout, Packed, TexelFormat};
@@ -27,12 +29,9 @@ pub use settings::{Dimension, Filter, Sampler, TextureSettings, Wrap};
 pub(crate) use store::Store;
 pub(crate) use target::RenderTexture;
 
-use self::layout::Shape;
-use crate::limits::{MAX_PIXELS, check_size};
-use crate::{Error, Result};
-
-/// The most slices or elements, as on Direct3D 11.
-const MAX_LAYERS: usize = 2048;
+use self::shape::Shape;
+use crate::Result;
+use crate::limits::check_size;
 
 /// Images that kernels can sample. It keeps their size and precision.
 #[derive(Debug)]
@@ -48,6 +47,8 @@ pub struct Texture {
     latest: Mutex<Store>,
     /// By whether it is read as sRGB, and whether u and v repeat.
     variants: [OnceLock<Variant>; 8],
+    /// For a pattern that serves any [`Dimension`], its copy in each, made on first use.
+    copies: Option<[OnceLock<Option<Arc<Self>>>; 4]>,
 }
 
 /// Where a texture's texels came from.
@@ -96,7 +97,8 @@ impl Texture {
         if !settings.mipmaps {
             mips.truncate(1);
         }
-        let given = shape_of(dimension, &mips)?;
+        let sizes: Vec<_> = mips.iter().map(|layers| layers.iter().map(|image| image.size).collect()).collect();
+        let given = Shape::of(dimension, &sizes)?;
         let (origin, shape) = match given.levels {
             1 if settings.mipmaps => (Origin::Top, given.with_all_levels()),
             _ => (Origin::AllLevels, given),
@@ -121,11 +123,8 @@ impl Texture {
             uncertainty: None,
             latest: Mutex::new(store),
             variants: Default::default(),
+            copies: None,
         }
-    }
-
-    fn small(image: impl Into<DynamicImage>, settings: TextureSettings) -> Self {
-        Self::new(image, settings).expect("a built-in image is within the limits")
     }
 
     /// Adds `bias`, from -16 to 16, to every level of detail that it is read at.
@@ -149,35 +148,6 @@ impl Texture {
 
     pub(crate) fn with_uncertainty(self, uncertainty: Uncertainty) -> Self {
         Self { uncertainty: Some(uncertainty), ..self }
-    }
-
-    /// One of Unity's default textures: `white`, `black`, `gray` (or `grey`), `linearGray`, `bump` or `red`.
-    pub fn named(name: &str) -> Option<Arc<Self>> {
-        let position = |names: &&str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
-        DEFAULTS.iter().find(|(names, _)| position(names)).map(|(_, texture)| texture.clone())
-    }
-
-    /// A texture that reads exactly `color` everywhere, in either colour space.
-    pub fn flat(color: [f32; 4]) -> Self {
-        Self::small(Rgba32FImage::from_pixel(1, 1, Rgba(color)), TextureSettings::default())
-    }
-
-    /// Noise for tests: all four channels climb diagonally through every 8-bit value and fall again,
-    /// so it tiles. It is read unfiltered, and so gives those values exactly.
-    pub fn ramp() -> Arc<Self> {
-        static RAMP: LazyLock<Arc<Texture>> = LazyLock::new(|| {
-            let code = |phase: u32| phase.min(511 - phase) as u8;
-            let image = RgbaImage::from_fn(512, 512, |x, y| Rgba([code((x + 511 - y) % 512); 4]));
-            let sampler = Sampler { filter: Filter::Point, ..Sampler::default() };
-            let settings = TextureSettings { sampler, mipmaps: false, srgb: false };
-            Arc::new(Texture::small(image, settings))
-        });
-        RAMP.clone()
-    }
-
-    /// The default texture that a shader means by `name`: gray if it is none of them.
-    pub(crate) fn default_for(name: &str) -> Arc<Self> {
-        Self::named(name).unwrap_or_else(|| DEFAULTS[0].1.clone())
     }
 
     /// The width and height in texels.
@@ -219,6 +189,27 @@ impl Texture {
 
     pub(crate) fn sampler_state(&self) -> SamplerState {
         self.state
+    }
+
+    /// Lets a 2D pattern be read in any dimension: as the only slice or element, or as each face.
+    pub(crate) fn for_any_dimension(self) -> Self {
+        Self { copies: Some(Default::default()), ..self }
+    }
+
+    /// What a shader that declares it with `dimension` reads, if it can be read so.
+    pub(crate) fn in_dimension(self: Arc<Self>, dimension: Dimension) -> Option<Arc<Self>> {
+        if self.dimension() == dimension || self.is_one_texel() {
+            return Some(self);
+        }
+        let copy = || {
+            let [width, height] = self.size();
+            let layers = if dimension == Dimension::Cube { (width == height).then_some(6)? } else { 1 };
+            let mut store = Store::new(Shape { dimension, layers, ..self.shape }, self.format, Vec::new()).ok()?;
+            let source = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+            (0..layers).for_each(|layer| store.write(0, layer, source.view(0, 0)));
+            Some(Arc::new(Self { state: self.state, ..Self::of_store(store, self.origin, self.settings) }))
+        };
+        self.copies.as_ref()?[dimension as usize].get_or_init(copy).clone()
     }
 
     /// Whether it is one texel, which reads the same in any dimension.
@@ -265,49 +256,3 @@ impl Texture {
         Arc::into_inner(store.bytes).unwrap_or_default()
     }
 }
-
-/// The shape of the given levels, if a texture can have it.
-fn shape_of(dimension: Dimension, mips: &[Vec<Level>]) -> Result<Shape> {
-    let wrong = |why: String| Err(Error::new(format!("a {dimension} {why}")));
-    let Some(top @ [first, ..]) = mips.first().map(Vec::as_slice) else { return wrong("needs an image".into()) };
-    let (size @ [width, height], layers) = (first.size, top.len());
-    check_size("a texture", size)?;
-    match dimension {
-        Dimension::D2 if layers != 1 => return wrong(format!("has one image, not {layers}")),
-        Dimension::Cube if layers != 6 || width != height => {
-            return wrong(format!("has six square faces, not {layers} of {width}x{height}"));
-        }
-        _ if layers > MAX_LAYERS || u64::from(width) * u64::from(height) * layers as u64 > MAX_PIXELS => {
-            return wrong(format!(
-                "may have {MAX_LAYERS} layers and {MAX_PIXELS} texels, not {layers} of {width}x{height}"
-            ));
-        }
-        _ => {}
-    }
-    let shape = Shape { dimension, size, layers: layers as u32, levels: mips.len() as u32 };
-    if shape.levels > shape.with_all_levels().levels {
-        return wrong(format!("of {width}x{height} cannot have {} mips", mips.len()));
-    }
-    for (level, images) in (0..).zip(mips) {
-        let (size @ [width, height], layers) = (shape.level_size(level), shape.level_layers(level));
-        if images.len() != layers as usize || images.iter().any(|image| image.size != size) {
-            return wrong(format!("like this needs {layers} of {width}x{height} as the images of mip {level}"));
-        }
-    }
-    Ok(shape)
-}
-
-static DEFAULTS: LazyLock<[(&str, Arc<Texture>); 6]> = LazyLock::new(|| {
-    [
-        ("gray grey", [128; 4], true),
-        ("linearGray linearGrey", [128; 4], false),
-        ("white", [255; 4], false),
-        ("black", [0; 4], false),
-        ("bump", [128, 128, 255, 255], false),
-        ("red", [255, 0, 0, 0], false),
-    ]
-    .map(|(names, texel, srgb)| {
-        let image = RgbaImage::from_pixel(1, 1, Rgba(texel));
-        (names, Arc::new(Texture::small(image, TextureSettings { srgb, ..Default::default() })))
-    })
-});

@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cube;
-use super::layout::{FETCH, Shape, TexelFormat};
+use super::layout::{FETCH, TexelFormat};
 use super::mips::{View, average, covered};
 use super::settings::Dimension;
+use super::shape::Shape;
 use crate::{Error, Result};
 
 /// Clones share their bytes until one of them is changed.

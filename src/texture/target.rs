@@ -3,8 +3,9 @@
 //! The sampler reads them where they were written. Nothing looks at their texels first, so their
 //! layout, and the code that is generated for it, depend on their size and format alone.
 
-use super::layout::{Shape, TexelFormat};
+use super::layout::TexelFormat;
 use super::settings::{Dimension, Sampler, TextureSettings};
+use super::shape::Shape;
 use super::store::Store;
 use super::{Origin, Texture};
 use crate::limits::check_size;

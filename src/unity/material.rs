@@ -131,7 +131,15 @@ impl MaterialFile {
                         let image = self.find(saved, reference, texture, AssetKind::Texture)?;
                         let texture =
                             ImportSettings::of(&image).and_then(|import| load(&image, import.unwrap_or_default()));
-                        material.set(name, texture.map_err(|error| saved.source.blame(error, reference, name))?)?;
+                        let texture = texture.map_err(|error| saved.source.blame(error, reference, name))?;
+                        // Unity does not bind a texture of the wrong dimension, as one left from another shader may be.
+                        let mut slots = shader.variants().flat_map(|variant| &variant.program.textures);
+                        if slots
+                            .find(|slot| slot.name == *name)
+                            .is_none_or(|slot| slot.dimension == texture.dimension())
+                        {
+                            material.set(name, texture)?;
+                        }
                     }
                 }
             }

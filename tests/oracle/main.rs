@@ -10,5 +10,6 @@ mod explain;
 mod features;
 mod frames;
 mod generate;
+mod reads;
 mod stage;
 mod verdicts;

@@ -203,6 +203,10 @@ fn one_texel_stands_in_for_any_dimension_and_other_textures_do_not() {
     assert_eq!(floats(draw(&frame)), [[128.0 / 255.0, 128.0 / 255.0, 128.0 / 255.0, 3.0]]);
 
     Arc::make_mut(&mut frame.draws[0].material).set("_T", Texture::ramp()).unwrap();
+    // The direction meets the end of the first row of +Z, where the ramp has fallen to 0 again.
+    assert_eq!(floats(draw(&frame))[0][0], 0.0);
+
+    Arc::make_mut(&mut frame.draws[0].material).set("_T", numbered_mips(Dimension::D2, Filter::Point)).unwrap();
     let error = render_reference(&frame).unwrap_err();
     assert!(error.message().contains("`_T` is a 2D texture, and the shader reads it as a cube map"), "{error}");
 }

@@ -123,3 +123,49 @@ fn a_path_is_found_as_on_windows() {
     assert!(matches!(&frame.globals["_Map"], PropertyValue::Texture(map, _) if map.size() == [3, 2]));
     assert_refused(scene("art/Other.png"), "Other.png");
 }
+
+#[test]
+fn a_scene_cuts_an_image_into_layers_and_sets_its_sampling() {
+    let folder = Folder::new();
+    // Six cells of 2x2, which hold 10 to 60.
+    ImageBuffer::from_fn(12, 2, |x, _| Luma([10 + x as u8 / 2 * 10])).save(folder.path().join("t.png")).unwrap();
+    let red = |keys: &str, ty: &str, read: &str| -> Result<f32> {
+        let shader = format!(
+            "Shader \"Read\" {{ Properties {{ _T (\"\", Any) = \"\" {{}} }} SubShader {{ Pass {{ CGPROGRAM
+            #pragma vertex vert
+            #pragma fragment frag
+            Texture{ty} _T; SamplerState sampler_T;
+            float4 vert(float3 at : POSITION) : SV_POSITION {{ return UnityObjectToClipPos(at); }}
+            float4 frag() : SV_Target {{ return {read}; }}
+            ENDCG }} }} }}"
+        );
+        std::fs::write(folder.path().join("read.shader"), shader).unwrap();
+        let scene = folder.load(&format!(
+            "image = {{ size = [1, 1], format = 'rgba32f' }}\ntextures.t = {{ {keys} }}
+             materials.m = {{ shader = 'read.shader', properties._T = 't' }}
+             objects = [{{ mesh = 'quad', material = 'm', position = [0, 0, 1] }}]"
+        ))?;
+        let Pixels::Float(image) = Renderer::new().render(&scene.frame(0.0)?)? else { panic!("the target has bytes") };
+        Ok((image[(0, 0)][0] * 255.0).round())
+    };
+    let at = |place: &str| format!("_T.SampleLevel(sampler_T, float3({place}), 0)");
+    let slanted = "_T.SampleGrad(sampler_T, float2(0.25, 0.5), float2(0, 16), float2(0.04, 0))";
+    for (keys, ty, read, wanted) in [
+        ("file = 't.png', dimension = 'cube'", "Cube", &*at("0, -1, 0"), 40.0),
+        ("file = 't.png', dimension = 'array', grid = [6, 1]", "2DArray", &at("0, 0, 4"), 50.0),
+        ("file = 't.png', dimension = '3d', grid = [6, 1]", "3D", &at("0, 0, 0.5"), 35.0),
+        ("file = 't.png', mip_bias = 9", "2D", "_T.SampleLevel(sampler_T, 0.04, 0)", 35.0),
+        ("file = 't.png', anisotropy = 16", "2D", slanted, 20.0),
+        ("generate = 'checker', colors = [[1, 0, 0], [1, 0, 0]]", "Cube", &at("1, 2, 3"), 255.0),
+    ] {
+        assert_eq!(red(keys, ty, read).unwrap(), wanted, "{keys}");
+    }
+    for (keys, message) in [
+        ("file = 't.png'", "`_T` is a 2D texture, and the shader reads it as a 3D texture"),
+        ("file = 't.png', dimension = '3d'", "grid"),
+        ("file = 't.png', dimension = 'cube', grid = 2", "`grid` goes with"),
+    ] {
+        let error = red(keys, "3D", &at("0, 0, 0")).unwrap_err();
+        assert!(error.message().contains(message), "{error}");
+    }
+}

@@ -5,12 +5,14 @@ use crate::origin::Located;
 use crate::scene::description::material::{Texture, TextureSource};
 use crate::scene::pattern::{Kind, Pattern};
 use crate::unity::ImportSettings;
-use crate::{Error, Filter, Result, TextureSettings, Wrap};
+use crate::{Dimension, Error, Filter, Result, TextureSettings, Wrap};
 
 /// The longest side of a generated texture.
 const MAX_GENERATED_SIDE: i64 = 4096;
 /// The most texels in all of a scene's generated textures: two of the largest.
 const MAX_GENERATED_TEXELS: u32 = 1 << 25;
+/// The keys that only a texture from a file has.
+const FILE_KEYS: [&str; 6] = ["file", "meta", "dimension", "grid", "mip_bias", "anisotropy"];
 /// The keys that only a generated texture has.
 const PATTERN_KEYS: [&str; 6] = ["size", "seed", "cells", "octaves", "bits", "colors"];
 
@@ -30,9 +32,9 @@ pub(super) fn read(scene: Table) -> Result<Vec<Texture>> {
 }
 
 fn source(entry: Value) -> Result<Located<TextureSource>> {
-    let table = entry.table("file meta filter wrap mipmaps srgb generate size seed cells octaves bits colors")?;
+    let table = entry.table("file meta dimension grid mip_bias anisotropy filter wrap mipmaps srgb generate size seed cells octaves bits colors")?;
     if table.get("generate").is_some() {
-        ["file", "meta"].iter().try_for_each(|key| table.exclusive("generate", key))?;
+        FILE_KEYS.iter().try_for_each(|key| table.exclusive("generate", key))?;
         let pattern = pattern(table)?;
         let settings = settings(table, pattern.usual_settings())?;
         return Ok(entry.locate(TextureSource::Generated(pattern, settings)));
@@ -48,7 +50,29 @@ fn source(entry: Value) -> Result<Located<TextureSource>> {
         import = found.ok_or_else(|| file.fault("there is no .meta file beside this image"))?;
     }
     import.texture = settings(table, import.texture)?;
+    if let Some((dimension, grid)) = layers(table)? {
+        import.set_dimension(dimension, grid);
+    }
+    if let Some(value) = table.get("mip_bias") {
+        let bias = Some(value.float()?).filter(|bias| bias.abs() <= 16.0);
+        import.set_mip_bias(bias.ok_or_else(|| value.expected("a number from -16 to 16"))?);
+    }
+    import.anisotropy = table.optional("anisotropy", |taps| taps.whole(1..=16))?;
     Ok(file.locate(TextureSource::File(path, import)))
+}
+
+/// The dimension, if one is given, with the columns and rows of its layers in the image.
+fn layers(table: Table) -> Result<Option<(Dimension, [u32; 2])>> {
+    use Dimension::*;
+    let dimension =
+        table.optional("dimension", |name| name.choice(&[("2d", D2), ("cube", Cube), ("3d", D3), ("array", Array)]))?;
+    match (dimension, table.get("grid")) {
+        (Some(layered @ (D3 | Array)), _) => {
+            Ok(Some((layered, table.required("grid")?.pair(|count| count.whole(1..=2048))?)))
+        }
+        (_, Some(grid)) => Err(grid.blame_key(Error::new("`grid` goes with the dimension \"3d\" or \"array\""))),
+        (other, None) => Ok(other.map(|dimension| (dimension, [1, 1]))),
+    }
 }
 
 fn pattern(table: Table) -> Result<Pattern> {

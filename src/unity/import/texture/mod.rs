@@ -11,12 +11,13 @@ mod texels;
 use std::path::Path;
 
 use format::Contents;
-use settings::{Importer, MipSettings, Swizzle, UNSWIZZLED};
-use shape::Shape;
+use resize::Sizing;
+use settings::{FloatBits, Importer, MipSettings, Swizzle, UNSWIZZLED};
+use shape::{Mapping, Shape};
 
 use super::meta::Meta;
 use crate::picture::Matte;
-use crate::texture::{Level, Texels, Uncertainty};
+use crate::texture::{Dimension, Level, Texels, Uncertainty};
 use crate::{Error, Result, Texture, TextureSettings, file, picture};
 
 /// How an image becomes a texture. The default is for one with no `.meta` file, and takes it as it is.
@@ -25,12 +26,16 @@ pub(crate) struct ImportSettings {
     /// The sampler, the mips and sRGB.
     pub texture: TextureSettings,
     importer: Option<Importer>,
+    /// These three, which a scene can set, replace the importer's.
+    shape: Option<Shape>,
+    mip_bias: Option<FloatBits>,
+    pub anisotropy: Option<u8>,
 }
 
 /// Settings that leave the texels as they are.
 impl From<TextureSettings> for ImportSettings {
     fn from(texture: TextureSettings) -> Self {
-        Self { texture, importer: None }
+        Self { texture, ..Self::default() }
     }
 }
 
@@ -39,7 +44,22 @@ impl ImportSettings {
     pub fn of(image: &Path) -> Result<Option<Self>> {
         let Some(meta) = Meta::beside(image)? else { return Ok(None) };
         let keys = meta.importer("TextureImporter", &["mipmaps", "bumpmap", "textureSettings"]);
-        settings::read(&keys).map(|(texture, importer)| Some(Self { texture, importer: Some(importer) }))
+        settings::read(&keys)
+            .map(|(texture, importer)| Some(Self { texture, importer: Some(importer), ..Self::default() }))
+    }
+
+    /// Cuts the image into layers: a cube's by its proportions, and others' by these columns and rows.
+    pub fn set_dimension(&mut self, dimension: Dimension, grid: [u32; 2]) {
+        self.shape = Some(match dimension {
+            Dimension::D2 => Shape::Flat,
+            Dimension::Cube => Shape::Cube(Mapping::Auto),
+            Dimension::D3 => Shape::Volume(grid),
+            Dimension::Array => Shape::Array(grid),
+        });
+    }
+
+    pub fn set_mip_bias(&mut self, bias: f32) {
+        self.mip_bias = Some(FloatBits::new(bias));
     }
 
     /// The texture that these settings make of the image at `path`.
@@ -55,11 +75,20 @@ impl ImportSettings {
             );
         }
         let (image, matte) = picture::open_with_matte(path)?;
-        let texture = match &self.importer {
-            Some(importer) => importer.import(Level::new(image), matte, self.texture, path),
-            None => Texture::new(image, self.texture),
+        let texture = match (self.importer, self.shape) {
+            (Some(own), shape) => Importer { shape: shape.unwrap_or(own.shape), ..own }.import(
+                Level::new(image),
+                matte,
+                self.texture,
+                path,
+            ),
+            (None, Some(shape)) => (shape.layers(Level::new(image), Sizing::NONE))
+                .and_then(|(layers, _)| Texture::from_levels(shape.dimension(), vec![layers], self.texture)),
+            (None, None) => Texture::new(image, self.texture),
         };
-        texture.map_err(|error| Error::in_file(path, error.message()).with_kind(error.kind()))
+        let texture = texture.map_err(|error| Error::in_file(path, error.message()).with_kind(error.kind()))?;
+        let texture = self.mip_bias.into_iter().fold(texture, |texture, bias| texture.with_mip_bias(bias.get()));
+        Ok(self.anisotropy.into_iter().fold(texture, Texture::with_anisotropy))
     }
 }
 

@@ -101,6 +101,9 @@ pub(super) struct Sizing {
 }
 
 impl Sizing {
+    /// Keeps every size.
+    pub const NONE: Self = Self { rounding: PowerOfTwo::None, longest: u32::MAX, kernel: Kernel::Mitchell };
+
     /// Each side is rounded, and then both shrink in proportion until the longer fits.
     pub fn size(self, size: [u32; 2]) -> [u32; 2] {
         let size = size.map(|side| self.rounding.round(side));

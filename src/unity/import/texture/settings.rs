@@ -18,7 +18,7 @@ const SINGLE_CHANNEL: u32 = 10;
 pub(super) struct FloatBits(u32);
 
 impl FloatBits {
-    fn new(float: f32) -> Self {
+    pub fn new(float: f32) -> Self {
         Self(float.to_bits())
     }
 
