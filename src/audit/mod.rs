@@ -40,7 +40,7 @@ use look::{COARSE, FINE, Film};
 use stage::Stage;
 pub use sweep::Sweep;
 
-use crate::{Error, Face, Material, Mesh, PropertyValue, Renderer, Result};
+use crate::{ColorSpace, Error, Face, Material, Mesh, PropertyValue, Renderer, Result};
 
 /// A dissolve, and how to drive it.
 #[derive(Clone, Debug)]
@@ -52,14 +52,20 @@ pub struct Audit {
     allowed: Vec<Kind>,
     meshes: Vec<(Arc<Mesh>, Mat4)>,
     time: f32,
+    color_space: ColorSpace,
     globals: BTreeMap<String, PropertyValue>,
 }
 
 impl Audit {
     /// An audit of `material` along `sweep`.
     pub fn new(material: Material, sweep: Sweep) -> Self {
-        let (noise, kept, allowed, meshes, globals) = Default::default();
-        Self { material, sweep, noise, kept, allowed, meshes, time: 0.0, globals }
+        let (noise, kept, allowed, meshes, color_space, globals) = Default::default();
+        Self { material, sweep, noise, kept, allowed, meshes, time: 0.0, color_space, globals }
+    }
+
+    /// Draws in this colour space, which the material's shader must be compiled for. The default is gamma.
+    pub fn color_space(self, color_space: ColorSpace) -> Self {
+        Self { color_space, ..self }
     }
 
     /// Names a texture that is noise. If none is named, they are the textures that decide when a pixel goes.

@@ -113,7 +113,7 @@ impl<'a> Stage<'a> {
             draws.push(Draw::new(SHEET.clone()?, material, Mat4::IDENTITY));
         }
         Ok(Frame {
-            target: Target { size: [side; 2], ..Target::default() },
+            target: Target { size: [side; 2], color_space: self.audit.color_space, ..Target::default() },
             camera: camera(&draws, self.face),
             time: if self.sweep().control == Control::Time { control } else { self.audit.time },
             globals,

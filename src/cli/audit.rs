@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
+use crate::scene_args::ProjectArgs;
 use crate::values::{parsed, seconds};
 
 #[derive(clap::Args)]
@@ -43,6 +44,8 @@ pub struct Args {
     /// Seek the shader's includes in this folder too
     #[arg(long = "include", short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+    #[command(flatten)]
+    project: ProjectArgs,
     /// Write index.html in this folder
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
@@ -80,18 +83,23 @@ impl Args {
             keywords: self.keywords.iter().cloned().collect(),
             settings: self.settings.iter().map(|setting| setting.parse()).collect::<Result<Vec<Setting>>>()?,
             mesh: Some(self.mesh.clone().unwrap_or_else(|| "quad".into())),
-            ..Options::default()
+            ..self.project.options()
         };
         let time = self.time.unwrap_or(0.0);
-        let preview = Scene::load_with(&self.shader, &options, &Assets::new())?.frame(time)?;
+        let scene = Scene::load_with(&self.shader, &options, &Assets::new())?;
+        output::assumed(scene.notes());
+        let preview = scene.frame(time)?;
         let draw = preview.draws.first().ok_or_else(|| Error::new("the mesh has nothing to draw"))?;
-        let mut audit = Audit::new(Material::clone(&draw.material), self.sweep.clone()).time(time);
+        let mut audit = Audit::new(Material::clone(&draw.material), self.sweep.clone())
+            .time(time)
+            .color_space(preview.target.color_space);
         audit = self.noise.iter().fold(audit, |audit, name| audit.noise(name));
         audit = self.keep.iter().fold(audit, |audit, name| audit.keep(name));
         audit = self.allow.iter().fold(audit, |audit, &kind| audit.allow(kind));
         audit = preview.globals.iter().fold(audit, |audit, (name, value)| audit.global(name, value.clone()));
-        // A mesh has a draw for each of its submeshes.
-        let parts = preview.draws.iter().filter(|draw| self.mesh.is_some() && matches!(draw.submesh, None | Some(0)));
+        // A mesh has a draw for each of its submeshes, and a preview may have a backdrop.
+        let parts = preview.draws.iter().filter(|other| std::sync::Arc::ptr_eq(&other.material, &draw.material));
+        let parts = parts.filter(|draw| self.mesh.is_some() && matches!(draw.submesh, None | Some(0)));
         Ok(parts.fold(audit, |audit, draw| audit.mesh(draw.mesh.clone(), draw.transform)))
     }
 
@@ -112,6 +120,7 @@ impl Args {
         let options = [("--mesh", mesh.to_owned())]
             .into_iter()
             .chain(self.include_dirs.iter().map(|folder| ("-I", path(folder))))
+            .chain(self.project.given())
             .chain(self.keywords.iter().map(|keyword| ("--keyword", keyword.clone())))
             .chain(example.time.or(self.time).map(|time| ("--time", time.to_string())))
             .chain(settings.map(|setting| ("--set", setting)))

@@ -8,7 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::values::{parsed, seconds};
 
-pub const SCENE_HELP: &str = "A scene file; or a .shader file, .mat file or built-in kernel to preview";
+pub const SCENE_HELP: &str =
+    "A scene file or a .unity scene; or a .shader, .mat or .prefab file or a built-in kernel to preview";
 
 /// One scene at one time.
 #[derive(clap::Args)]
@@ -49,6 +50,12 @@ pub struct SceneChanges {
     /// Seek shaders' includes in this folder too
     #[arg(long = "include", short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+    /// The camera of a Unity scene, by its name or its path [default: the main one]
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
+    /// Leave an object, a material or a class of components out of a Unity scene
+    #[arg(long, value_name = "NAME")]
+    leave_out: Vec<String>,
     /// The mesh of a preview: quad, plane, cube, sphere, cylinder, capsule, or a model file
     #[arg(long)]
     mesh: Option<String>,
@@ -79,7 +86,6 @@ impl ProjectArgs {
     }
 
     /// The options that were given, and their values.
-    #[expect(dead_code, reason = "for audits")]
     pub fn given(&self) -> impl Iterator<Item = (&'static str, String)> {
         let space = COLOR_SPACES.iter().find(|(_, known)| Some(*known) == self.color_space);
         let pipeline = PIPELINES.iter().find(|(_, known)| Some(*known) == self.pipeline);
@@ -101,6 +107,8 @@ impl SceneChanges {
             keywords: self.keywords.iter().cloned().collect(),
             settings: self.settings.clone(),
             size: self.size,
+            camera: self.camera.clone(),
+            leave_out: self.leave_out.clone(),
             mesh: self.mesh.clone(),
             ..self.project.options()
         }

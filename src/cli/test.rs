@@ -75,6 +75,7 @@ pub fn run(args: Args) -> Result<Status> {
     bar.finish_and_clear();
     let summary = summary?;
 
+    output::assumed(&summary.notes);
     args.junit.iter().try_for_each(|path| summary.save_junit(path))?;
     if args.json {
         output::json(&to_json(&summary))?;

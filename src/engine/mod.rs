@@ -66,7 +66,6 @@ pub(crate) fn is_builtin(name: &str) -> bool {
 }
 
 /// The uniforms and textures that the frame's shaders read and nothing sets, each after its shader's name.
-#[expect(dead_code, reason = "for the notes of scenes")]
 pub(crate) fn unset(frame: &Frame) -> Result<BTreeSet<(String, String)>> {
     Ok(reads::unset(&passes(frame)?))
 }

@@ -16,6 +16,7 @@ pub(super) struct Drawn {
     pub goldens: Vec<PathBuf>,
     /// Whether every case was drawn. If not, the scene keeps all the images that could be its own.
     pub is_whole: bool,
+    pub notes: Vec<String>,
 }
 
 pub(super) struct Leftovers {

@@ -1,5 +1,6 @@
 //! What became of each picture, and of a whole suite.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -120,6 +121,8 @@ pub struct Summary {
     pub pruned: bool,
     /// Unused images in the store that are not known to be this suite's golden images. They are never deleted.
     pub other_images: Vec<PathBuf>,
+    /// What its scenes [assume](crate::scene::Scene::notes), each once.
+    pub notes: BTreeSet<String>,
     /// How long the suite took.
     pub time: Duration,
 }

@@ -35,7 +35,8 @@ impl Suite {
             each(&self.chosen, |scene| run.scene(scene).inspect(|(results, _)| progress(results)))
         })?;
         let (results, drawn): (Vec<_>, Vec<_>) = tested.into_iter().unzip();
-        let mut summary = Summary { results: results.concat(), ..Summary::default() };
+        let notes = drawn.iter().flat_map(|drawn| drawn.notes.clone()).collect();
+        let mut summary = Summary { results: results.concat(), notes, ..Summary::default() };
 
         let leftovers = Leftovers::find(self, store, &drawn)?;
         summary.orphans = leftovers.orphans.iter().map(|orphan| store.folder().join(orphan)).collect();
@@ -188,7 +189,7 @@ impl Run<'_> {
         }
         let is_whole = results.len() == scene.cases().len()
             && results.iter().all(|result| !matches!(result.outcome, Outcome::Broken(_)));
-        Ok((results, Drawn { goldens, is_whole }))
+        Ok((results, Drawn { goldens, is_whole, notes: scene.notes().to_vec() }))
     }
 
     fn record(

@@ -11,7 +11,7 @@ use super::deform::{BlendShape, Influences, Offset, Skin};
 use super::geometry::Geometry;
 use super::settings::{ClipRange, ModelSettings, Normals, Tangents};
 use super::space::Space;
-use super::{Builder, Clip, Model, Node, Part, Transform};
+use super::{Builder, Clip, Model, Node, Part, Surface, Transform};
 use crate::{Error, Result};
 
 /// The most that ufbx may allocate, for its result and again for its work.
@@ -76,7 +76,19 @@ pub(super) fn read(bytes: &[u8], settings: &ModelSettings) -> Result<Model> {
     let mut model =
         builder.finish(scene.anim_stacks.iter().map(|stack| clip(&scene, stack, space)).collect::<Result<_>>()?);
     add_ranges(&mut model, &scene, &settings.clips);
+    model.surfaces =
+        scene.materials.iter().map(|material| (material.element.name.to_string(), surface(material))).collect();
     Ok(model)
+}
+
+fn surface(material: &ufbx::Material) -> Surface {
+    let (diffuse, mut surface) = (&material.fbx.diffuse_color, Surface::default());
+    if diffuse.has_value {
+        surface.color =
+            [diffuse.value_vec4.x, diffuse.value_vec4.y, diffuse.value_vec4.z].map(|channel| channel as f32);
+    }
+    diffuse.texture.iter().for_each(|texture| surface.set_texture(&texture.filename));
+    surface
 }
 
 /// From the space that ufbx leaves, which is in metres.

@@ -12,7 +12,9 @@ pub(crate) mod planes;
 mod polygon;
 mod primitive;
 pub(crate) mod settings;
+mod single;
 mod space;
+mod surface;
 mod tangents;
 
 use std::collections::BTreeMap;
@@ -26,6 +28,7 @@ pub(crate) use deform::Directions;
 use deform::{BlendShape, Skin};
 pub use primitive::Primitive;
 use settings::ModelSettings;
+pub(crate) use surface::Surface;
 
 use crate::limits::MAX_ASSET_BYTES;
 use crate::{Error, Mesh, Result, file};
@@ -54,6 +57,8 @@ pub struct Model {
     pub(crate) parts: Vec<Part>,
     /// The names of the materials that submeshes ask for, in the order of first use.
     pub(crate) materials: Vec<String>,
+    /// What an FBX or OBJ file says of them, by name.
+    pub(crate) surfaces: BTreeMap<String, Surface>,
     pub(crate) clips: Vec<Clip>,
     /// The one of `clips` that the file stands for when another model plays it.
     pub(crate) main_clip: Option<usize>,
@@ -123,7 +128,7 @@ impl Model {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let bytes = || file::read(path, "a model file", MAX_ASSET_BYTES);
         let model = match extension.as_str() {
-            "obj" => obj::open(path, settings).map(|(mesh, materials)| Ok(Self::of_mesh(Arc::new(mesh), materials)))?,
+            "obj" => Ok(obj::open(path, settings)?),
             "gltf" | "glb" => gltf::read(&bytes()?, path.parent().unwrap_or(Path::new(""))),
             #[cfg(feature = "fbx")]
             "fbx" => fbx::read(&bytes()?, settings),
@@ -144,8 +149,12 @@ impl Model {
 
     /// Each mesh in the model's rest pose, with the transform that places it.
     pub fn meshes(&self) -> Vec<(Arc<Mesh>, glam::Mat4)> {
-        let places = self.places(|node| self.nodes[node].rest);
-        let posed = |part: &Part| part.posed(&places, &part.weights, Directions::ALL);
+        self.meshes_at(&self.places(|node| self.nodes[node].rest))
+    }
+
+    /// The same with its nodes at `places`.
+    pub(crate) fn meshes_at(&self, places: &[Affine3A]) -> Vec<(Arc<Mesh>, glam::Mat4)> {
+        let posed = |part: &Part| part.posed(places, &part.weights, Directions::ALL);
         self.parts.iter().map(posed).map(|(mesh, place)| (mesh, place.into())).collect()
     }
 

@@ -1,4 +1,4 @@
-//! Wavefront OBJ. Each `usemtl` name is a submesh; the .mtl file is never read.
+//! Wavefront OBJ. Each `usemtl` name is a submesh.
 
 use std::io::{self, BufRead, Read};
 use std::path::Path;
@@ -9,13 +9,14 @@ use super::geometry::Geometry;
 use super::polygon::{MAX_CORNERS, triangulate};
 use super::settings::ModelSettings;
 use super::space::Space;
+use super::{Model, surface};
 use crate::{Error, MAX_TRIANGLES, Mesh, Result, file};
 
-/// The mesh, and the material name of each submesh.
-pub(super) fn open(path: &Path, settings: &ModelSettings) -> Result<(Mesh, Vec<String>)> {
+pub(super) fn open(path: &Path, settings: &ModelSettings) -> Result<Model> {
     let unreadable = |cause| file::unread(path, cause);
     let mut input = file::stream_text(path)?;
-    let (mut reader, mut bytes, mut lines_before) = (Reader::default(), Vec::new(), 0);
+    let (mut reader, mut bytes, mut lines_before) =
+        (Reader { splits_groups: settings.obj_groups, ..Reader::default() }, Vec::new(), 0);
     while let text @ [_, ..] = next_block(&mut input, &mut bytes).map_err(unreadable)? {
         let text = str::from_utf8(text).map_err(|cause| unreadable(io::Error::other(cause)))?;
         let mut words = Words { text: text.trim_start_matches('\u{feff}'), at: 0, last: 0 };
@@ -29,7 +30,14 @@ pub(super) fn open(path: &Path, settings: &ModelSettings) -> Result<(Mesh, Vec<S
         }
         lines_before += text.bytes().filter(|&byte| byte == b'\n').count();
     }
-    reader.finish(settings).map_err(|error| Error::in_file(path, error.message()))
+    let library = reader.library.take().filter(|_| settings.obj_groups);
+    let (mesh, submeshes) = reader.finish(settings).map_err(|error| Error::in_file(path, error.message()))?;
+    if !settings.obj_groups {
+        return Ok(Model::of_mesh(mesh.into(), submeshes.into_iter().map(|(_, material)| material).collect()));
+    }
+    let surfaces =
+        library.map(|name| surface::read_library(&file::resolve(path.parent().unwrap_or(Path::new("")), &name)));
+    Ok(Model { surfaces: surfaces.unwrap_or_default(), ..Model::of_groups(&mesh, &submeshes)? })
 }
 
 /// Some whole statements. A file is several times the size of its mesh, so it is never held at once.
@@ -67,6 +75,11 @@ impl<'a> Words<'a> {
         Some(&self.text[start..self.at])
     }
 
+    /// What is left of the statement, as one name.
+    fn rest(&mut self) -> String {
+        std::iter::from_fn(|| self.next()).collect::<Vec<_>>().join(" ")
+    }
+
     fn next_line(&mut self) {
         let rest = &self.text.as_bytes()[self.at..];
         self.at += rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).map_or(rest.len(), |end| end + 1);
@@ -102,10 +115,15 @@ struct Reader {
     /// For each position, its first vertex. Most have no other, and are found with no hashing.
     first_vertex: Vec<u32>,
     further_vertices: FxHashMap<[u32; 3], u32>,
-    /// Each material's number, counted in the order of first use.
-    materials: FxHashMap<String, usize>,
-    /// The material that the next face starts to use.
-    next_material: Option<String>,
+    /// The number of each pair of a group and a material, counted in the order of first use.
+    materials: FxHashMap<(String, String), usize>,
+    /// The pair of the next face. Its group stays empty unless `splits_groups`.
+    names: (String, String),
+    /// Whether `material` is the number of that pair.
+    is_numbered: bool,
+    splits_groups: bool,
+    /// The `.mtl` file.
+    library: Option<String>,
     material: usize,
     /// By material.
     triangles: Vec<Vec<[u32; 3]>>,
@@ -133,9 +151,9 @@ impl Reader {
             Some("vn") => self.normals.push(words.numbers(3)?.0),
             Some("f") => self.face(words)?,
             Some("s") => self.group = words.next().map(|word| word.parse().unwrap_or(u32::from(word == "on"))),
-            Some("usemtl") => {
-                self.next_material = Some(std::iter::from_fn(|| words.next()).collect::<Vec<_>>().join(" "));
-            }
+            Some("usemtl") => (self.names.1, self.is_numbered) = (words.rest(), false),
+            Some("g") if self.splits_groups => (self.names.0, self.is_numbered) = (words.rest(), false),
+            Some("mtllib") => self.library = Some(words.rest()),
             Some("surf") => {
                 return Err(Error::new("free-form surfaces are not supported").help("export the model as polygons"));
             }
@@ -158,8 +176,8 @@ impl Reader {
             count @ ..=MAX_CORNERS => self.triangle_count += count - 2,
             _ => return Err(Error::new(format!("a face may have {MAX_CORNERS} corners"))),
         }
-        if let Some(name) = self.next_material.take().or_else(|| self.triangles.is_empty().then(String::new)) {
-            self.material = *self.materials.entry(name).or_insert(self.triangles.len());
+        if !std::mem::replace(&mut self.is_numbered, true) {
+            self.material = *self.materials.entry(self.names.clone()).or_insert(self.triangles.len());
             self.triangles.resize_with(self.materials.len(), Vec::new);
         }
         let position = |vertex: u32| self.positions[self.vertices[vertex as usize][0] as usize];
@@ -210,7 +228,8 @@ impl Reader {
         Ok(vertex)
     }
 
-    fn finish(self, settings: &ModelSettings) -> Result<(Mesh, Vec<String>)> {
+    /// The mesh, and the group and the material of each submesh.
+    fn finish(self, settings: &ModelSettings) -> Result<(Mesh, Vec<(String, String)>)> {
         if self.triangles.is_empty() {
             return Err(Error::new("the model has no faces"));
         }

@@ -23,6 +23,8 @@ pub(crate) struct ModelSettings {
     /// Whether a skinned mesh's object space is its root bone's, and not the model's.
     pub root_bones: bool,
     pub clips: Vec<ClipRange>,
+    /// Whether an OBJ file has a mesh for each group and its `.mtl` file is read, as for a prefab.
+    pub obj_groups: bool,
 }
 
 impl Default for ModelSettings {
@@ -39,6 +41,7 @@ impl Default for ModelSettings {
             tangents: Tangents::Average,
             root_bones: false,
             clips: Vec::new(),
+            obj_groups: false,
         }
     }
 }

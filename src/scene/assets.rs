@@ -177,6 +177,10 @@ impl Assets {
         })
     }
 
+    pub(super) fn index(&self) -> Arc<AssetIndex> {
+        self.index.clone()
+    }
+
     /// The Unity project round a file.
     pub(super) fn project(&self, file: &Path) -> Result<Option<Arc<Project>>> {
         let open = |root: PathBuf| self.get(Key::Project(root.clone()), || Ok((Project::open(&root, &self.index)?, 0)));

@@ -7,6 +7,7 @@ use glam::Affine3A;
 
 use super::clips;
 use super::description::object::{self as described, KeyedTransform, MaterialSlots, Playback};
+use super::description::value::Assignment;
 use super::materials::Materials;
 use super::names::{listing, position};
 use super::track::Track;
@@ -28,6 +29,8 @@ enum Slots {
     One(usize),
     /// For each of the model's materials.
     Each(Vec<usize>),
+    /// Pairs of a submesh and a material, for a model of one mesh.
+    Submeshes(Vec<(usize, usize)>),
 }
 
 #[derive(Debug)]
@@ -37,6 +40,8 @@ struct Rig {
     bones: BTreeMap<usize, KeyedTransform>,
     /// By name, as meshes may share one.
     blend_shapes: BTreeMap<String, Track<f32>>,
+    /// By node, the object that places it. Empty if the model places its own.
+    skeleton: Vec<usize>,
     directions: Directions,
 }
 
@@ -66,8 +71,14 @@ impl Instance {
         let is_plain = matches!(&model.nodes[..], [node] if node.rest == Transform::default())
             && !model.parts.iter().any(Part::deforms);
         if !is_plain || clip.is_some() || !bones.is_empty() {
-            let shaders = instance.materials.all().iter().map(|&index| materials.loaded[index].base.shader());
-            instance.rig = Some(Box::new(Rig { clip, bones, blend_shapes, directions: Directions::read_by(shaders) }));
+            let shaders = instance.materials.all().into_iter().map(|index| materials.loaded[index].base.shader());
+            instance.rig = Some(Box::new(Rig {
+                clip,
+                bones,
+                blend_shapes,
+                skeleton: described.skeleton.clone(),
+                directions: Directions::read_by(shaders),
+            }));
         }
         Ok(instance)
     }
@@ -78,7 +89,8 @@ impl Instance {
     }
 
     pub fn draw_count(&self) -> usize {
-        match self.materials {
+        match &self.materials {
+            Slots::Submeshes(pairs) => pairs.len(),
             Slots::One(_) => self.model.parts.len(),
             Slots::Each(_) => self.model.parts.iter().map(|part| part.materials.len()).sum(),
         }
@@ -111,8 +123,17 @@ impl Instance {
         chain.fold(Affine3A::IDENTITY, |below, node| self.local(node, time).matrix() * below)
     }
 
-    pub fn pose(&self, time: f32) -> Pose {
-        let places = self.model.places(|node| self.local(node, time));
+    /// Whether its pose is in the world, and not in its object's space.
+    pub fn has_skeleton(&self) -> bool {
+        self.rig.as_ref().is_some_and(|rig| !rig.skeleton.is_empty())
+    }
+
+    /// `objects` has the place of each of the scene's in the world.
+    pub fn pose(&self, time: f32, objects: &[Affine3A]) -> Pose {
+        let places = match self.rig.as_ref().filter(|_| self.has_skeleton()) {
+            Some(rig) => rig.skeleton.iter().map(|&object| objects[object]).collect(),
+            None => self.model.places(|node| self.local(node, time)),
+        };
         let weight = |part: &Part, shape: usize| {
             let keyed = self.rig.as_ref().and_then(|rig| rig.blend_shapes.get(&part.shapes[shape].name));
             let played = || self.clip(time).and_then(|(clip, time)| clip.weight(part.node, shape, time));
@@ -135,6 +156,9 @@ impl Instance {
             let (mesh, place) = pose.as_ref().map_or((&part.mesh, None), |pose| (&pose[index].0, Some(pose[index].1)));
             match &self.materials {
                 Slots::One(material) => draw(mesh.clone(), None, *material, place),
+                Slots::Submeshes(pairs) => {
+                    pairs.iter().for_each(|&(submesh, material)| draw(mesh.clone(), Some(submesh), material, place))
+                }
                 Slots::Each(materials) => {
                     for (submesh, &slot) in part.materials.iter().enumerate() {
                         draw(mesh.clone(), Some(submesh), materials[slot], place);
@@ -151,6 +175,14 @@ impl Slots {
         let slots = || model.materials.iter().map(String::as_str);
         let (chosen, origin) = match &described.materials {
             &MaterialSlots::One(index) => return materials.variant(index, &own).map(Self::One),
+            MaterialSlots::PerSubmesh(given) => {
+                let last = model.parts[0].materials.len().checked_sub(1);
+                let pairs = given.iter().enumerate().filter_map(|(n, &index)| Some((n.min(last?), index?)));
+                let (submeshes, chosen): (Vec<_>, Vec<_>) = pairs.unzip();
+                return Ok(Self::Submeshes(
+                    submeshes.into_iter().zip(with_properties(&chosen, &own, materials)?).collect(),
+                ));
+            }
             MaterialSlots::Listed { given, .. } if given.len() > slots().len() => {
                 let error =
                     Error::new(format!("{} materials are too many: the model has {}", given.len(), slots().len()));
@@ -167,30 +199,36 @@ impl Slots {
                 (chosen, &given.origin)
             }
         };
-        // Each of the object's properties goes to the materials that have it, and one must.
-        let mut unclaimed = own.clone();
-        let mut indices = Vec::new();
-        for (slot, index) in chosen.iter().enumerate() {
-            let index = index.ok_or_else(|| {
-                let error =
-                    Error::new(format!("nothing is given for the model's material `{}`", model.materials[slot]));
+        let given = |(index, slot): (Option<usize>, &str)| {
+            index.ok_or_else(|| {
+                let error = Error::new(format!("nothing is given for the model's material `{slot}`"));
                 origin.blame(error.help("add it here, or add `material` for all that are left out"))
-            })?;
-            let material = &materials.loaded[index];
-            let mut claimed: Vec<_> = own.iter().copied().filter(|value| material.has(value.name())).collect();
-            unclaimed.retain(|value| !material.has(value.name()));
-            if slot + 1 == chosen.len() {
-                claimed.append(&mut unclaimed);
-            }
-            indices.push(materials.variant(index, &claimed)?);
-        }
-        Ok(Self::Each(indices))
+            })
+        };
+        let chosen: Vec<_> = chosen.into_iter().zip(slots()).map(given).collect::<Result<_>>()?;
+        with_properties(&chosen, &own, materials).map(Self::Each)
     }
 
-    fn all(&self) -> &[usize] {
+    fn all(&self) -> Vec<usize> {
         match self {
-            Self::One(index) => std::slice::from_ref(index),
-            Self::Each(indices) => indices,
+            &Self::One(index) => vec![index],
+            Self::Each(indices) => indices.clone(),
+            Self::Submeshes(pairs) => pairs.iter().map(|&(_, index)| index).collect(),
         }
     }
+}
+
+/// The `chosen` materials with an object's `own` properties. Each goes to the materials that have it, and one must.
+fn with_properties(chosen: &[usize], own: &[&Assignment], materials: &mut Materials) -> Result<Vec<usize>> {
+    let mut unclaimed = own.to_vec();
+    let variant = |(slot, &index): (usize, &usize)| {
+        let material = &materials.loaded[index];
+        let mut claimed: Vec<_> = own.iter().copied().filter(|value| material.has(value.name())).collect();
+        unclaimed.retain(|value| !material.has(value.name()));
+        if slot + 1 == chosen.len() {
+            claimed.append(&mut unclaimed);
+        }
+        materials.variant(index, &claimed)
+    };
+    chosen.iter().enumerate().map(variant).collect()
 }

@@ -12,7 +12,8 @@ use super::objects::Objects;
 use super::parallel;
 use super::particles::emitter::Emitter;
 use super::property::{KeyedMaterial, KeyedValue};
-use crate::{Error, Frame, Result, shader};
+use super::scenery::Scenery;
+use crate::{Backdrop, Dimension, Error, Frame, Reflection, Result, shader};
 
 #[derive(Debug)]
 pub(super) struct Loaded {
@@ -21,6 +22,7 @@ pub(super) struct Loaded {
     materials: Vec<KeyedMaterial>,
     objects: Objects,
     emitters: Vec<Emitter>,
+    scenery: Scenery,
     pub notes: Vec<String>,
 }
 
@@ -32,9 +34,10 @@ impl Loaded {
         options: &shader::Options,
         assets: &Assets,
     ) -> Result<Self> {
-        let (view, assets) = (scene.view.clone(), &assets.for_one_scene());
+        let (mut view, assets) = (scene.view.clone(), &assets.for_one_scene());
         if let Some(viewport) = &view.viewport {
-            viewport.with(|_| view.frame(view.time).validate())?;
+            viewport
+                .with(|_| Frame { target: view.target, viewport: Some(**viewport), ..Frame::default() }.validate())?;
         }
         let mut globals = Globals::new(&scene.globals);
         let overrides: Vec<_> = overrides.filter(|set| !globals.claim(set)).collect();
@@ -47,18 +50,49 @@ impl Loaded {
         let emitters = Emitter::load_all(&scene.emitters, &objects, &mut materials, view.target.color_space)?;
         let (globals, mut notes) = globals.finish(&overrides, &materials)?;
         notes.extend_from_slice(&scene.notes);
-        Ok(Self { view, globals, materials: materials.loaded, objects, emitters, notes })
+        if let Some(named) = &view.reflection {
+            let cube = Some(materials.textures().find(named)?).filter(|cube| cube.dimension() == Dimension::Cube);
+            let cube = cube.ok_or_else(|| named.origin.fault("`reflection` takes \"sky\", \"none\" or a cube map"))?;
+            view.environment.reflection = Reflection::Cube(cube);
+        }
+        let scenery = scene.stage.as_ref().map(|stage| {
+            let shaders = materials.loaded.iter().map(|material| material.base.shader());
+            Scenery::new(
+                stage,
+                &view.camera.at(view.time, |index| objects.pose(index, view.time)),
+                shaders,
+                options,
+                assets,
+            )
+        });
+        let scenery = scenery.transpose()?.unwrap_or_default();
+        Ok(Self { view, globals, materials: materials.loaded, objects, emitters, scenery, notes })
     }
 
     pub fn frame(&self, time: f32) -> Result<Frame> {
         if !time.is_finite() {
             return Err(Error::new(format!("the time must be finite, not {time}")));
         }
-        let mut frame = self.view.frame(time);
-        frame.globals = self.globals.iter().map(|(name, value)| (name.clone(), value.at(time))).collect();
+        let (view, pose) = (&self.view, |index| self.objects.pose(index, time));
         let materials: Vec<_> = self.materials.iter().map(|material| material.at(time)).collect::<Result<_>>()?;
-        frame.draws = self.objects.draws(&materials, time);
+        let mut environment = view.environment.clone();
+        environment.sky = view.sky.map(|index| materials[index].clone());
+        environment.backdrop =
+            view.backdrop.map_or(environment.backdrop, |index| Backdrop::Material(materials[index].clone()));
+        let mut frame = Frame {
+            target: view.target,
+            viewport: view.viewport.as_deref().copied(),
+            camera: view.camera.at(time, pose),
+            time,
+            light: view.light.at(time, pose),
+            lights: view.lights.iter().map(|light| light.at(time, pose)).collect(),
+            environment,
+            settings: view.settings.clone(),
+            globals: self.globals.iter().map(|(name, value)| (name.clone(), value.at(time))).collect(),
+            draws: self.objects.draws(&materials, time),
+        };
         self.emitters.iter().try_for_each(|emitter| emitter.draw(&self.objects, &materials, &mut frame))?;
+        self.scenery.add_to(&mut frame, &materials);
         Ok(frame)
     }
 }

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::assets::{Assets, ShaderAsset};
 use super::description::Description;
-use super::description::material::{self as described, ShaderSource};
+use super::description::material::{self as described, MaterialSource, ShaderSource};
+use super::description::refusal::{self, Refusal};
 use super::description::value::{Assignment, Override};
 use super::names::no_material;
-use super::parallel;
 use super::property::{self, KeyedMaterial, kind_of};
 use super::textures::Textures;
 use crate::origin::Origin;
@@ -34,6 +36,11 @@ impl AnyShader {
             Self::Kernel(shader) => shader.properties(),
             Self::File(asset) => asset.file.properties(),
         }
+    }
+
+    /// The one that it is written for, unless it suits both.
+    fn pipeline(&self) -> Option<RenderPipeline> {
+        if let Self::File(asset) = self { asset.file.pipeline() } else { None }
     }
 
     fn has(&self, property: &str) -> bool {
@@ -75,11 +82,11 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn open(&self, described: &'a described::Material, overrides: &[&'a Override]) -> Result<Template<'a>> {
-        let saved = described
-            .file
-            .as_ref()
-            .map(|file| file.with(|path| self.assets.material_file(path, &self.options.include_dirs)));
-        let saved = saved.transpose()?;
+        let open = |source: &MaterialSource| match source {
+            MaterialSource::File(path) => self.assets.material_file(path, &self.options.include_dirs),
+            MaterialSource::Opened(file) => Ok(file.clone()),
+        };
+        let saved = described.file.as_ref().map(|file| file.with(open)).transpose()?;
         let (origin, shader) = match (&described.shader, described.file.as_ref().zip(saved.as_ref())) {
             (Some(source), _) => (&source.origin, AnyShader::open(source, self.assets)),
             (None, Some((file, saved))) => {
@@ -159,6 +166,21 @@ impl<'a> Loader<'a> {
     }
 }
 
+/// The scene's materials. The faults of a Unity scene's are told with its other refusals.
+fn all_or_refusals(scene: &Description, results: Vec<Result<KeyedMaterial>>) -> Result<Vec<KeyedMaterial>> {
+    let (mut loaded, mut refusals) = (Vec::new(), scene.refusals.clone());
+    for (material, result) in scene.materials.iter().zip(results) {
+        match (result, material.file.as_deref()) {
+            (Ok(material), _) => loaded.push(material),
+            (Err(error), Some(MaterialSource::Opened(_))) => {
+                refusals.push(Refusal { error, word: material.name.clone(), object: material.user.clone() });
+            }
+            (Err(error), _) => return Err(error),
+        }
+    }
+    refusal::combine(&refusals).map_or(Ok(loaded), Err)
+}
+
 fn not_keyable(value: &Assignment) -> Error {
     value.origin.fault(format!("`{}` switches keywords, and so cannot have keys", value.name()))
 }
@@ -199,10 +221,13 @@ impl<'a> Materials<'a> {
     ) -> Result<Self> {
         let textures = Textures::load(scene, assets)?;
         let mut loader = Loader { scene, textures, assets, options: options.clone(), fallback_pipeline: None };
-        let templates = parallel::try_map(&scene.materials, |material| loader.open(material, overrides))?;
+        let templates: Vec<_> = scene.materials.par_iter().map(|material| loader.open(material, overrides)).collect();
+        let is_urp = |template: &Template| template.shader.pipeline() == Some(RenderPipeline::Urp);
+        loader.fallback_pipeline = templates.iter().flatten().any(is_urp).then_some(RenderPipeline::Urp);
+        let loaded = templates.par_iter().map(|template| loader.load(template.as_ref().map_err(Error::clone)?, &[]));
+        let loaded = all_or_refusals(scene, loaded.collect())?;
+        let templates: Vec<_> = templates.into_iter().flatten().collect();
         let shaders = || templates.iter().map(|template| &template.shader);
-        let is_urp = |shader: &AnyShader| matches!(shader, AnyShader::File(asset) if asset.file.pipeline() == Some(RenderPipeline::Urp));
-        loader.fallback_pipeline = shaders().any(is_urp).then_some(RenderPipeline::Urp);
         for keyword in &scene.keywords {
             keyword.with(|keyword| loader.check_keyword(keyword, shaders()))?;
         }
@@ -213,7 +238,6 @@ impl<'a> Materials<'a> {
                 return Err(assignment.name.origin.blame(no_material(name, names)));
             }
         }
-        let loaded = parallel::try_map(&templates, |template| loader.load(template, &[]))?;
         Ok(Self { loader, templates, loaded })
     }
 

@@ -9,7 +9,7 @@
 //! # Ok::<(), ablate::Error>(())
 //! ```
 
-// A reader (`scene_file`, `preview`) makes a `description`, which is `loaded` and then gives frames.
+// A reader (`scene_file`, `unity_scene`, `preview`) makes a `description`, which is `loaded` and then gives frames.
 mod assets;
 mod clips;
 mod description;
@@ -30,8 +30,10 @@ mod project;
 mod property;
 mod random;
 mod scene_file;
+mod scenery;
 mod textures;
 mod track;
+mod unity_scene;
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -61,7 +63,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Loads a scene file, or makes the preview of a `.shader` file, a `.mat` file or a built-in kernel.
+    /// Loads a scene file or a `.unity` scene, or makes the preview of a `.shader`, `.mat` or `.prefab` file
+    /// or of a built-in kernel.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, &Options::default(), &Assets::new())
     }
@@ -69,22 +72,28 @@ impl Scene {
     /// The same with changes, and through a cache that other scenes may share.
     pub fn load_with(path: impl AsRef<Path>, options: &Options, assets: &Assets) -> Result<Self> {
         let path = path.as_ref();
-        if preview::is_wanted(path) {
-            return Self::new(path, preview::describe(path, options, assets)?, options, assets);
-        }
-        if options.mesh.is_some() {
+        let description = if preview::is_wanted(path) {
+            preview::describe(path, options, assets)?
+        } else if options.mesh.is_some() {
             return Err(Error::in_file(path, "only the preview of a shader or a material takes a mesh"));
-        }
-        file_kind::refuse_others(path, "a scene", &[])?;
-        Self::new(path, scene_file::open(path)?, options, assets)
+        } else if unity_scene::is_wanted(path) {
+            unity_scene::open(path, options, assets)?
+        } else {
+            file_kind::refuse_others(path, "a scene", &[])?;
+            scene_file::open(path, options, assets)?
+        };
+        Self::new(path, description, options, assets)
     }
 
     /// Loads `text` as if it were the scene file at `path`, which need not exist.
     pub fn parse(path: impl AsRef<Path>, text: &str, options: &Options, assets: &Assets) -> Result<Self> {
-        Self::new(path.as_ref(), scene_file::read(path.as_ref(), text.to_owned())?, options, assets)
+        Self::new(path.as_ref(), scene_file::read(path.as_ref(), text.to_owned(), options, assets)?, options, assets)
     }
 
     fn new(path: &Path, mut description: Description, options: &Options, assets: &Assets) -> Result<Self> {
+        if options.camera.is_some() && description.unity_file.is_none() {
+            return Err(Error::in_file(path, "only a Unity scene or prefab has cameras to choose from"));
+        }
         options.size.map(|size| description.resize(size)).transpose()?;
         description.view.time = options.time.unwrap_or(description.view.time);
         let shader_options = project::decide(path, &mut description, options, assets)?;

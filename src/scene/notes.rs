@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::error::nearest;
 use crate::ir::{Attribute, Input};
-use crate::{Frame, LightMode, Mesh, Shader};
+use crate::{Frame, LightMode, Mesh, Shader, engine};
 
 /// The tags of passes that Unity has a use for, though no frame here does.
 const OTHER_LIGHT_MODES: &str = "Meta Deferred MotionVectors XRMotionVectors PrepassBase PrepassFinal VertexLM VertexLMRGBM \
@@ -17,16 +17,22 @@ pub(super) fn assumptions(frame: &Frame) -> Vec<String> {
     let mut seen = FxHashSet::default();
     for draw in &frame.draws {
         let shader = draw.material.shader();
-        // Variants share a name, but not their passes.
-        if seen.insert((shader.passes().as_ptr(), std::sync::Arc::as_ptr(&draw.mesh))) {
+        if seen.insert((shader.id(), std::sync::Arc::as_ptr(&draw.mesh))) {
             let (_, unfilled) = shaders.entry(shader.name()).or_insert_with(|| (shader, BTreeSet::new()));
             unfilled.extend(unfilled_streams(shader, &draw.mesh));
         }
     }
     let mut notes = Vec::new();
-    for (name, (shader, unfilled)) in shaders {
+    for (name, (shader, unfilled)) in &shaders {
         notes.extend(unknown_light_modes(shader));
-        notes.extend(unfilled.into_iter().map(|stream| format!("`{name}` reads {stream}")));
+        notes.extend(unfilled.iter().map(|stream| format!("`{name}` reads {stream}")));
+    }
+    for (shader, name) in engine::unset(frame).unwrap_or_default() {
+        let properties = shaders[shader.as_str()].0.properties().iter().map(|property| &property.name);
+        let advice = nearest(&name, properties).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+        let mut textures = shaders[shader.as_str()].0.variants().flat_map(|variant| &variant.program.textures);
+        let value = if textures.any(|slot| slot.name == name) { "gray" } else { "0" };
+        notes.push(format!("`{shader}` reads `{name}`, which nothing sets, so it is {value}{advice}"));
     }
     notes
 }

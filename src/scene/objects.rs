@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat};
 use rayon::prelude::*;
 
-use super::description::object::{self as described, LocalTransform};
+use super::description::object::{self as described, LocalTransform, RendererSettings};
+use super::description::view::Pose;
 use super::instance::Instance;
 use super::materials::Materials;
 use crate::model::{Model, parents_first};
@@ -34,6 +35,7 @@ struct Object {
     scissor: Option<Rect>,
     /// `None` for an object that is only a parent.
     instance: Option<Instance>,
+    renderer: RendererSettings,
 }
 
 #[derive(Debug)]
@@ -68,6 +70,7 @@ impl Objects {
                 visible: object.visible.clone(),
                 scissor: object.scissor,
                 instance,
+                renderer: object.renderer,
             });
         }
         for (index, object) in described.iter().enumerate() {
@@ -110,6 +113,17 @@ impl Objects {
         self.ancestry(placement).fold(Affine3A::IDENTITY, |below, link| self.to_parent(link, time) * below)
     }
 
+    /// Where an object is in the world.
+    pub fn pose(&self, index: usize, time: f32) -> Pose {
+        let placement = &self.list[index].placement;
+        let turn = |link: &Placement| match link.parent {
+            Some((_, Some(_))) => self.to_parent(link, time).to_scale_rotation_translation().1,
+            _ => link.local.at(time).rotation,
+        };
+        let rotation = self.ancestry(placement).fold(Quat::IDENTITY, |below, link| turn(link) * below);
+        Pose { to_world: self.to_world(placement, time), rotation }
+    }
+
     /// From the placement's space to its parent object's.
     fn to_parent(&self, placement: &Placement, time: f32) -> Affine3A {
         let bone =
@@ -131,17 +145,24 @@ impl Objects {
         }
         // Only posing is worth the threads.
         let moving = self.list.iter().filter_map(|object| shown(object, time)).filter(|instance| !instance.is_plain());
-        let poses: Vec<_> = moving.collect::<Vec<_>>().par_iter().map(|instance| instance.pose(time)).collect();
+        let poses: Vec<_> =
+            moving.collect::<Vec<_>>().par_iter().map(|instance| instance.pose(time, &to_world)).collect();
         let (mut draws, mut poses) = (Vec::with_capacity(self.draw_count), poses.into_iter());
         for (object, to_world) in self.list.iter().zip(to_world) {
             let Some(instance) = shown(object, time) else { continue };
             let pose = if instance.is_plain() { None } else { poses.next() };
+            let to_world = if instance.has_skeleton() { Affine3A::IDENTITY } else { to_world };
+            let RendererSettings { cast_shadows, receive_shadows, layer, sorting } = object.renderer;
             instance.submeshes(pose, |mesh, submesh, material, place| {
                 let transform = place.map_or(to_world, |place| to_world * place).into();
                 draws.push(Draw {
                     submesh,
                     scissor: object.scissor,
                     name: Some(object.name.clone()),
+                    cast_shadows,
+                    receive_shadows,
+                    layer,
+                    sorting,
                     ..Draw::new(mesh, materials[material].clone(), transform)
                 });
             });

@@ -25,6 +25,11 @@ pub struct Options {
     pub color_space: Option<ColorSpace>,
     /// The render pipeline, in place of the scene's or the Unity project's.
     pub pipeline: Option<RenderPipeline>,
+    /// The camera of a Unity scene, by its name or its path, in place of the main one.
+    pub camera: Option<String>,
+    /// What is left out of a Unity scene: objects by name or path, materials, classes of components, or
+    /// the words that a refusal gives.
+    pub leave_out: Vec<String>,
     /// The mesh of a preview: a primitive's name or a model file.
     pub mesh: Option<String>,
     /// Whether a preview stands in for what a bare shader lacks to show a dissolve: noise for its

@@ -9,7 +9,7 @@ use super::description::material::Material;
 use super::file_kind;
 use super::options::Options;
 use crate::shader::{self, ShaderFile};
-use crate::{Result, file};
+use crate::{RenderPipeline, Result, file};
 
 /// Settles what `scene`, which was read from `path`, leaves open. Gives what its shaders are compiled with.
 pub(super) fn decide(
@@ -19,7 +19,12 @@ pub(super) fn decide(
     assets: &Assets,
 ) -> Result<shader::Options> {
     // A scene that is kept outside a project belongs to that of its materials.
-    let files = path.extension().map(|_| path).into_iter().chain(scene.materials.iter().flat_map(Material::files));
+    let files = scene
+        .unity_file
+        .as_deref()
+        .or(path.extension().map(|_| path))
+        .into_iter()
+        .chain(scene.materials.iter().flat_map(Material::files));
     let project = files.map(|file| assets.project(file)).find_map(Result::transpose).transpose()?.unwrap_or_default();
     let (color_space, pipeline) = (options.color_space.or(scene.color_space), options.pipeline.or(scene.pipeline));
     if color_space.is_none() || pipeline.is_none() {
@@ -27,6 +32,13 @@ pub(super) fn decide(
     }
     scene.pipeline = if pipeline.is_some() { pipeline } else { project.pipeline()? };
     scene.view.target.color_space = color_space.or(project.color_space).unwrap_or_default();
+    let settings = &mut scene.view.settings;
+    settings.pipeline = scene.pipeline;
+    if let (None, Some(RenderPipeline::BuiltIn), Some(graphics)) =
+        (settings.linear_intensity, scene.pipeline, project.graphics())
+    {
+        settings.linear_intensity = Some(graphics.or("m_LightsUseLinearIntensity", false)?);
+    }
     Ok(shader::Options {
         include_dirs: options.include_dirs.clone(),
         keywords: options.keywords.clone(),

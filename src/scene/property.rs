@@ -114,6 +114,9 @@ impl KeyedMaterial {
     pub fn with(mut self, values: &[&Assignment], textures: &Textures) -> Result<Self> {
         for &value in values {
             let name = value.name();
+            if value.is_optional && !self.has(name) {
+                continue;
+            }
             let keyed = match kind_of(name, self.base.shader().properties()) {
                 Some(PropertyKind::Float | PropertyKind::Range(..)) => KeyedValue::float(value)?,
                 Some(PropertyKind::Color) => KeyedValue::vector(value, COLOR)?,

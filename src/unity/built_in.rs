@@ -7,11 +7,13 @@ use image::{Rgba, RgbaImage};
 
 use super::index::{Guid, Reference};
 use crate::model::Primitive;
+use crate::pipeline::RenderPipeline;
 use crate::texture::{Sampler, Texture, TextureSettings, Wrap};
 
 /// The archive of the editor's default materials, textures and shaders.
 const EXTRA: Guid = Guid::new(0xf << 60);
-const MAIN_MATERIAL: i64 = 2_100_000;
+/// The file id of the material in a `.mat` file.
+pub(super) const MAIN_MATERIAL: i64 = 2_100_000;
 
 const fn extra(file_id: i64) -> Reference {
     Reference { file_id, guid: Some(EXTRA) }
@@ -21,9 +23,10 @@ const fn in_package(file_id: i64, guid: u128) -> Reference {
     Reference { file_id, guid: Some(Guid::new(guid)) }
 }
 
-pub(crate) const DEFAULT_MATERIAL: Reference = extra(10303);
 pub(crate) const DEFAULT_SKYBOX: Reference = extra(10304);
-pub(crate) const URP_LIT: Reference = in_package(MAIN_MATERIAL, 0x31321ba15b8f8eb4c954353edc038b1d);
+const URP_LIT: Material =
+    Material { properties: GREY, ..urp(0x31321ba15b8f8eb4c954353edc038b1d, "Lit", 0x933532a4fcc9baf4fa0491de14d08ed7) };
+const STANDARD: Material = plain(extra(10303), "Default-Material", extra(46));
 
 /// What a built-in material sets beside its shader's defaults.
 struct Material {
@@ -53,7 +56,7 @@ const BLENDED: &str = "  m_ShaderKeywords: _ALPHABLEND_ON _SURFACE_TYPE_TRANSPAR
 const MATERIALS: &[Material] = &[
     Material { properties: SOFT_DISC, ..plain(extra(10301), "Default-Particle", extra(207)) },
     plain(extra(10302), "Default-Diffuse", extra(7)),
-    plain(DEFAULT_MATERIAL, "Default-Material", extra(46)),
+    STANDARD,
     Material {
         fields: "  m_ShaderKeywords: _SUNDISK_HIGH_QUALITY\n",
         ..plain(DEFAULT_SKYBOX, "Default-Skybox", extra(106))
@@ -61,7 +64,7 @@ const MATERIALS: &[Material] = &[
     plain(extra(10306), "Default-Line", extra(203)),
     Material { fields: BLENDED, properties: SOFT_DISC, ..plain(extra(10308), "Default-ParticleSystem", extra(211)) },
     plain(extra(10754), "Sprites-Default", extra(10753)),
-    Material { properties: GREY, ..urp(0x31321ba15b8f8eb4c954353edc038b1d, "Lit", 0x933532a4fcc9baf4fa0491de14d08ed7) },
+    URP_LIT,
     Material {
         properties: GREY,
         ..urp(0x6a1143ee683302f4aa628c052723efc1, "SimpleLit", 0x8d2bb70cbf9db8d4da26e15b26e74248)
@@ -74,6 +77,12 @@ const MATERIALS: &[Material] = &[
     urp(0xa97c105638bdf8b4a8650670310a4cd3, "Sprite-Lit-Default", 0xe260cfa7296ee7642b167f1eb5be5023),
     urp(0x9dfc825aed78fcd4ba02077103263b40, "Sprite-Unlit-Default", 0x13c02b14c4d048fa9653293d54f6e0e1),
 ];
+
+/// A pipeline's usual lit shader, and its default material.
+pub(super) fn default_lit(pipeline: RenderPipeline) -> (Reference, Reference) {
+    let material = if pipeline == RenderPipeline::Urp { URP_LIT } else { STANDARD };
+    (material.shader, material.reference)
+}
 
 /// The name of a built-in material, and the text of a `.mat` file that stands for it.
 pub(super) fn material(mut reference: Reference) -> Option<(&'static str, String)> {

@@ -16,7 +16,7 @@ use crate::file::has_extension;
 use crate::{Error, Result};
 
 /// The 32 hex digits that name an asset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Guid(u128);
 
 impl Guid {
@@ -196,6 +196,11 @@ impl Scope {
         trees.extend(other_folders.iter().filter_map(|folder| folder.canonicalize().ok()));
         Self { trees, root }
     }
+
+    /// The same folders, with those round `file` first.
+    pub fn starting_at(&self, file: &Path) -> Self {
+        Self { trees: [Self::around(file, &[]).trees, self.trees.clone()].concat(), root: self.root.clone() }
+    }
 }
 
 /// The folders and `.meta` files read so far, so that many materials share one search.
@@ -208,21 +213,14 @@ impl AssetIndex {
     /// The asset with this GUID that is nearest to the scope's file.
     pub fn find(&self, scope: &Scope, kind: AssetKind, guid: Guid) -> Result<PathBuf> {
         // A `.meta` file can outlive its asset.
-        let (mut seen, mut lost) = (FxHashSet::default(), None);
-        for tree in &scope.trees {
-            let mut pending = VecDeque::from([tree.clone()]);
-            while let Some(folder) = pending.pop_front() {
-                if !seen.insert(folder.clone().into_os_string()) {
-                    continue;
-                }
-                let listing = self.listing(&folder);
-                let listing = listing.get_or_init(|| Listing::read(&folder));
-                match listing.find(kind, guid) {
-                    Some(asset) if asset.exists() => return Ok(asset.clone()),
-                    asset => lost = lost.or(asset.cloned()),
-                }
-                pending.extend(listing.folders.iter().cloned());
-            }
+        let mut lost = None;
+        let existing = |listing: &Listing| {
+            let asset = listing.find(kind, guid)?;
+            lost.get_or_insert_with(|| asset.clone());
+            asset.exists().then(|| asset.clone())
+        };
+        if let Some(asset) = self.search(scope, existing) {
+            return Ok(asset);
         }
         Err(match lost {
             Some(asset) => Error::new(format!("{} is missing: only its .meta file is there", asset.display()))
@@ -231,6 +229,35 @@ impl AssetIndex {
                 "keep the {kind}'s .meta file beside it; if it is in a package elsewhere, name that folder with -I"
             )),
         })
+    }
+
+    /// The nearest asset with this file name, in any letter case.
+    pub fn find_named(&self, scope: &Scope, kind: AssetKind, name: &str) -> Option<PathBuf> {
+        let is_named = |meta: &&PathBuf| meta.file_stem().is_some_and(|asset| asset.eq_ignore_ascii_case(name));
+        let named = |listing: &Listing| {
+            Some(listing.metas.iter().find(is_named)?.with_extension("")).filter(|asset| asset.exists())
+        };
+        kind.may_be_in(name.as_ref()).then(|| self.search(scope, named))?
+    }
+
+    /// The first that `look` finds in the scope's folders, from the nearest outward.
+    fn search(&self, scope: &Scope, mut look: impl FnMut(&Listing) -> Option<PathBuf>) -> Option<PathBuf> {
+        let mut seen = FxHashSet::default();
+        for tree in &scope.trees {
+            let mut pending = VecDeque::from([tree.clone()]);
+            while let Some(folder) = pending.pop_front() {
+                if !seen.insert(folder.clone().into_os_string()) {
+                    continue;
+                }
+                let listing = self.listing(&folder);
+                let listing = listing.get_or_init(|| Listing::read(&folder));
+                if let found @ Some(_) = look(listing) {
+                    return found;
+                }
+                pending.extend(listing.folders.iter().cloned());
+            }
+        }
+        None
     }
 
     fn listing(&self, folder: &Path) -> Arc<OnceLock<Listing>> {

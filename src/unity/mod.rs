@@ -1,13 +1,19 @@
-//! Unity's own files: settings, materials, the `.meta` files beside assets, and the GUIDs that join them.
-
-#![allow(dead_code, reason = "scenes are not read yet")]
+//! Unity's own files: settings, scenes, prefabs, materials, the `.meta` files beside assets, and the GUIDs that join them.
 
 pub mod built_in;
+mod file_ids;
+pub mod hierarchy;
 mod import;
 pub mod index;
+pub mod library;
 mod material;
+mod mesh;
+mod model_materials;
+mod model_prefab;
+pub mod prefab;
 pub mod project;
 pub mod serialized;
+pub mod sprite;
 mod yaml;
 
 pub(crate) use import::{ImportSettings, clip_files, import_model};

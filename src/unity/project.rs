@@ -116,12 +116,12 @@ impl Project {
             return Ok(());
         };
         let asset = SerializedFile::open(&path, "render pipeline asset")?;
-        let script = asset.document(MAIN_OBJECT).map(|main| main.fields.get("m_Script").reference()).transpose()?;
+        let script = asset.object(MAIN_OBJECT, "MonoBehaviour")?.get("m_Script").reference()?;
         let refuse = |pipeline| {
             Error::unsupported(format_args!("{pipeline}, which this project uses ({})", path.display()))
                 .help("--pipeline built-in or --pipeline urp draws with that pipeline instead")
         };
-        self.pipeline = Some(match script.flatten().and_then(|script| script.guid) {
+        self.pipeline = Some(match script.and_then(|script| script.guid) {
             Some(URP_ASSET) => {
                 self.urp_asset = Some(asset);
                 Ok(RenderPipeline::Urp)
@@ -158,7 +158,7 @@ impl Project {
     }
 
     pub fn urp_asset(&self) -> Option<Value<'_>> {
-        Some(self.urp_asset.as_ref()?.document(MAIN_OBJECT)?.fields)
+        self.urp_asset.as_ref()?.object(MAIN_OBJECT, "MonoBehaviour").ok()
     }
 }
 

@@ -11,9 +11,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Quat, Vec2, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use super::index::{Guid, Reference};
 use crate::origin::{Origin, SourceFile};
@@ -27,6 +28,7 @@ const MAX_BYTES: u64 = 512 << 20;
 pub(crate) struct SerializedFile {
     pub source: Arc<SourceFile>,
     documents: Vec<Range<usize>>,
+    by_id: OnceLock<FxHashMap<i64, usize>>,
 }
 
 /// One of Unity's objects.
@@ -65,32 +67,55 @@ impl SerializedFile {
         let starts: Vec<_> =
             (!text.starts_with('%')).then_some(0).into_iter().chain(headers).chain([text.len()]).collect();
         let documents = starts.array_windows().map(|&[start, end]| start..end).collect();
-        Ok(Self { source, documents })
+        Ok(Self { source, documents, by_id: OnceLock::new() })
+    }
+
+    /// The `.meta` file beside an asset.
+    pub fn meta_of(asset: &Path) -> Result<Self> {
+        let name = asset.with_added_extension("meta");
+        let name = name.file_name().unwrap_or_default().to_string_lossy();
+        Self::open(&file::resolve(asset.parent().unwrap_or(Path::new("")), &name), ".meta file")
     }
 
     pub fn path(&self) -> &Path {
         &self.source.path
     }
 
-    pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {
-        self.documents.iter().map(|range| {
-            let text = &self.source.text[range.clone()];
-            let (header, rest) = if text.starts_with("---") { split_line(text) } else { ("", text) };
-            let (class, body) = split_line(rest);
-            let mut words = header.split_once('&').unwrap_or_default().1.split_ascii_whitespace();
-            Document {
-                file_id: words.next().and_then(|id| id.parse().ok()).unwrap_or_default(),
-                is_stripped: words.next() == Some("stripped"),
-                class: class.trim_end().trim_end_matches(':'),
-                fields: Value { source: &self.source, text: "", column: 0, scope: 0, changes: &[], depth: 0 }
-                    .block(body),
-            }
-        })
+    /// All of a file that has no documents, as a `.meta` file has none.
+    pub fn root(&self) -> Value<'_> {
+        self.value(&self.source.text)
     }
 
-    /// The object that a reference calls `file_id`.
-    pub fn document(&self, file_id: i64) -> Option<Document<'_>> {
-        self.documents().find(|document| document.file_id == file_id)
+    /// The block whose lines are `text`.
+    fn value<'a>(&'a self, text: &'a str) -> Value<'a> {
+        Value { source: &self.source, text, column: 0, scope: 0, changes: &[], depth: 0 }.block(text)
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {
+        self.documents.iter().map(|range| self.document(range))
+    }
+
+    fn document(&self, range: &Range<usize>) -> Document<'_> {
+        let text = &self.source.text[range.clone()];
+        let (header, rest) = if text.starts_with("---") { split_line(text) } else { ("", text) };
+        let (class, body) = split_line(rest);
+        let mut words = header.split_once('&').unwrap_or_default().1.split_ascii_whitespace();
+        Document {
+            file_id: words.next().and_then(|id| id.parse().ok()).unwrap_or_default(),
+            is_stripped: words.next() == Some("stripped"),
+            class: class.trim_end().trim_end_matches(':'),
+            fields: self.value(body),
+        }
+    }
+
+    /// The fields of the object that a reference calls `file_id`, which must be of this class.
+    pub fn object(&self, file_id: i64, class: &str) -> Result<Value<'_>> {
+        let by_id =
+            self.by_id.get_or_init(|| self.documents().zip(0..).map(|(document, n)| (document.file_id, n)).collect());
+        let found =
+            by_id.get(&file_id).map(|&n| self.document(&self.documents[n])).filter(|document| document.class == class);
+        let missing = || Error::in_file(self.path(), format_args!("it has no {class} with the file id {file_id}"));
+        found.map(|document| document.fields).ok_or_else(missing)
     }
 
     /// The fields of the first object of a class.
@@ -119,6 +144,13 @@ pub(crate) struct Change<'a> {
     pub value: Value<'a>,
 }
 
+impl Change<'_> {
+    /// Puts those under each path together. Of several for one path, the last stays last, and wins.
+    pub fn sort(changes: &mut [Self]) {
+        changes.sort_by(|a, b| a.path.split('.').cmp(b.path.split('.')));
+    }
+}
+
 /// A number, a text, a map or a list. One that the file lacks is empty, as are all values under it.
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'a> {
@@ -136,9 +168,8 @@ pub(crate) struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// The same object with `changes`, of which the last for a path wins. It sorts them.
-    pub fn with_changes(self, changes: &'a mut [Change<'a>]) -> Self {
-        changes.sort_by(|a, b| a.path.split('.').cmp(b.path.split('.')));
+    /// The same object with `changes`, which are sorted.
+    pub fn with_changes(self, changes: &'a [Change<'a>]) -> Self {
         Self { changes, ..self }
     }
 

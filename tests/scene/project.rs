@@ -138,8 +138,11 @@ fn what_nothing_sets_fills_or_draws_is_noted_once() {
     folder.write("S.shader", format!("Shader \"S\" {{ SubShader {{ {drawn} {others} }} }}"));
     let objects = "objects = [{ mesh = 'quad', material = 'm' }, { mesh = 'cube', material = 'm' }]";
     let scene = folder.load(&format!("materials.m.shader = 'S.shader'\nglobals._Tint = 1\n{objects}")).unwrap();
-    let expected =
-        ["S.shader:10; did you mean `ForwardBase`?", "`S` reads TEXCOORD0.z, which nothing fills, so it is 0"];
+    let expected = [
+        "S.shader:10; did you mean `ForwardBase`?",
+        "`S` reads TEXCOORD0.z, which nothing fills, so it is 0",
+        "`S` reads `_Gain`, which nothing sets, so it is 0",
+    ];
     assert_eq!(scene.notes().len(), expected.len(), "{:?}", scene.notes());
     assert!(scene.notes().iter().zip(expected).all(|(note, end)| note.ends_with(end)), "{:?}", scene.notes());
 }

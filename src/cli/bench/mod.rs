@@ -82,6 +82,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut rows = Vec::new();
     for (path, name) in args.scenes.iter().zip(names) {
         let scene = Scene::load_with(path, &options, &assets)?;
+        output::assumed(scene.notes());
         let time = || Timing::of(&renderer, &scene, args.frames, with_yardstick);
         let judge = |timing| {
             let slowdown = baseline.as_ref().map(|baseline| baseline.slowdown_percent(&name, &timing));

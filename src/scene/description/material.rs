@@ -1,11 +1,12 @@
 //! Materials, and the textures that they can name.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::value::Assignment;
 use crate::origin::{Located, Origin};
 use crate::scene::pattern::Pattern;
-use crate::unity::ImportSettings;
+use crate::unity::{ImportSettings, MaterialFile};
 use crate::{Queue, Shader, TextureSettings};
 
 /// A shader or a `.mat` file, or both, with changes.
@@ -15,10 +16,19 @@ pub struct Material {
     pub origin: Origin,
     /// It replaces the file's.
     pub shader: Option<Located<ShaderSource>>,
-    pub file: Option<Located<PathBuf>>,
+    pub file: Option<Located<MaterialSource>>,
     pub queue: Option<Queue>,
     pub keywords: Vec<Located<String>>,
     pub properties: Vec<Assignment>,
+    /// In a Unity scene, the path of the first object that has it.
+    pub user: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum MaterialSource {
+    File(PathBuf),
+    /// One of a Unity scene's, which may have no file of its own.
+    Opened(Arc<MaterialFile>),
 }
 
 impl Material {
@@ -28,11 +38,15 @@ impl Material {
             ShaderSource::File(path) => Some(path),
             ShaderSource::Kernel(_) => None,
         });
-        self.file.as_deref().into_iter().chain(shader).map(PathBuf::as_path)
+        let file = self.file.as_deref().and_then(|source| match source {
+            MaterialSource::File(path) => Some(path),
+            MaterialSource::Opened(_) => None,
+        });
+        file.into_iter().chain(shader).map(PathBuf::as_path)
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ShaderSource {
     Kernel(Shader),
     /// Or the path that stands for a built-in shader.

@@ -8,13 +8,18 @@ pub mod cases;
 pub mod emitter;
 pub mod material;
 pub mod object;
+pub mod refusal;
+pub mod tree;
 pub mod value;
 pub mod view;
+
+use std::path::PathBuf;
 
 use cases::Tests;
 use emitter::Emitter;
 use material::{Material, Texture};
 use object::{ModelSource, Object};
+use refusal::Refusal;
 use value::Assignment;
 use view::View;
 
@@ -40,6 +45,21 @@ pub(super) struct Description {
     pub tests: Tests,
     /// What the reader assumed or left out.
     pub notes: Vec<String>,
+    /// The `.unity` or `.prefab` file that it was read from, or is based on.
+    pub unity_file: Option<PathBuf>,
+    /// What that would show and cannot be drawn. They are told when the materials' faults are known too.
+    pub refusals: Vec<Refusal>,
+    /// That of a preview.
+    pub stage: Option<Stage>,
+}
+
+/// Where the subject of a preview stands.
+#[derive(Debug)]
+pub(super) struct Stage {
+    pub centre: glam::Vec3,
+    pub radius: f32,
+    /// Whether a skybox shader is shown as the sky, and not on the mesh.
+    pub may_be_sky: bool,
 }
 
 impl Description {

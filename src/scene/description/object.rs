@@ -11,7 +11,7 @@ use crate::model::{Model, Primitive, Transform};
 use crate::origin::{Located, Origin};
 use crate::scene::names::is_path;
 use crate::scene::track::Track;
-use crate::{Error, Rect, Result, euler};
+use crate::{CastShadows, Error, Rect, Result, euler};
 
 /// The times at which an object is drawn, unless it says otherwise.
 pub const ALWAYS: Range<f32> = f32::NEG_INFINITY..f32::INFINITY;
@@ -26,12 +26,33 @@ pub struct Object {
     pub scissor: Option<Rect>,
     /// `None` for an object that is only a parent.
     pub instance: Option<Instance>,
+    pub renderer: RendererSettings,
+}
+
+/// What all of an object's draws share. [`crate::Draw`] describes them.
+#[derive(Clone, Copy, Debug)]
+pub struct RendererSettings {
+    pub cast_shadows: CastShadows,
+    pub receive_shadows: bool,
+    pub layer: u8,
+    pub sorting: (i32, i32),
+}
+
+impl RendererSettings {
+    /// What a renderer's order in its layer is multiplied by, which leaves room for the orders inside a group.
+    pub const ORDER_STEP: i32 = 1 << 16;
+}
+
+impl Default for RendererSettings {
+    fn default() -> Self {
+        Self { cast_shadows: CastShadows::On, receive_shadows: true, layer: 0, sorting: (0, 0) }
+    }
 }
 
 impl Default for Object {
     fn default() -> Self {
-        let (name, origin, placement) = Default::default();
-        Self { name, origin, placement, visible: ALWAYS, scissor: None, instance: None }
+        let (name, origin, placement, renderer) = Default::default();
+        Self { name, origin, placement, visible: ALWAYS, scissor: None, instance: None, renderer }
     }
 }
 
@@ -53,16 +74,15 @@ pub struct LocalTransform {
 }
 
 impl LocalTransform {
-    pub fn at(&self, time: f32) -> Transform {
-        self.keyed.as_ref().map_or(self.rest, |keyed| keyed.over(self.rest, time))
-    }
-}
-
-impl From<KeyedTransform> for LocalTransform {
-    fn from(keyed: KeyedTransform) -> Self {
+    /// `rest`, with the parts that `keyed` gives in place of its own.
+    pub fn new(rest: Transform, keyed: KeyedTransform) -> Self {
         let is_constant =
             [&keyed.position, &keyed.rotation, &keyed.scale].into_iter().flatten().all(Track::is_constant);
-        Self { rest: keyed.over(Transform::default(), 0.0), keyed: (!is_constant).then(|| keyed.into()) }
+        Self { rest: keyed.over(rest, 0.0), keyed: (!is_constant).then(|| keyed.into()) }
+    }
+
+    pub fn at(&self, time: f32) -> Transform {
+        self.keyed.as_ref().map_or(self.rest, |keyed| keyed.over(self.rest, time))
     }
 }
 
@@ -118,12 +138,15 @@ pub struct Instance {
     /// By the names of the model's nodes.
     pub bones: Vec<(Located<String>, KeyedTransform)>,
     pub blend_shapes: Vec<(Located<String>, Track<f32>)>,
+    /// For each of the model's nodes, the object that places it in the world, as in a Unity scene. Or empty.
+    pub skeleton: Vec<usize>,
 }
 
 impl Instance {
     /// The model at rest.
     pub fn new(model: usize, materials: MaterialSlots) -> Self {
-        Self { model, materials, properties: Vec::new(), clip: None, bones: Vec::new(), blend_shapes: Vec::new() }
+        let (properties, clip, bones, blend_shapes, skeleton) = Default::default();
+        Self { model, materials, properties, clip, bones, blend_shapes, skeleton }
     }
 }
 
@@ -132,6 +155,8 @@ impl Instance {
 pub enum MaterialSlots {
     /// For the whole model.
     One(usize),
+    /// As a Unity renderer's: those beyond the last submesh draw it again. `None` draws nothing.
+    PerSubmesh(Vec<Option<usize>>),
     /// In the order of the model's materials.
     Listed { given: Located<Vec<usize>>, rest: Option<usize> },
     /// By the names of the model's materials.

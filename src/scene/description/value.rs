@@ -40,12 +40,19 @@ pub struct Assignment {
     pub value: Track<Located<Literal>>,
     /// That of the whole value.
     pub origin: Origin,
+    /// Whether a shader may lack the property, as with what Unity's renderers set.
+    pub is_optional: bool,
 }
 
 impl Assignment {
     /// One that was written nowhere.
     pub fn new(name: &str, value: Literal) -> Self {
-        Self { name: name.to_owned().into(), value: Track::Constant(value.into()), origin: Origin::default() }
+        Self {
+            name: name.to_owned().into(),
+            value: Track::Constant(value.into()),
+            origin: Origin::default(),
+            is_optional: false,
+        }
     }
 
     pub fn name(&self) -> &str {

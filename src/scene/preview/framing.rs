@@ -1,15 +1,22 @@
 //! Where a preview's camera and light stand.
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 
-use crate::model::{Model, Primitive};
+use crate::model::Primitive;
+use crate::scene::description::Stage;
 use crate::scene::description::view::{Aim, Lens, View};
 
-/// Gives `view` a camera that holds all of the model, and a light on its near side. `size` is the image's.
-pub(super) fn fit(view: &mut View, model: &Model, primitive: Option<Primitive>, size: Option<[u32; 2]>) {
+/// Gives `view` a camera that holds all the `boxes`, each placed by its transform, and a light on their near
+/// side. `size` is the image's.
+pub(super) fn fit(
+    view: &mut View,
+    boxes: &[([Vec3; 2], Mat4)],
+    primitive: Option<Primitive>,
+    is_prefab: bool,
+    size: Option<[u32; 2]>,
+) -> Stage {
     let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-    for (mesh, transform) in model.meshes() {
-        let [least, most] = mesh.bounds();
+    for &([least, most], transform) in boxes {
         for corner in 0..8 {
             let sides = glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0);
             let point = transform.transform_point3(Vec3::select(sides, least, most));
@@ -18,8 +25,8 @@ pub(super) fn fit(view: &mut View, model: &Model, primitive: Option<Primitive>, 
     }
     let (centre, half) = (low.midpoint(high), (high - low) / 2.0);
     let is_flat = half.z == 0.0;
-    // A model faces +Z, so the camera and the light go round to its front.
-    let turn = if primitive.is_some() { 0.0 } else { 180.0 };
+    // A model faces +Z, so the camera and the light go round to its front. Unity's quads and sprites face -Z.
+    let turn = if primitive.is_some() || is_flat && is_prefab { 0.0 } else { 180.0 };
     let toward_camera = crate::euler(Vec3::Y * turn)
         * match half {
             _ if is_flat => Vec3::NEG_Z,
@@ -36,7 +43,8 @@ pub(super) fn fit(view: &mut View, model: &Model, primitive: Option<Primitive>, 
     let camera = &mut view.camera;
     (camera.position, camera.aim) = (position.into(), Aim::Toward(centre.into()));
     (camera.lens, camera.near, camera.far) = (Lens::Perspective(30.0.into()), near, far);
-    if primitive.is_none() {
+    if turn != 0.0 && view.light.parent.is_none() {
         view.light.aim = Aim::Rotation(Vec3::new(50.0, 150.0, 0.0).into());
     }
+    Stage { centre, radius, may_be_sky: false }
 }

@@ -5,12 +5,12 @@ mod stand_ins;
 
 use std::path::Path;
 
-use glam::Vec4;
+use glam::{Mat4, Vec4};
 
 use super::assets::Assets;
-use super::description::Description;
-use super::description::material::{Material, ShaderSource, Texture, TextureSource};
+use super::description::material::{Material, MaterialSource, ShaderSource, Texture, TextureSource};
 use super::description::object::{Instance, MaterialSlots, ModelSource, Object};
+use super::description::{Description, Stage, tree};
 use super::materials::AnyShader;
 use super::options::Options;
 use super::pattern::{Kind, Pattern};
@@ -28,12 +28,11 @@ pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Resul
     let mesh = options.mesh.as_deref().unwrap_or("sphere");
     let (model, primitive) = (assets.model_of(&ModelSource::named(mesh, &Origin::default())?)?, Primitive::named(mesh));
     let mut scene = Description { textures: textures(primitive), ..Description::default() };
-    framing::fit(&mut scene.view, &model, primitive, options.size);
-    scene.view.target.background = Vec4::new(0.08, 0.09, 0.12, 1.0);
     scene.view.time = if options.stand_ins { 0.4 } else { 0.0 };
     scene.models.push(ModelSource::Loaded(model).into());
     let instance = Some(Instance::new(0, MaterialSlots::One(0)));
     scene.objects.push(Object { name: mesh.into(), instance, ..Object::default() });
+    stage(&mut scene, primitive, options);
 
     let mut material = material(path)?;
     if let Some(shader) = material.shader.as_ref().filter(|_| options.stand_ins) {
@@ -47,12 +46,40 @@ pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Resul
     Ok(scene)
 }
 
+/// Makes a preview of `scene`, whose models are loaded. `primitive` is its one mesh, if that is one.
+pub(super) fn stage(scene: &mut Description, primitive: Option<Primitive>, options: &Options) {
+    let mut boxes = Vec::new();
+    for (index, object) in scene.objects.iter().enumerate() {
+        if let Some(ModelSource::Loaded(model)) =
+            object.instance.as_ref().map(|instance| &*scene.models[instance.model])
+        {
+            let rest_pose = |index| tree::rest_pose(&scene.objects, index).to_world;
+            let skeleton = object.instance.iter().flat_map(|instance| &instance.skeleton);
+            let meshes = match &skeleton.map(|&bone| rest_pose(bone)).collect::<Vec<_>>()[..] {
+                [] => model
+                    .meshes()
+                    .into_iter()
+                    .map(|(mesh, place)| (mesh, Mat4::from(rest_pose(index)) * place))
+                    .collect(),
+                places => model.meshes_at(places),
+            };
+            boxes.extend(meshes.into_iter().map(|(mesh, place)| (mesh.bounds(), place)));
+        }
+    }
+    let is_prefab = scene.unity_file.is_some();
+    let stage = framing::fit(&mut scene.view, &boxes, primitive, is_prefab, options.size);
+    scene.stage = Some(Stage { may_be_sky: !is_prefab && options.mesh.is_none(), ..stage });
+    scene.view.target.background = Vec4::new(0.08, 0.09, 0.12, 1.0);
+}
+
 fn material(path: &Path) -> Result<Material> {
     let mut material =
         Material { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..Material::default() };
     match path.extension() {
         None => material.shader = Some(ShaderSource::Kernel(kernels::named(&material.name)?).into()),
-        Some(_) if file::has_extension(path, "mat") => material.file = Some(path.to_owned().into()),
+        Some(_) if file::has_extension(path, "mat") => {
+            material.file = Some(MaterialSource::File(path.to_owned()).into())
+        }
         Some(_) => material.shader = Some(ShaderSource::File(path.to_owned()).into()),
     }
     Ok(material)

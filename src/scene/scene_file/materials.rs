@@ -4,24 +4,44 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::properties::assignments;
-use super::value::Value;
-use crate::scene::description::material::{Material, ShaderSource};
+use super::value::{Table, Value};
+use crate::scene::description::material::{Material, MaterialSource, ShaderSource};
 use crate::scene::file_kind;
 use crate::scene::names::{is_path, no_material};
 use crate::shader::BuiltIn;
 use crate::{Error, Queue, Result, file, kernels};
 
-pub(super) fn read(entry: Value) -> Result<Material> {
-    let table = entry.table("shader file queue keywords properties")?;
-    Ok(Material {
-        name: entry.key.to_owned(),
-        origin: entry.origin(),
-        shader: table.optional("shader", |name| Ok(name.locate(shader(name)?)))?,
-        file: table.optional("file", |name| Ok(name.locate(path_of(name, "a material", "mat")?)))?,
-        queue: table.optional("queue", |queue| queue.whole(-1..=5000))?.filter(|&queue| queue >= 0).map(Queue),
-        keywords: table.or("keywords", Vec::new(), Value::names)?,
-        properties: assignments(table, "properties")?,
-    })
+/// Adds the file's materials to those of its base. One with the name of some of those changes them.
+pub(super) fn read(scene: Table, materials: &mut Vec<Material>) -> Result<()> {
+    let of_base = materials.len();
+    for entry in scene.entries("materials")? {
+        let table = entry.table("shader file queue keywords properties")?;
+        let mut namesakes = materials[..of_base].iter_mut().filter(|material| material.name == entry.key).peekable();
+        if namesakes.peek().is_some() {
+            namesakes.try_for_each(|material| change(table, material))?;
+            continue;
+        }
+        if of_base > 0 && table.get("shader").or(table.get("file")).is_none() {
+            return Err(
+                entry.blame_key(no_material(entry.key, materials.iter().map(|material| material.name.as_str())))
+            );
+        }
+        let mut material = Material { name: entry.key.to_owned(), origin: entry.origin(), ..Material::default() };
+        change(table, &mut material)?;
+        materials.push(material);
+    }
+    Ok(())
+}
+
+fn change(table: Table, material: &mut Material) -> Result<()> {
+    if let Some(name) = table.get("file") {
+        material.file = Some(name.locate(MaterialSource::File(path_of(name, "a material", "mat")?)));
+    }
+    material.shader = table.optional("shader", |name| Ok(name.locate(shader(name)?)))?.or(material.shader.take());
+    material.queue = table.optional("queue", |queue| queue.whole(-1..=5000))?.filter(|&queue| queue >= 0).map(Queue);
+    material.keywords = table.or("keywords", Vec::new(), Value::names)?;
+    material.properties = assignments(table, "properties")?;
+    Ok(())
 }
 
 /// A built-in kernel or one of Unity's shaders by its name, or else a `.shader` file.

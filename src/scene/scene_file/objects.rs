@@ -9,27 +9,29 @@ use glam::Vec3;
 use super::materials::MaterialNames;
 use super::properties::assignments;
 use super::value::{Table, Value};
+use crate::model::Transform;
 use crate::origin::Located;
 use crate::scene::description::object::{
-    ALWAYS, ClipName, Instance, KeyedTransform, MaterialSlots, ModelSource, Object, Placement, Playback,
+    ALWAYS, ClipName, Instance, KeyedTransform, LocalTransform, MaterialSlots, ModelSource, Object, Placement,
+    Playback, RendererSettings,
 };
-use crate::{Error, Result};
+use crate::scene::description::tree;
+use crate::{CastShadows, Error, Result};
 
-const KEYS: &str = "name mesh material materials properties position rotation scale parent parent_bone \
-                    visible scissor clip bones blend_shapes";
+pub(super) const KEYS: &str = "name mesh material materials properties position rotation scale parent parent_bone \
+                    visible scissor clip bones blend_shapes cast_shadows receive_shadows sorting_order";
 /// The keys of an object that make it more than a parent.
 const MODEL_KEYS: [&str; 8] =
     ["mesh", "material", "materials", "properties", "scissor", "clip", "bones", "blend_shapes"];
 
-/// Adds the file's objects to `objects`, and the models that they name to `models`.
+/// The file's own objects. Adds the models that they name to `models`.
 pub(super) fn read<'a>(
-    scene: Table<'a>,
+    tables: &[Table<'a>],
+    names: &ObjectNames,
     materials: &MaterialNames,
     models: &mut Vec<Located<ModelSource>>,
-    objects: &mut Vec<Object>,
-) -> Result<ObjectNames<'a>> {
-    let tables = scene.tables("objects", KEYS)?;
-    let names = ObjectNames::read(&tables)?;
+) -> Result<Vec<Object>> {
+    let mut objects = Vec::with_capacity(tables.len());
     let mut model_indices = BTreeMap::new();
     let mut model = |mesh: Value<'a>| match model_indices.entry(mesh.str()?) {
         Entry::Occupied(known) => Ok(*known.get()),
@@ -39,7 +41,7 @@ pub(super) fn read<'a>(
             Ok(*new.insert(models.len() - 1))
         }
     };
-    for table in tables {
+    for &table in tables {
         let is_only_parent = table.get("name").is_some() && MODEL_KEYS.iter().all(|key| table.get(key).is_none());
         let instance = (!is_only_parent).then(|| instance(table, model(table.required("mesh")?)?, materials));
         objects.push(Object {
@@ -49,41 +51,68 @@ pub(super) fn read<'a>(
             placement: names.placement(table)?,
             visible: table.or("visible", ALWAYS, visible)?,
             scissor: table.optional("scissor", Value::rect)?,
+            renderer: renderer(table, RendererSettings::default())?,
         });
     }
-    Ok(names)
+    Ok(objects)
 }
 
-/// The objects that have names of their own, and their indices.
-pub(super) struct ObjectNames<'a>(BTreeMap<&'a str, usize>);
+/// The objects that can be named.
+pub(super) struct ObjectNames<'a> {
+    /// The file's own that have names, and their indices, which follow the base's.
+    own: BTreeMap<&'a str, usize>,
+    pub base: &'a [Object],
+}
 
 impl<'a> ObjectNames<'a> {
-    fn read(tables: &[Table<'a>]) -> Result<Self> {
+    pub fn read(tables: &[Table<'a>], base: &'a [Object]) -> Result<Self> {
         let mut names = BTreeMap::new();
         for (index, table) in tables.iter().enumerate() {
             if let Some(value) = table.get("name")
-                && names.insert(value.str()?, index).is_some()
+                && names.insert(value.str()?, base.len() + index).is_some()
             {
                 return Err(value.fault(format!("two objects have the name `{}`", value.str()?)));
             }
         }
-        Ok(Self(names))
+        Ok(Self { own: names, base })
+    }
+
+    pub fn find(&self, value: Value) -> Result<usize> {
+        let name = value.str()?;
+        let of_base = || (0..self.base.len()).find(|&index| tree::is_called(self.base, index, name));
+        let known = self.own.keys().copied().chain(self.base.iter().map(|object| &*object.name));
+        let missing = || value.blame(Error::new(format!("there is no object `{name}`")).suggest(name, known));
+        self.own.get(name).copied().or_else(of_base).ok_or_else(missing)
     }
 
     /// The place that an object's or an emitter's table gives.
     pub fn placement(&self, table: Table) -> Result<Placement> {
         let parent_bone = table.optional("parent_bone", Value::name)?;
         let parent = if parent_bone.is_some() { Some(table.required("parent")?) } else { table.get("parent") };
-        let parent = parent.map(|value| {
-            let name = value.str()?;
-            let missing = || Error::new(format!("there is no object `{name}`")).suggest(name, self.0.keys());
-            self.0.get(name).map(|&index| value.locate(index)).ok_or_else(|| value.blame(missing()))
-        });
-        Ok(Placement { local: transform(table)?.into(), parent: parent.transpose()?, parent_bone })
+        let parent = parent.map(|value| self.find(value).map(|index| value.locate(index)));
+        Ok(Placement {
+            local: LocalTransform::new(Transform::default(), transform(table)?),
+            parent: parent.transpose()?,
+            parent_bone,
+        })
     }
 }
 
-fn transform(table: Table) -> Result<KeyedTransform> {
+pub(super) fn renderer(table: Table, usual: RendererSettings) -> Result<RendererSettings> {
+    let casts = |value: Value| match value.toml().as_bool() {
+        Some(casts) => Ok(if casts { CastShadows::On } else { CastShadows::Off }),
+        None => value.choice(&[("two_sided", CastShadows::TwoSided), ("shadows_only", CastShadows::ShadowsOnly)]),
+    };
+    let order = |order: Value| Ok(order.whole::<i32>(-32767..=32767)? * RendererSettings::ORDER_STEP);
+    Ok(RendererSettings {
+        cast_shadows: table.or("cast_shadows", usual.cast_shadows, casts)?,
+        receive_shadows: table.or("receive_shadows", usual.receive_shadows, Value::bool)?,
+        sorting: (usual.sorting.0, table.or("sorting_order", usual.sorting.1, order)?),
+        ..usual
+    })
+}
+
+pub(super) fn transform(table: Table) -> Result<KeyedTransform> {
     let scale = |value: Value| value.elements().map_or_else(|| value.float().map(Vec3::splat), |_| value.vec3());
     Ok(KeyedTransform {
         position: table.optional("position", |value| value.track(Value::vec3))?,
@@ -92,7 +121,7 @@ fn transform(table: Table) -> Result<KeyedTransform> {
     })
 }
 
-fn visible(value: Value) -> Result<Range<f32>> {
+pub(super) fn visible(value: Value) -> Result<Range<f32>> {
     const WHAT: &str = "true, false, or the times [from, until]";
     match value.toml().as_bool() {
         Some(true) => Ok(ALWAYS),

@@ -16,9 +16,9 @@ pub(super) fn assignments(table: Table, key: &str) -> Result<Vec<Assignment>> {
     table.entries(key)?.into_iter().map(assignment).collect()
 }
 
-fn assignment(entry: Value) -> Result<Assignment> {
+pub(super) fn assignment(entry: Value) -> Result<Assignment> {
     let value = entry.track(|value| Ok(value.locate(literal(value)?)))?;
-    Ok(Assignment { name: entry.located_key(), value, origin: entry.origin() })
+    Ok(Assignment { name: entry.located_key(), value, origin: entry.origin(), is_optional: false })
 }
 
 /// `entry`'s key is the property's name.

@@ -73,6 +73,10 @@ impl<'a> Value<'a> {
         self.toml().is_table()
     }
 
+    pub fn is_true(self) -> bool {
+        self.toml().as_bool() == Some(true)
+    }
+
     pub fn bool(self) -> Result<bool> {
         self.toml().as_bool().ok_or_else(|| self.expected("true or false"))
     }
@@ -156,6 +160,12 @@ impl<'a> Value<'a> {
         Some(self.float()?)
             .filter(|&number| number >= 0.0)
             .ok_or_else(|| self.expected("a number that is not negative"))
+    }
+
+    pub fn share(self) -> Result<f32> {
+        Some(self.float()?)
+            .filter(|number| (0.0..=1.0).contains(number))
+            .ok_or_else(|| self.expected("a number from 0 to 1"))
     }
 
     pub fn rect(self) -> Result<Rect> {
@@ -244,6 +254,16 @@ impl<'a> Table<'a> {
 
     pub fn or<T>(self, key: &str, default: T, read: impl FnOnce(Value<'a>) -> Result<T>) -> Result<T> {
         Ok(self.optional(key, read)?.unwrap_or(default))
+    }
+
+    /// Something that `false` turns off.
+    pub fn switch<T>(
+        self,
+        key: &str,
+        default: Option<T>,
+        read: impl FnOnce(Value<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.or(key, default, |value| (value.toml().as_bool() != Some(false)).then(|| read(value)).transpose())
     }
 
     pub fn required(self, key: &str) -> Result<Value<'a>> {

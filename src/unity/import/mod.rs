@@ -4,5 +4,5 @@ mod meta;
 mod model;
 mod texture;
 
-pub(crate) use model::{clip_files, import_model};
+pub(crate) use model::{clip_files, import_model, import_prefab};
 pub(crate) use texture::ImportSettings;

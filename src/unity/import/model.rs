@@ -12,11 +12,19 @@ const CONVERTS_UNITS: u32 = 18;
 
 /// The model in a file, as its `.meta` file asks, if it has one. It may hold only animation.
 pub(crate) fn import_model(path: &Path) -> Result<Model> {
-    let settings = match Meta::beside(path)? {
-        Some(meta) => settings(&meta.importer("ModelImporter", &["meshes", "tangentSpace", "animations"]))?,
-        None => ModelSettings::default(),
-    };
-    Model::read(path, &settings)
+    Model::read(path, &settings_of(path)?)
+}
+
+/// The same with the nodes that its prefab has.
+pub(crate) fn import_prefab(path: &Path) -> Result<Model> {
+    Model::read(path, &ModelSettings { obj_groups: true, ..settings_of(path)? }).map(Model::with_root)
+}
+
+fn settings_of(model: &Path) -> Result<ModelSettings> {
+    match Meta::beside(model)? {
+        Some(meta) => settings(&meta.importer("ModelImporter", &["meshes", "tangentSpace", "animations"])),
+        None => Ok(ModelSettings::default()),
+    }
 }
 
 /// The files that hold clips for `model`, with the clips' names: `boy@run.fbx` beside `boy.fbx` holds `run`.
@@ -52,6 +60,7 @@ fn settings(keys: &Keys) -> Result<ModelSettings> {
         smoothing: Some(smoothing(keys)?),
         tangents: keys.choice("tangentImportMode", &tangents)?.unwrap_or(Tangents::MikkTSpace),
         root_bones: true,
+        obj_groups: false,
         clips: keys.list("clipAnimations").map(|clip| clip_range(&clip)).collect::<Result<_>>()?,
     })
 }
