@@ -72,7 +72,9 @@ impl<'a> Library<'a> {
         let open =
             |path: &Path| match ["prefab", "asset", "mesh", "mat"].iter().any(|end| file::has_extension(path, end)) {
                 true => SerializedFile::open(path, &kind.to_string()).map(Container::Serialized),
-                false => ModelPrefab::open(path, guid, self.pipeline, &self.index, &self.scope).map(Box::new).map(Container::Model),
+                false => ModelPrefab::open(path, guid, self.pipeline, &self.index, &self.scope)
+                    .map(Box::new)
+                    .map(Container::Model),
             };
         let load = || Ok(&*self.storage.0.alloc(open(&self.path(kind, reference)?)?));
         self.containers.borrow_mut().entry(guid).or_insert_with(load).clone()

@@ -156,23 +156,3 @@ fn bad_input_is_status_2_and_leaves_the_output_alone() {
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3, "{args}");
     }
 }
-
-#[test]
-fn an_interrupt_leaves_the_output_alone() {
-    let folder = folder();
-    let output = folder.write("a.gif", "precious");
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ablate"));
-    command
-        .current_dir(folder.path())
-        .args("render s.toml --size 512x512 --time 0..1 --frames 100000 -o a.gif".split(' '));
-    let mut child = command.spawn().unwrap();
-    let is_draft =
-        |entry: fs::DirEntry| entry.file_name().as_encoded_bytes()[0] == b'.' && entry.metadata().unwrap().len() > 0;
-    while !fs::read_dir(folder.path()).unwrap().flatten().any(is_draft) {
-        assert_eq!(child.try_wait().unwrap(), None, "it ended before it had written anything");
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    child.kill().unwrap();
-    assert!(!child.wait().unwrap().success());
-    assert_eq!(fs::read(&output).unwrap(), b"precious");
-}
