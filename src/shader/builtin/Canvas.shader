@@ -28,11 +28,14 @@ Shader "$NAME" {
             float4 _MainTex_ST, _Color, _TextureSampleAdd, _ClipRect;
             float _UIMaskSoftnessX, _UIMaskSoftnessY;
 
-            struct Varyings { float4 position : SV_POSITION; float4 color : COLOR; float2 uv : TEXCOORD0; float3 place : TEXCOORD1; };
+            struct Varyings {
+                float4 position : SV_POSITION; float4 color : COLOR; float2 uv : TEXCOORD0; float3 place : TEXCOORD1;
+            };
 
             Varyings vert(appdata_full v) {
                 float4 position = UnityObjectToClipPos(v.vertex);
-                Varyings o = { position, v.color * _Color, TRANSFORM_TEX(v.texcoord, _MainTex), v.vertex.xy, position.w };
+                Varyings o = { position, v.color * _Color, TRANSFORM_TEX(v.texcoord, _MainTex), v.vertex.xy,
+                    position.w };
                 return o;
             }
 

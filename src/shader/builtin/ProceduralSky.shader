@@ -51,7 +51,8 @@ Shader "$NAME" {
                     float3 place = eye + (n + 0.5) * stride * ray, up = normalize(place);
                     float here = density(length(place) - 1);
                     float from_eye = density(EYE_HEIGHT) * depth_to_space(ray.y) - here * depth_to_space(dot(ray, up));
-                    gathered += transmittance(from_eye + here * depth_to_space(dot(sun, up))) * here * stride / AIR_HEIGHT;
+                    gathered += transmittance(from_eye + here * depth_to_space(dot(sun, up))) * here
+                        * stride / AIR_HEIGHT;
                 }
                 Air air = { gathered * rayleigh() * SUNLIGHT, gathered * MIE * SUNLIGHT };
                 return air;
@@ -73,14 +74,16 @@ Shader "$NAME" {
             };
 
             Varyings vert(float3 vertex : POSITION) {
-                float3 eye = float3(0, 1 + EYE_HEIGHT, 0), ray = UnityObjectToWorldDir(vertex), sun = _WorldSpaceLightPos0.xyz;
+                float3 eye = float3(0, 1 + EYE_HEIGHT, 0), ray = UnityObjectToWorldDir(vertex);
+                float3 sun = _WorldSpaceLightPos0.xyz;
                 Air air = below_horizon(eye, ray, sun);
                 if (ray.y >= 0) air = above_horizon(eye, ray, sun);
                 Varyings o;
                 o.position = UnityObjectToClipPos(vertex);
                 o.ray = ray;
                 o.sky = _Exposure * air.scattered * 0.75 * (1 + dot(sun, ray) * dot(sun, ray));
-                o.ground = _Exposure * (air.scattered + air.direct * (IsGammaSpace() ? _GroundColor * _GroundColor : _GroundColor));
+                float3 albedo = IsGammaSpace() ? _GroundColor * _GroundColor : _GroundColor;
+                o.ground = _Exposure * (air.scattered + air.direct * albedo);
             #ifdef _SUNDISK_SIMPLE
                 o.sun = 27 * saturate(400 * SUNLIGHT * air.direct);
             #else

@@ -56,7 +56,8 @@ Shader "$NAME" {
             float3 six_sides(float3 ray) {
                 int side = side_of(ray);
                 #define SIDE(n, map) side == n ? tex2D(map, on_side(ray, n) * 0.5 + 0.5).rgb :
-                return SIDE(0, _LeftTex) SIDE(1, _RightTex) SIDE(2, _UpTex) SIDE(3, _DownTex) SIDE(4, _FrontTex) SIDE(5, _BackTex) 0;
+                return SIDE(0, _LeftTex) SIDE(1, _RightTex) SIDE(2, _UpTex)
+                    SIDE(3, _DownTex) SIDE(4, _FrontTex) SIDE(5, _BackTex) 0;
             }
 
             // The six sides in one picture, whose shape tells a row from a column or either cross.

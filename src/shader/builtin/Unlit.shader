@@ -24,7 +24,9 @@ Shader "$NAME" {
             float4 _MainTex_ST, _Color;
             float _Cutoff;
 
-            struct Varyings { float4 position : SV_POSITION; float4 color : COLOR; float2 uv : TEXCOORD0; UNITY_FOG_COORDS(1) };
+            struct Varyings {
+                float4 position : SV_POSITION; float4 color : COLOR; float2 uv : TEXCOORD0; UNITY_FOG_COORDS(1)
+            };
 
             Varyings vert(appdata_full v) {
                 Varyings o;

@@ -25,7 +25,8 @@ fixed unitySampleShadow(float4 at) { return UNITY_SAMPLE_SCREEN_SHADOW(_ShadowMa
 
 #ifdef ABLATE_SHADOW
 #define SHADOW_COORDS(set) float4 _ShadowCoord : TEXCOORD##set;
-#define TRANSFER_SHADOW(output) output._ShadowCoord = ABLATE_SHADOW_COORD(mul(unity_ObjectToWorld, v.vertex), output.pos);
+#define TRANSFER_SHADOW(output) \
+    output._ShadowCoord = ABLATE_SHADOW_COORD(mul(unity_ObjectToWorld, v.vertex), output.pos);
 #define TRANSFER_SHADOW_WPOS(output, world) output._ShadowCoord = ABLATE_SHADOW_COORD(float4(world.xyz, 1), output.pos);
 #define READ_SHADOW_COORDS(input) input._ShadowCoord
 #define SHADOW_ATTENUATION(input) ABLATE_SHADOW(input._ShadowCoord)
@@ -46,7 +47,8 @@ half UnityComputeForwardShadows(float2 lightmap_uv, float3 position, float4 scre
     half lit = 1;
 #endif
     float depth = dot(_WorldSpaceCameraPos - position, unity_MatrixV[2].xyz);
-    return UnityMixRealtimeAndBakedShadows(lit, 1, UnityComputeShadowFade(UnityComputeShadowFadeDistance(position, depth)));
+    return UnityMixRealtimeAndBakedShadows(lit, 1,
+        UnityComputeShadowFade(UnityComputeShadowFadeDistance(position, depth)));
 }
 
 #define UNITY_READ_SHADOW_COORDS(input) 0

@@ -21,5 +21,9 @@ fixed4 LightingBlinnPhong(SurfaceOutput s, half3 view, UnityGI gi) {
     return UnityBlinnPhongLight(s, view, gi.light) + fixed4(s.Albedo * gi.indirect.diffuse, 0);
 }
 
-void LightingLambert_GI(SurfaceOutput s, UnityGIInput place, inout UnityGI gi) { gi = UnityGI_Base(place, 1, s.Normal); }
-void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput place, inout UnityGI gi) { gi = UnityGI_Base(place, 1, s.Normal); }
+void LightingLambert_GI(SurfaceOutput s, UnityGIInput place, inout UnityGI gi) {
+    gi = UnityGI_Base(place, 1, s.Normal);
+}
+void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput place, inout UnityGI gi) {
+    gi = UnityGI_Base(place, 1, s.Normal);
+}

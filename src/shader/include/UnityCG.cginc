@@ -63,7 +63,9 @@ float3 ObjSpaceViewDir(float4 vertex) {
 #endif
 float3 UnityWorldSpaceLightDir(float3 position) { return ABLATE_TO_LIGHT(_WorldSpaceLightPos0, position); }
 float3 WorldSpaceLightDir(float4 vertex) { return UnityWorldSpaceLightDir(mul(unity_ObjectToWorld, vertex).xyz); }
-float3 ObjSpaceLightDir(float4 vertex) { return ABLATE_TO_LIGHT(mul(unity_WorldToObject, _WorldSpaceLightPos0), vertex.xyz); }
+float3 ObjSpaceLightDir(float4 vertex) {
+    return ABLATE_TO_LIGHT(mul(unity_WorldToObject, _WorldSpaceLightPos0), vertex.xyz);
+}
 
 #define SCALED_NORMAL v.normal
 #define TANGENT_SPACE_ROTATION \
@@ -160,7 +162,9 @@ float3 DecodeViewNormalStereo(float4 texel) {
     float scale = 2 / (dot(plane, plane) + 1);
     return float3(plane * scale, scale - 1);
 }
-float4 EncodeDepthNormal(float depth, float3 normal) { return float4(EncodeViewNormalStereo(normal), EncodeFloatRG(depth)); }
+float4 EncodeDepthNormal(float depth, float3 normal) {
+    return float4(EncodeViewNormalStereo(normal), EncodeFloatRG(depth));
+}
 void DecodeDepthNormal(float4 texel, out float depth, out float3 normal) {
     depth = DecodeFloatRG(texel.zw);
     normal = DecodeViewNormalStereo(texel);

@@ -59,7 +59,9 @@ UnityGI UnityGlobalIllumination(UnityGIInput place, half occlusion, half3 normal
     gi.indirect.specular = UnityGI_IndirectSpecular(place, occlusion, ray);
     return gi;
 }
-UnityGI UnityGlobalIllumination(UnityGIInput place, half occlusion, half smoothness, half3 normal, bool reflects = true) {
+UnityGI UnityGlobalIllumination(UnityGIInput place, half occlusion, half smoothness, half3 normal,
+        bool reflects = true) {
     if (!reflects) return UnityGI_Base(place, occlusion, normal);
-    return UnityGlobalIllumination(place, occlusion, normal, UnityGlossyEnvironmentSetup(smoothness, place.worldViewDir, normal, 0));
+    return UnityGlobalIllumination(place, occlusion, normal,
+        UnityGlossyEnvironmentSetup(smoothness, place.worldViewDir, normal, 0));
 }

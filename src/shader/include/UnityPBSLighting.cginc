@@ -27,7 +27,8 @@ struct SurfaceOutputStandardSpecular {
 half4 ablate_standard(half3 diffuse, half3 specular, half rest, half smoothness, half alpha, float3 normal, float3 view,
         UnityGI gi) {
     diffuse = PreMultiplyAlpha(diffuse, alpha, rest, alpha);
-    return half4(UNITY_BRDF_PBS(diffuse, specular, rest, smoothness, normalize(normal), view, gi.light, gi.indirect).rgb, alpha);
+    return half4(UNITY_BRDF_PBS(diffuse, specular, rest, smoothness, normalize(normal), view, gi.light,
+        gi.indirect).rgb, alpha);
 }
 
 half4 LightingStandard(SurfaceOutputStandard s, float3 view, UnityGI gi) {
@@ -42,4 +43,6 @@ half4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 view, Uni
 }
 
 void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput place, inout UnityGI gi) { UNITY_GI(gi, s, place) }
-void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput place, inout UnityGI gi) { UNITY_GI(gi, s, place) }
+void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput place, inout UnityGI gi) {
+    UNITY_GI(gi, s, place)
+}

@@ -52,7 +52,9 @@ half UnitySampleShadowmap(float3 ray) {
 #ifdef SHADOWS_SOFT
     const float4 tetrahedron[4] = { 1, 1, 1, 0, -1, -1, 1, 0, -1, 1, -1, 0, 1, -1, -1, 0 };
     half lit = 0;
-    [unroll] for (int n = 0; n < 4; n++) lit += UNITY_SAMPLE_TEXCUBE_SHADOW(_ShadowMapTexture, at + tetrahedron[n] / 128) / 4;
+    [unroll] for (int n = 0; n < 4; n++) {
+        lit += UNITY_SAMPLE_TEXCUBE_SHADOW(_ShadowMapTexture, at + tetrahedron[n] / 128) / 4;
+    }
 #else
     half lit = UNITY_SAMPLE_TEXCUBE_SHADOW(_ShadowMapTexture, at);
 #endif

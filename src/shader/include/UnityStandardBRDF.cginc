@@ -22,7 +22,8 @@ half SmoothnessToRoughness(half smoothness) { return PerceptualRoughnessToRoughn
 half PerceptualRoughnessToSpecPower(half perceptual) { return max(2 / max(Pow4(perceptual), 1e-4) - 2, 1e-4); }
 half RoughnessToSpecPower(half perceptual) { return PerceptualRoughnessToSpecPower(perceptual); }
 
-// Schlick's Fresnel term, Burley's diffuse term, the distributions of GGX and of Blinn and Phong, and Smith's visibility.
+// Schlick's Fresnel term, Burley's diffuse term, the distributions of GGX and of Blinn and Phong, and Smith's
+// visibility.
 half3 FresnelLerp(half3 head_on, half3 grazing, half cosine) { return lerp(head_on, grazing, Pow5(1 - cosine)); }
 half3 FresnelLerpFast(half3 head_on, half3 grazing, half cosine) { return lerp(head_on, grazing, Pow4(1 - cosine)); }
 half3 FresnelTerm(half3 head_on, half cosine) { return FresnelLerp(head_on, 1, cosine); }
@@ -39,7 +40,9 @@ float SmithJointGGXVisibilityTerm(float nl, float nv, float roughness) {
     return 0.5 / (nl * lerp(nv, 1, roughness) + nv * lerp(nl, 1, roughness) + 1e-5);
 }
 half SmithVisibilityTerm(half nl, half nv, half k) { return 1 / (lerp(nl, 1, k) * lerp(nv, 1, k) + 1e-5); }
-half SmithGGXVisibilityTerm(half nl, half nv, half perceptual) { return SmithVisibilityTerm(nl, nv, perceptual * perceptual / 2); }
+half SmithGGXVisibilityTerm(half nl, half nv, half perceptual) {
+    return SmithVisibilityTerm(nl, nv, perceptual * perceptual / 2);
+}
 half SmithBeckmannVisibilityTerm(half nl, half nv, half roughness) {
     return SmithVisibilityTerm(nl, nv, roughness * sqrt(UNITY_INV_HALF_PI)) / 4;
 }
@@ -60,7 +63,8 @@ half4 BRDF1_Unity_PBS(half3 diffuse, half3 specular, half rest, half smoothness,
     float perceptual = 1 - smoothness, roughness = max(perceptual * perceptual, 0.002);
 
     // Unity's lights are brighter by pi than the formulas have them.
-    float highlight = SmithJointGGXVisibilityTerm(nl, nv, roughness) * GGXTerm(saturate(dot(normal, halfway)), roughness) * UNITY_PI;
+    float highlight = SmithJointGGXVisibilityTerm(nl, nv, roughness)
+        * GGXTerm(saturate(dot(normal, halfway)), roughness) * UNITY_PI;
     if (IsGammaSpace()) highlight = sqrt(max(highlight, 1e-4));
     highlight = ABLATE_HIGHLIGHT(any(specular) ? max(highlight * nl, 0) : 0);
     half3 direct = diffuse * (DisneyDiffuse(nv, nl, lh, perceptual) * nl) + highlight * FresnelTerm(specular, lh);
@@ -86,7 +90,8 @@ half4 BRDF2_Unity_PBS(half3 diffuse, half3 specular, half rest, half smoothness,
     return half4(light.color * direct + around.diffuse * diffuse + around.specular * mirrored, 1);
 }
 
-// A sixteenth of the highlight: across, by the fourth power of the cosine between light and reflection, and up, by roughness.
+// A sixteenth of the highlight: across, by the fourth power of the cosine between light and reflection, and up, by
+// roughness.
 sampler2D unity_NHxRoughness;
 
 half3 BRDF3_Direct(half3 diffuse, half3 specular, half aligned, half smoothness) {

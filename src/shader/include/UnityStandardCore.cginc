@@ -27,7 +27,8 @@ UnityIndirect ZeroIndirect() { return (UnityIndirect)0; }
 #define ABLATE_PACKED(frame) float3(frame[0].w, frame[1].w, frame[2].w)
 
 void ablate_pack_frame(VertexInput v, float3 packed, out float4 frame[3]) {
-    float3x3 axes = CreateTangentToWorldPerVertex(UnityObjectToWorldNormal(v.normal), UnityObjectToWorldDir(v.tangent.xyz), v.tangent.w);
+    float3x3 axes = CreateTangentToWorldPerVertex(UnityObjectToWorldNormal(v.normal),
+        UnityObjectToWorldDir(v.tangent.xyz), v.tangent.w);
 #ifndef _TANGENT_TO_WORLD
     axes[0] = axes[1] = 0;
 #endif
@@ -44,7 +45,8 @@ float3 PerPixelWorldNormal(float4 uvs, float4 frame[3]) {
 #endif
 }
 
-FragmentCommonData FragmentSetup(inout float4 uvs, float3 from_eye, half3 parallax_view, float4 frame[3], float3 position) {
+FragmentCommonData FragmentSetup(inout float4 uvs, float3 from_eye, half3 parallax_view, float4 frame[3],
+        float3 position) {
     uvs = Parallax(uvs, parallax_view);
     FragmentCommonData s = UNITY_SETUP_BRDF_INPUT(uvs);
 #ifdef _ALPHATEST_ON
@@ -57,7 +59,8 @@ FragmentCommonData FragmentSetup(inout float4 uvs, float3 from_eye, half3 parall
     return s;
 }
 
-UnityGI FragmentGI(FragmentCommonData s, half occlusion, half4 ambient, half attenuation, UnityLight light, bool reflects = true) {
+UnityGI FragmentGI(FragmentCommonData s, half occlusion, half4 ambient, half attenuation, UnityLight light,
+        bool reflects = true) {
     UnityGIInput place = (UnityGIInput)0;
     place.light = light;
     place.worldPos = s.posWorld;
@@ -73,7 +76,8 @@ half4 VertexGIForward(VertexInput v, float3 position, half3 normal) {
 #if UNITY_SHOULD_SAMPLE_SH
 #ifdef VERTEXLIGHT_ON
     ambient = Shade4PointLights(unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_LightColor[0].rgb,
-        unity_LightColor[1].rgb, unity_LightColor[2].rgb, unity_LightColor[3].rgb, unity_4LightAtten0, position, normal);
+        unity_LightColor[1].rgb, unity_LightColor[2].rgb, unity_LightColor[3].rgb, unity_4LightAtten0, position,
+            normal);
 #endif
     ambient = ShadeSHPerVertex(normal, ambient);
 #endif
@@ -88,7 +92,8 @@ half4 OutputForward(half4 color, half alpha) {
 }
 
 half4 ablate_shade(FragmentCommonData s, UnityLight light, UnityIndirect around) {
-    return UNITY_BRDF_PBS(s.diffColor, s.specColor, s.oneMinusReflectivity, s.smoothness, s.normalWorld, -s.eyeVec, light, around);
+    return UNITY_BRDF_PBS(s.diffColor, s.specColor, s.oneMinusReflectivity, s.smoothness, s.normalWorld, -s.eyeVec,
+        light, around);
 }
 
 // What the vertex stages of both passes do alike.
@@ -112,7 +117,8 @@ struct VertexOutputForwardBase {
 #define IN_WORLDPOS(i) i.posWorld
 #define IN_VIEWDIR4PARALLAX(i) ABLATE_PACKED(i.tangentToWorldAndPackedData)
 #define FRAGMENT_SETUP(s) \
-    FragmentCommonData s = FragmentSetup(i.tex, i.eyeVec.xyz, IN_VIEWDIR4PARALLAX(i), i.tangentToWorldAndPackedData, i.posWorld);
+    FragmentCommonData s = FragmentSetup(i.tex, i.eyeVec.xyz, IN_VIEWDIR4PARALLAX(i), i.tangentToWorldAndPackedData, \
+        i.posWorld);
 
 VertexOutputForwardBase vertForwardBase(VertexInput v) {
     ABLATE_START_FORWARD(VertexOutputForwardBase);
@@ -146,7 +152,8 @@ struct VertexOutputForwardAdd {
 #define IN_VIEWDIR4PARALLAX_FWDADD(i) i.viewDirForParallax
 #define IN_LIGHTDIR_FWDADD(i) ABLATE_PACKED(i.tangentToWorldAndLightDir)
 #define FRAGMENT_SETUP_FWDADD(s) \
-    FragmentCommonData s = FragmentSetup(i.tex, i.eyeVec.xyz, i.viewDirForParallax, i.tangentToWorldAndLightDir, i.posWorld);
+    FragmentCommonData s = FragmentSetup(i.tex, i.eyeVec.xyz, i.viewDirForParallax, i.tangentToWorldAndLightDir, \
+        i.posWorld);
 
 VertexOutputForwardAdd vertForwardAdd(VertexInput v) {
     ABLATE_START_FORWARD(VertexOutputForwardAdd);

@@ -18,7 +18,8 @@ half _Cutoff, _Metallic, _Glossiness, _GlossMapScale, _BumpScale, _Parallax, _Oc
 half _DetailNormalMapScale, _UVSec;
 
 struct VertexInput {
-    float4 vertex : POSITION; half3 normal : NORMAL; half4 tangent : TANGENT; float2 uv0 : TEXCOORD0; float2 uv1 : TEXCOORD1;
+    float4 vertex : POSITION; half3 normal : NORMAL; half4 tangent : TANGENT; float2 uv0 : TEXCOORD0;
+    float2 uv1 : TEXCOORD1;
 };
 
 float4 TexCoords(VertexInput v) {
@@ -114,7 +115,8 @@ half3 NormalInTangentSpace(float4 uvs) {
 #endif
 
 struct FragmentCommonData {
-    half3 diffColor, specColor; half oneMinusReflectivity, smoothness; float3 normalWorld, eyeVec; half alpha; float3 posWorld;
+    half3 diffColor, specColor; half oneMinusReflectivity, smoothness; float3 normalWorld, eyeVec; half alpha;
+    float3 posWorld;
 };
 
 FragmentCommonData ablate_metallic_setup(half3 albedo, half2 metallic_gloss) {

@@ -16,7 +16,8 @@ struct appdata_particles {
     float4 texcoords : TEXCOORD0; float texcoordBlend : TEXCOORD1;
 };
 
-// With a flip book, `texcoord2AndBlend` is the next frame's UV and its share. The z of `projectedPosition` is eye depth.
+// With a flip book, `texcoord2AndBlend` is the next frame's UV and its share. The z of `projectedPosition` is eye
+// depth.
 struct Input {
     float4 color : COLOR; float2 texcoord; float3 texcoord2AndBlend; float4 projectedPosition; float4 grabPassPosition;
 };
@@ -52,7 +53,9 @@ half ablate_particle_fade(float4 screen) {
     fade = saturate((screen.z - _CameraFadeParams.x) * _CameraFadeParams.y);
 #ifdef SOFTPARTICLES_ON
     float gap = LinearEyeDepth(SAMPLE_DEPTH_TEXTURE_PROJ(_CameraDepthTexture, screen)) - screen.z;
-    if (any(_SoftParticleFadeParams.xy > 0)) fade *= saturate((gap - _SoftParticleFadeParams.x) * _SoftParticleFadeParams.y);
+    if (any(_SoftParticleFadeParams.xy > 0)) {
+        fade *= saturate((gap - _SoftParticleFadeParams.x) * _SoftParticleFadeParams.y);
+    }
 #endif
 #endif
     return fade;
@@ -60,7 +63,8 @@ half ablate_particle_fade(float4 screen) {
 
 void surf(Input i, inout SurfaceOutputStandard o) {
     half fade = ablate_particle_fade(i.projectedPosition);
-    half4 color = ablate_fade_particle(ablate_tint_particle(readTexture(_MainTex, i) * _Color, i.color, _ColorAddSubDiff), fade);
+    half4 color = ablate_fade_particle(ablate_tint_particle(readTexture(_MainTex, i) * _Color, i.color,
+        _ColorAddSubDiff), fade);
 #ifdef _NORMALMAP
     o.Normal = normalize(UnpackScaleNormal(readTexture(_BumpMap, i), _BumpScale));
 #endif

@@ -19,7 +19,9 @@ half LerpOneTo(half to, half t) { return lerp(1, to, t); }
 half3 LerpWhiteTo(half3 to, half t) { return lerp(1, to, t); }
 
 // `rest` is the share of light that a surface does not reflect like a mirror.
-half SpecularStrength(half3 specular) { return SHADER_TARGET < 30 ? specular.r : max(specular.r, max(specular.g, specular.b)); }
+half SpecularStrength(half3 specular) {
+    return SHADER_TARGET < 30 ? specular.r : max(specular.r, max(specular.g, specular.b));
+}
 half OneMinusReflectivityFromMetallic(half metallic) { return unity_ColorSpaceDielectricSpec.a * (1 - metallic); }
 half3 EnergyConservationBetweenDiffuseAndSpecular(half3 albedo, half3 specular, out half rest) {
     rest = 1 - SpecularStrength(specular);

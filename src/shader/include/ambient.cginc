@@ -9,7 +9,9 @@
 half3 ablate_from_linear(half3 color) { return IsGammaSpace() ? LinearToGammaSpace(color) : color; }
 
 half3 SHEvalLinearL0L1(half4 normal) { return ablate_sh_linear(normal, unity_SHAr, unity_SHAg, unity_SHAb); }
-half3 SHEvalLinearL2(half4 normal) { return ablate_sh_quadratic(normal.xyz, unity_SHBr, unity_SHBg, unity_SHBb, unity_SHC); }
+half3 SHEvalLinearL2(half4 normal) {
+    return ablate_sh_quadratic(normal.xyz, unity_SHBr, unity_SHBg, unity_SHBb, unity_SHC);
+}
 half3 ShadeSH9(half4 normal) { return ablate_from_linear(SHEvalLinearL0L1(normal) + SHEvalLinearL2(normal)); }
 half3 ShadeSH12Order(half4 normal) { return ablate_from_linear(SHEvalLinearL0L1(normal)); }
 half3 ShadeSH3Order(half4 normal) { return ablate_from_linear(SHEvalLinearL2(normal)); }

@@ -8,7 +8,9 @@ float4 UnityClipSpaceShadowCasterPos(float4 vertex, float3 normal) {
     float4 world = mul(unity_ObjectToWorld, vertex);
     normal = UnityObjectToWorldNormal(normal);
     float facing = dot(normal, normalize(UnityWorldSpaceLightDir(world.xyz)));
-    if (unity_LightShadowBias.z != 0) world.xyz -= normal * (unity_LightShadowBias.z * sqrt(saturate(1 - facing * facing)));
+    if (unity_LightShadowBias.z != 0) {
+        world.xyz -= normal * (unity_LightShadowBias.z * sqrt(saturate(1 - facing * facing)));
+    }
     return mul(unity_MatrixVP, world);
 }
 float4 UnityClipSpaceShadowCasterPos(float3 vertex, float3 normal) {
@@ -31,7 +33,8 @@ float UnityDecodeCubeShadowDepth(float4 texel) { return texel.r; }
 #define V2F_SHADOW_CASTER float4 pos : SV_POSITION
 #define TRANSFER_SHADOW_CASTER_NOPOS(output, clip) \
     clip = UnityApplyLinearShadowBias(UnityClipSpaceShadowCasterPos(v.vertex, v.normal));
-#define TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(output, clip) clip = UnityApplyLinearShadowBias(UnityObjectToClipPos(v.vertex.xyz));
+#define TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(output, clip) \
+    clip = UnityApplyLinearShadowBias(UnityObjectToClipPos(v.vertex.xyz));
 #define TRANSFER_SHADOW_CASTER_NORMALOFFSET(output) TRANSFER_SHADOW_CASTER_NOPOS(output, output.pos)
 #define TRANSFER_SHADOW_CASTER(output) TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(output, output.pos)
 #define SHADOW_CASTER_FRAGMENT(input) return 0;

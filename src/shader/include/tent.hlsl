@@ -21,7 +21,8 @@ float ablate_tent_shadow(Texture2D map, SamplerComparisonState state, float3 at,
     float lit = 0;
     [unroll] for (int row = 0; row < (width + 1) / 2; row++) {
         [unroll] for (int column = 0; column < (width + 1) / 2; column++) {
-            float4 across = ablate_tent_tap(at.xy, size, width, column), down = ablate_tent_tap(at.xy, size, width, row);
+            float4 across = ablate_tent_tap(at.xy, size, width, column),
+                down = ablate_tent_tap(at.xy, size, width, row);
             lit += across.z * down.w * map.SampleCmpLevelZero(state, float2(across.x, down.y), at.z);
         }
     }

@@ -7,7 +7,8 @@
 
 // It also has functions that copy to and from this struct, which the passes here have no use for.
 struct v2f_surf {
-    float4 pos; float3 worldNormal, worldPos, viewDir; float4 lmap; half3 sh; float1 fogCoord; float4 _LightCoord, _ShadowCoord;
+    float4 pos; float3 worldNormal, worldPos, viewDir; float4 lmap; half3 sh; float1 fogCoord;
+    float4 _LightCoord, _ShadowCoord;
     float4 tSpace0, tSpace1, tSpace2;
 };
 #define COPY_FROM_LIGHT_COORDS(to, from)

@@ -36,8 +36,8 @@ void ablate_set_roughness(inout BRDFData brdf, half perceptual) {
     brdf.normalizationTerm = 4 * brdf.roughness + 2;
 }
 
-void InitializeBRDFDataDirect(half3 albedo, half3 diffuse, half3 specular, half reflectivity, half rest, half smoothness,
-        inout half alpha, out BRDFData brdf) {
+void InitializeBRDFDataDirect(half3 albedo, half3 diffuse, half3 specular, half reflectivity, half rest,
+        half smoothness, inout half alpha, out BRDFData brdf) {
     brdf.albedo = albedo;
     brdf.diffuse = AlphaPremultiply(diffuse, alpha);
     brdf.specular = specular;
@@ -48,8 +48,8 @@ void InitializeBRDFDataDirect(half3 albedo, half3 diffuse, half3 specular, half 
     alpha = alpha * rest + reflectivity;
 #endif
 }
-void InitializeBRDFDataDirect(half3 diffuse, half3 specular, half reflectivity, half rest, half smoothness, inout half alpha,
-        out BRDFData brdf) {
+void InitializeBRDFDataDirect(half3 diffuse, half3 specular, half reflectivity, half rest, half smoothness,
+        inout half alpha, out BRDFData brdf) {
     InitializeBRDFDataDirect(0, diffuse, specular, reflectivity, rest, smoothness, alpha, brdf);
 }
 
@@ -77,11 +77,13 @@ void InitializeBRDFData(inout SurfaceData surface, out BRDFData brdf) {
 // Under a coat whose index of refraction is 1.5, the base is rougher and reflects less.
 void InitializeBRDFDataClearCoat(half amount, half smoothness, inout BRDFData base, out BRDFData coat) {
     half alpha = 1;
-    InitializeBRDFDataDirect(1, kDielectricSpec.a, kDielectricSpec.rgb, kDielectricSpec.r, kDielectricSpec.a, smoothness, alpha, coat);
+    InitializeBRDFDataDirect(1, kDielectricSpec.a, kDielectricSpec.rgb, kDielectricSpec.r, kDielectricSpec.a,
+        smoothness, alpha, coat);
     half exponent = (2 / Pow4(base.perceptualRoughness) - 2) * Sq(lerp(1, 1 / 1.5, amount));
     ablate_set_roughness(base, sqrt(sqrt(2 / (exponent + 2))));
     half3 f = base.specular;
-    half3 under = VERSION_LOWER(14, 0) ? ((0.978946 - 0.283835 * f) * f + 0.326846) * f - 0.0256868 : (0.526868 * f + 0.529324) * f - 0.0482256;
+    half3 under = VERSION_LOWER(14, 0) ? ((0.978946 - 0.283835 * f) * f + 0.326846) * f - 0.0256868
+        : (0.526868 * f + 0.529324) * f - 0.0482256;
     base.specular = lerp(f, saturate(under), amount);
 }
 BRDFData CreateClearCoatBRDFData(SurfaceData surface, inout BRDFData base) {
@@ -107,7 +109,8 @@ half3 EnvironmentBRDFClearCoat(BRDFData coat, half amount, half3 mirrored, half 
 
 half DirectBRDFSpecular(BRDFData brdf, half3 normal, half3 to_light, half3 view) {
     float3 halfway = SafeNormalize(to_light + view);
-    return ablate_cheap_highlight(saturate(dot(normal, halfway)), saturate(dot(to_light, halfway)), brdf.roughness2, brdf.normalizationTerm);
+    return ablate_cheap_highlight(saturate(dot(normal, halfway)), saturate(dot(to_light, halfway)), brdf.roughness2,
+        brdf.normalizationTerm);
 }
 half3 DirectBRDF(BRDFData brdf, half3 normal, half3 to_light, half3 view, bool is_matte = ABLATE_IS_MATTE) {
     if (is_matte) return brdf.diffuse;

@@ -12,9 +12,12 @@ struct Attributes { uint vertexID : SV_VertexID; };
 struct Varyings { float4 positionCS : SV_POSITION; float2 texcoord : TEXCOORD0; };
 
 Varyings Vert(Attributes input) {
-    Varyings output = { GetFullScreenTriangleVertexPosition(input.vertexID), GetFullScreenTriangleTexCoord(input.vertexID) };
+    Varyings output = { GetFullScreenTriangleVertexPosition(input.vertexID),
+        GetFullScreenTriangleTexCoord(input.vertexID) };
     return output;
 }
-float4 FragBlit(Varyings input, SamplerState state) { return _BlitTexture.SampleLevel(state, input.texcoord, _BlitMipLevel); }
+float4 FragBlit(Varyings input, SamplerState state) {
+    return _BlitTexture.SampleLevel(state, input.texcoord, _BlitMipLevel);
+}
 float4 FragNearest(Varyings input) : SV_Target { return FragBlit(input, sampler_PointClamp); }
 float4 FragBilinear(Varyings input) : SV_Target { return FragBlit(input, sampler_LinearClamp); }

@@ -175,9 +175,12 @@ float2 ComputeNormalizedDeviceCoordinates(float3 position, float4x4 to_clip = k_
     return ComputeNormalizedDeviceCoordinatesWithZ(position, to_clip).xy;
 }
 
-struct PositionInputs { float3 positionWS; float2 positionNDC; uint2 positionSS, tileCoord; float deviceDepth, linearDepth; };
+struct PositionInputs {
+    float3 positionWS; float2 positionNDC; uint2 positionSS, tileCoord; float deviceDepth, linearDepth;
+};
 
-PositionInputs GetPositionInput(float2 pixel, float2 pixel_size, float z = 0, float depth = 0, float3 position = 0, uint2 tile = 0) {
+PositionInputs GetPositionInput(float2 pixel, float2 pixel_size, float z = 0, float depth = 0, float3 position = 0,
+        uint2 tile = 0) {
     PositionInputs place = { position, pixel * pixel_size, pixel, tile, z, depth };
     return place;
 }
@@ -191,7 +194,9 @@ PositionInputs GetPositionInput(float2 pixel, float2 pixel_size, float z, float4
 
 float2 ablate_corner(uint vertex) { return float2(vertex << 1 & 2, vertex & 2); }
 float2 GetFullScreenTriangleTexCoord(uint vertex) { return ablate_corner(vertex) * float2(1, -1) + float2(0, 1); }
-float4 GetFullScreenTriangleVertexPosition(uint vertex, float z = 1) { return float4(ablate_corner(vertex) * 2 - 1, z, 1); }
+float4 GetFullScreenTriangleVertexPosition(uint vertex, float z = 1) {
+    return float4(ablate_corner(vertex) * 2 - 1, z, 1);
+}
 
 #include "urp/Packing.hlsl"
 #include "urp/CommonMaterial.hlsl"

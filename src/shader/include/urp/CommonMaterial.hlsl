@@ -21,7 +21,9 @@ float3 ComputeFresnel0(float3 albedo, float metallic, float dielectric) { return
 float Lambert() { return INV_PI; }
 float3 F_Schlick(float3 head_on, float grazing, float cosine) { return lerp(head_on, grazing, pow(1 - cosine, 5)); }
 float3 F_Schlick(float3 head_on, float cosine) { return F_Schlick(head_on, 1, cosine); }
-float D_GGX(float nh, float roughness) { return INV_PI * SafeDiv(Sq(roughness), Sq((nh * Sq(roughness) - nh) * nh + 1)); }
+float D_GGX(float nh, float roughness) {
+    return INV_PI * SafeDiv(Sq(roughness), Sq((nh * Sq(roughness) - nh) * nh + 1));
+}
 float V_SmithJointGGX(float nl, float nv, float roughness) {
     float2 masked = sqrt(lerp(Sq(float2(nv, nl)), 1, Sq(roughness)));
     return 0.5 / max(dot(masked, float2(nl, nv)), FLT_MIN);
@@ -39,7 +41,8 @@ float3 ComputeTriplanarWeights(float3 normal) {
 }
 
 half3 GetViewDirectionTangentSpace(half4 tangent, half3 normal, half3 view) {
-    return mul(half3x3(tangent.xyz, cross(normal, tangent.xyz) * (tangent.w > 0 ? 1 : -1), normal), view) / length(normal);
+    return mul(half3x3(tangent.xyz, cross(normal, tangent.xyz) * (tangent.w > 0 ? 1 : -1), normal),
+        view) / length(normal);
 }
 half2 ParallaxOffset1Step(half sampled, half height, half3 view) { return ablate_parallax(sampled, height, view); }
 float2 ParallaxMapping(Texture2D map, SamplerState state, half3 view, half height, float2 uv) {

@@ -137,7 +137,9 @@ float ComputeFogFactorZ0ToFar(float depth) {
 }
 float ComputeFogFactor(float z) { return ComputeFogFactorZ0ToFar(UNITY_Z_0_FAR_FROM_CLIPSPACE(z)); }
 float ablate_fog_at(float view_z) { return ComputeFogFactorZ0ToFar(max(-view_z - _ProjectionParams.y, 0)); }
-float InitializeInputDataFog(float4 position, float from_vertex) { return ablate_fog_at(mul(unity_MatrixV, position).z); }
+float InitializeInputDataFog(float4 position, float from_vertex) {
+    return ablate_fog_at(mul(unity_MatrixV, position).z);
+}
 
 float ComputeFogIntensity(float factor) {
 #if defined(FOG_LINEAR)

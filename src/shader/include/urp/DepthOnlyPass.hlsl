@@ -12,7 +12,9 @@ struct Attributes {
     float4 positionOS : POSITION, position : POSITION; float3 normalOS : NORMAL, normal : NORMAL;
     float4 tangentOS : TANGENT; float2 texcoord : TEXCOORD0;
 };
-struct Varyings { float2 uv : TEXCOORD0; half3 normalWS : TEXCOORD2; half4 tangentWS : TEXCOORD4; float4 positionCS : SV_POSITION; };
+struct Varyings {
+    float2 uv : TEXCOORD0; half3 normalWS : TEXCOORD2; half4 tangentWS : TEXCOORD4; float4 positionCS : SV_POSITION;
+};
 
 Varyings ablate_depth_vertex(Attributes v, float4 position) {
     half4 tangent = half4(TransformObjectToWorldDir(v.tangentOS.xyz), v.tangentOS.w * GetOddNegativeScale());
@@ -37,7 +39,8 @@ half4 DepthOnlyFragment(Varyings i) : SV_Target { return ShadowPassFragment(i); 
 half4 DepthNormalsFragment(Varyings i) : SV_Target {
     ShadowPassFragment(i);
 #if defined(ABLATE_BUMP_SCALE) && defined(_NORMALMAP)
-    i.normalWS = mul(SampleNormal(i.uv, _BumpMap, sampler_BumpMap, ABLATE_BUMP_SCALE), ablate_tangent_frame(i.normalWS, i.tangentWS));
+    i.normalWS = mul(SampleNormal(i.uv, _BumpMap, sampler_BumpMap, ABLATE_BUMP_SCALE),
+        ablate_tangent_frame(i.normalWS, i.tangentWS));
 #endif
     return half4(normalize(i.normalWS), 0);
 }

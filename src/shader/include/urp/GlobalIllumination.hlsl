@@ -6,7 +6,9 @@
 #include "urp/RealtimeLights.hlsl"
 
 half3 SHEvalLinearL0L1(half3 normal, half4 r, half4 g, half4 b) { return ablate_sh_linear(half4(normal, 1), r, g, b); }
-half3 SHEvalLinearL2(half3 normal, half4 r, half4 g, half4 b, half4 last) { return ablate_sh_quadratic(normal, r, g, b, last); }
+half3 SHEvalLinearL2(half3 normal, half4 r, half4 g, half4 b, half4 last) {
+    return ablate_sh_quadratic(normal, r, g, b, last);
+}
 half3 SampleSH9(half4 sh[7], half3 normal) {
     half3 light = SHEvalLinearL0L1(normal, sh[0], sh[1], sh[2]) + SHEvalLinearL2(normal, sh[3], sh[4], sh[5], sh[6]);
     return IsGammaSpace() ? LinearToSRGB(light) : light;
@@ -39,7 +41,8 @@ void MixRealtimeAndBakedGI(inout Light light, half3 normal, inout half3 ambient,
 }
 
 half3 ablate_read_probe(half3 direction, half level) {
-    return DecodeHDREnvironment(unity_SpecCube0.SampleLevel(samplerunity_SpecCube0, direction, level), unity_SpecCube0_HDR);
+    return DecodeHDREnvironment(unity_SpecCube0.SampleLevel(samplerunity_SpecCube0, direction, level),
+        unity_SpecCube0_HDR);
 }
 half3 GlossyEnvironmentReflection(half3 direction, half perceptual, half occlusion) {
 #ifdef _ENVIRONMENTREFLECTIONS_OFF
@@ -52,12 +55,15 @@ half3 GlossyEnvironmentReflection(half3 direction, float3 position, half percept
     return GlossyEnvironmentReflection(direction, perceptual, occlusion);
 }
 
-half3 GlobalIllumination(BRDFData base, BRDFData coat, float amount, half3 ambient, half occlusion, half3 normal, half3 view) {
+half3 GlobalIllumination(BRDFData base, BRDFData coat, float amount, half3 ambient, half occlusion, half3 normal,
+        half3 view) {
     half3 mirrored = reflect(-view, normal);
     half fresnel = ablate_fresnel(normal, view);
-    half3 color = EnvironmentBRDF(base, ambient, GlossyEnvironmentReflection(mirrored, base.perceptualRoughness, 1), fresnel);
+    half3 color = EnvironmentBRDF(base, ambient, GlossyEnvironmentReflection(mirrored, base.perceptualRoughness, 1),
+        fresnel);
     if (ABLATE_HAS_COAT) {
-        half3 shine = EnvironmentBRDF(coat, 0, GlossyEnvironmentReflection(mirrored, coat.perceptualRoughness, 1), fresnel);
+        half3 shine = EnvironmentBRDF(coat, 0, GlossyEnvironmentReflection(mirrored, coat.perceptualRoughness, 1),
+            fresnel);
         color = ablate_coated(color, shine, amount, fresnel);
     }
     return color * occlusion;

@@ -16,7 +16,8 @@ half3 CalculateBlinnPhong(Light light, InputData place, SurfaceData surface) {
 #if defined(_SPECGLOSSMAP) || defined(_SPECULAR_COLOR)
     // Before URP 12, callers had made an exponent of the smoothness.
     half exponent = VERSION_LOWER(12, 0) ? surface.smoothness : exp2(10 * surface.smoothness + 1);
-    color += LightingSpecular(ablate_arriving(light), light.direction, place.normalWS, place.viewDirectionWS, surface.specular.rgbb, exponent);
+    color += LightingSpecular(ablate_arriving(light), light.direction, place.normalWS, place.viewDirectionWS,
+        surface.specular.rgbb, exponent);
 #endif
     return color;
 }
@@ -26,12 +27,15 @@ half3 LightingPhysicallyBased(BRDFData base, BRDFData coat, half3 color, half3 t
     is_matte = is_matte || ABLATE_IS_MATTE;
     half3 share = DirectBRDF(base, normal, to_light, view, is_matte);
     if (ABLATE_HAS_COAT && !is_matte) {
-        share = ablate_coated(share, coat.specular * DirectBRDFSpecular(coat, normal, to_light, view), amount, ablate_fresnel(normal, view));
+        share = ablate_coated(share, coat.specular * DirectBRDFSpecular(coat, normal, to_light, view), amount,
+            ablate_fresnel(normal, view));
     }
     return share * LightingLambert(color * attenuation, to_light, normal);
 }
-half3 LightingPhysicallyBased(BRDFData base, BRDFData coat, Light light, half3 normal, half3 view, half amount, bool is_matte) {
-    return LightingPhysicallyBased(base, coat, ablate_arriving(light), light.direction, 1, normal, view, amount, is_matte);
+half3 LightingPhysicallyBased(BRDFData base, BRDFData coat, Light light, half3 normal, half3 view, half amount,
+        bool is_matte) {
+    return LightingPhysicallyBased(base, coat, ablate_arriving(light), light.direction, 1, normal, view, amount,
+        is_matte);
 }
 half3 LightingPhysicallyBased(BRDFData base, Light light, half3 normal, half3 view, bool is_matte = false) {
     return LightingPhysicallyBased(base, base, light, normal, view, 0, is_matte);
@@ -63,7 +67,8 @@ LightingData CreateLightingData(InputData place, SurfaceData surface) {
     return parts;
 }
 half3 CalculateLightingColor(LightingData parts, half3 albedo) {
-    return (parts.giColor + parts.mainLightColor + parts.additionalLightsColor + parts.vertexLightingColor) * albedo + parts.emissionColor;
+    return (parts.giColor + parts.mainLightColor + parts.additionalLightsColor + parts.vertexLightingColor) * albedo
+        + parts.emissionColor;
 }
 half4 CalculateFinalColor(LightingData parts, half alpha) { return half4(CalculateLightingColor(parts, 1), alpha); }
 half4 CalculateFinalColor(LightingData parts, half3 albedo, half alpha, float view_z) {
@@ -79,14 +84,18 @@ half4 CalculateFinalColor(LightingData parts, half3 albedo, half alpha, float vi
 #define ABLATE_ADD_LIGHTS(color, term) \
     Light light = GetMainLight(place.shadowCoord, place.positionWS, 1); \
     color += term; \
-    for (int n = 0; n < ABLATE_FURTHER_LIGHTS; n++) { light = GetAdditionalLight(n, place.positionWS, 1); color += term; }
+    for (int n = 0; n < ABLATE_FURTHER_LIGHTS; n++) { \
+        light = GetAdditionalLight(n, place.positionWS, 1); \
+        color += term; \
+    }
 
 half4 UniversalFragmentPBR(InputData place, SurfaceData surface) {
     BRDFData base;
     InitializeBRDFData(surface, base);
     BRDFData coat = CreateClearCoatBRDFData(surface, base);
     half3 normal = place.normalWS, view = place.viewDirectionWS;
-    half3 color = GlobalIllumination(base, coat, surface.clearCoatMask, place.bakedGI, min(surface.occlusion, 1), normal, view);
+    half3 color = GlobalIllumination(base, coat, surface.clearCoatMask, place.bakedGI, min(surface.occlusion, 1),
+        normal, view);
     ABLATE_ADD_LIGHTS(color, LightingPhysicallyBased(base, coat, light, normal, view, surface.clearCoatMask, false))
 #ifdef _ADDITIONAL_LIGHTS_VERTEX
     color += place.vertexLighting * base.diffuse;
@@ -112,7 +121,8 @@ half4 UniversalFragmentUnlit(InputData place, SurfaceData surface) {
 }
 half4 UniversalFragmentBakedLit(InputData place, SurfaceData surface) {
     place.bakedGI *= min(surface.occlusion, 1);
-    return CalculateFinalColor(CreateLightingData(place, surface), ablate_plain_albedo(surface), surface.alpha, place.fogCoord);
+    return CalculateFinalColor(CreateLightingData(place, surface), ablate_plain_albedo(surface), surface.alpha,
+        place.fogCoord);
 }
 
 // ---- The same, with the surface in parts
@@ -122,12 +132,13 @@ SurfaceData ablate_surface(half3 albedo, half alpha, half3 specular = 0, half me
     SurfaceData surface = { albedo, specular, metallic, smoothness, half3(0, 0, 1), emission, occlusion, alpha, 0, 1 };
     return surface;
 }
-half4 UniversalFragmentPBR(InputData place, half3 albedo, half metallic, half3 specular, half smoothness, half occlusion,
-        half3 emission, half alpha) {
-    return UniversalFragmentPBR(place, ablate_surface(albedo, alpha, specular, metallic, smoothness, emission, occlusion));
+half4 UniversalFragmentPBR(InputData place, half3 albedo, half metallic, half3 specular, half smoothness,
+        half occlusion, half3 emission, half alpha) {
+    return UniversalFragmentPBR(place, ablate_surface(albedo, alpha, specular, metallic, smoothness, emission,
+        occlusion));
 }
-half4 UniversalFragmentBlinnPhong(InputData place, half3 albedo, half4 specular, half smoothness, half3 emission, half alpha,
-        half3 normal = 0) {
+half4 UniversalFragmentBlinnPhong(InputData place, half3 albedo, half4 specular, half smoothness, half3 emission,
+        half alpha, half3 normal = 0) {
     return UniversalFragmentBlinnPhong(place, ablate_surface(albedo, alpha, specular.rgb, 0, smoothness, emission));
 }
 half4 UniversalFragmentUnlit(InputData place, half3 albedo, half alpha) {

@@ -15,7 +15,9 @@ void InitializeSurfaceData(half3 albedo, half alpha, half4 mask, half3 normal, o
 void InitializeSurfaceData(half3 albedo, half alpha, half4 mask, out SurfaceData2D surface) {
     InitializeSurfaceData(albedo, alpha, mask, half3(0, 0, 1), surface);
 }
-void InitializeSurfaceData(half3 albedo, half alpha, out SurfaceData2D surface) { InitializeSurfaceData(albedo, alpha, 1, surface); }
+void InitializeSurfaceData(half3 albedo, half alpha, out SurfaceData2D surface) {
+    InitializeSurfaceData(albedo, alpha, 1, surface);
+}
 void InitializeInputData(float2 uv, half2 screen, out InputData2D place) { place = (InputData2D)float4(uv, screen); }
 void InitializeInputData(float2 uv, out InputData2D place) { InitializeInputData(uv, 0, place); }
 

@@ -7,7 +7,8 @@
 #endif
 
 Texture2D _MetallicGlossMap, _SpecGlossMap, _ParallaxMap, _OcclusionMap, _ClearCoatMap;
-SamplerState sampler_MetallicGlossMap, sampler_SpecGlossMap, sampler_ParallaxMap, sampler_OcclusionMap, sampler_ClearCoatMap;
+SamplerState sampler_MetallicGlossMap, sampler_SpecGlossMap, sampler_ParallaxMap, sampler_OcclusionMap,
+    sampler_ClearCoatMap;
 Texture2D _DetailMask, _DetailAlbedoMap, _DetailNormalMap;
 SamplerState sampler_DetailMask, sampler_DetailAlbedoMap, sampler_DetailNormalMap;
 float4 _BaseMap_ST, _DetailAlbedoMap_ST;
@@ -68,7 +69,8 @@ half3 ApplyDetailAlbedo(float2 uv, half3 albedo, half mask) {
 }
 half3 ApplyDetailNormal(float2 uv, half3 normal, half mask) {
 #ifdef _DETAIL
-    half3 detail = normalize(UnpackNormalScale(_DetailNormalMap.Sample(sampler_DetailNormalMap, uv), _DetailNormalMapScale));
+    half3 detail = normalize(UnpackNormalScale(_DetailNormalMap.Sample(sampler_DetailNormalMap, uv),
+        _DetailNormalMapScale));
     normal = lerp(normal, BlendNormalRNM(normal, detail), mask);
 #endif
     return normal;

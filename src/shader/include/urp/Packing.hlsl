@@ -31,8 +31,12 @@ float3 UnpackNormalOctRectEncode(float2 packed) {
     return normalize(float3(x, y, CopySign(max(1 - abs(x) - abs(y), FLT_EPS), packed.x)));
 }
 
-uint PackFloatToUInt(float x, uint offset, uint bits) { return (uint)(saturate(x) * ((1u << bits) - 1) + 0.5) << offset; }
-float UnpackUIntToFloat(uint x, uint offset, uint bits) { return (x >> offset & (1u << bits) - 1) / (float)((1u << bits) - 1); }
+uint PackFloatToUInt(float x, uint offset, uint bits) {
+    return (uint)(saturate(x) * ((1u << bits) - 1) + 0.5) << offset;
+}
+float UnpackUIntToFloat(uint x, uint offset, uint bits) {
+    return (x >> offset & (1u << bits) - 1) / (float)((1u << bits) - 1);
+}
 float4 UnpackFromR8G8B8A8(uint x) { return (x >> uint4(0, 8, 16, 24) & 255) / 255.0; }
 // Two numbers of 12 bits. The third byte has the high bits of both.
 float3 PackFloat2To888(float2 x) {

@@ -7,7 +7,9 @@
 void ParticleInstancingSetup() {}
 half4 GetParticleColor(half4 color) { return color; }
 half4 MixParticleColor(half4 base, half4 tint, half4 sum) { return ablate_tint_particle(base, tint, sum); }
-half3 AlphaModulateAndPremultiply(half3 albedo, half alpha) { return AlphaPremultiply(AlphaModulate(albedo, alpha), alpha); }
+half3 AlphaModulateAndPremultiply(half3 albedo, half alpha) {
+    return AlphaPremultiply(AlphaModulate(albedo, alpha), alpha);
+}
 
 // With a flip book, `next` is the next frame's UV and its share.
 void GetParticleTexcoords(out float2 uv, out float3 next, float4 both, float share) {
@@ -36,7 +38,9 @@ half3 SampleNormalTS(float2 uv, float3 next, Texture2D map, SamplerState state, 
 }
 
 // How much is left of a particle near what is behind it, and near the camera. `rate` is one over the fade's length.
-float ablate_eye_depth(float z) { return IsPerspectiveProjection() ? LinearEyeDepth(z, _ZBufferParams) : LinearDepthToEyeDepth(z); }
+float ablate_eye_depth(float z) {
+    return IsPerspectiveProjection() ? LinearEyeDepth(z, _ZBufferParams) : LinearDepthToEyeDepth(z);
+}
 float SoftParticles(float start, float rate, float4 screen) {
     float gap = ablate_eye_depth(SampleSceneDepth(screen.xy / screen.w)) - ablate_eye_depth(screen.z / screen.w);
     return start > 0 || rate > 0 ? saturate((gap - start) * rate) : 1;
@@ -46,5 +50,6 @@ half CameraFade(float start, float rate, float4 screen) {
 }
 
 half3 Distortion(float4 color, float3 normal, half strength, half blend, float4 screen) {
-    return lerp(SampleSceneColor(screen.xy / screen.w + normal.xy * strength * color.a), color.rgb, saturate(color.a - blend));
+    return lerp(SampleSceneColor(screen.xy / screen.w + normal.xy * strength * color.a), color.rgb,
+        saturate(color.a - blend));
 }

@@ -68,7 +68,8 @@ half4 fragParticleUnlit(VaryingsParticle i) : SV_Target {
     SurfaceData surface;
     InputData place;
     ablate_particle(i, 1, surface, place);
-    return ablate_finish(half4(AlphaPremultiply(surface.albedo, surface.alpha) + surface.emission, surface.alpha), place, _Surface);
+    return ablate_finish(half4(AlphaPremultiply(surface.albedo, surface.alpha) + surface.emission, surface.alpha),
+        place, _Surface);
 }
 
 half4 ParticlesLitFragment(VaryingsParticle i) : SV_Target {

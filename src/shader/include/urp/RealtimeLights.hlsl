@@ -39,7 +39,9 @@ Light GetMainLight(InputData place, half4 mask, AmbientOcclusionFactor occlusion
 
 // The inverse square, brought smoothly to 0 at the range. The x of `falloff` is one over the range's square.
 float DistanceAttenuation(float squared, half2 falloff) { return Sq(saturate(1 - Sq(squared * falloff.x))) / squared; }
-half AngleAttenuation(half3 axis, half3 to_light, half2 ramp) { return Sq(saturate(dot(axis, to_light) * ramp.x + ramp.y)); }
+half AngleAttenuation(half3 axis, half3 to_light, half2 ramp) {
+    return Sq(saturate(dot(axis, to_light) * ramp.x + ramp.y));
+}
 
 int GetAdditionalLightsCount() { return min(_AdditionalLightsCount.x, unity_LightData.y); }
 int GetPerObjectLightIndex(uint n) { return n; }
@@ -51,7 +53,8 @@ Light GetAdditionalPerObjectLight(int index, float3 position) {
     float3 offset = source.xyz - position * source.w;
     float squared = max(dot(offset, offset), HALF_MIN);
     half3 direction = offset * rsqrt(squared);
-    float reach = DistanceAttenuation(squared, falloff.xy) * AngleAttenuation(_AdditionalLightsSpotDir[index].xyz, direction, falloff.zw);
+    float reach = DistanceAttenuation(squared, falloff.xy)
+        * AngleAttenuation(_AdditionalLightsSpotDir[index].xyz, direction, falloff.zw);
     Light light = { direction, _AdditionalLightsColor[index].rgb, reach, 1, DEFAULT_LIGHT_LAYERS };
     return light;
 }

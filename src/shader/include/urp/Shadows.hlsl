@@ -29,7 +29,8 @@ SamplerComparisonState sampler_LinearClampCompare;
 
 // The last matrix is for what lies in no cascade. The radii are squared.
 float4x4 _MainLightWorldToShadow[MAX_SHADOW_CASCADES + 1];
-float4 _CascadeShadowSplitSpheres0, _CascadeShadowSplitSpheres1, _CascadeShadowSplitSpheres2, _CascadeShadowSplitSpheres3;
+float4 _CascadeShadowSplitSpheres0, _CascadeShadowSplitSpheres1, _CascadeShadowSplitSpheres2,
+    _CascadeShadowSplitSpheres3;
 float4 _CascadeShadowSplitSphereRadii, _MainLightShadowParams, _MainLightShadowmapSize;
 
 // Of these parameters, z is 1 for a point light, which has six matrices, and w is its first matrix, or -1.
@@ -42,17 +43,20 @@ struct ShadowSamplingData { float4 shadowmapSize; half softShadowQuality; };
 
 half SampleShadowmapFiltered(Texture2D map, SamplerComparisonState state, float4 at, ShadowSamplingData filter) {
     // Before URP 14 there was one quality.
-    if (VERSION_LOWER(14, 0) || filter.softShadowQuality == 2) return ablate_tent_shadow(map, state, at.xyz, filter.shadowmapSize, 5);
+    if (VERSION_LOWER(14, 0) || filter.softShadowQuality == 2) {
+        return ablate_tent_shadow(map, state, at.xyz, filter.shadowmapSize, 5);
+    }
     if (filter.softShadowQuality > 2) return ablate_tent_shadow(map, state, at.xyz, filter.shadowmapSize, 7);
     half lit = 0;
     [unroll] for (int corner = 0; corner < 4; corner++) {
-        lit += map.SampleCmpLevelZero(state, at.xy + (int2(corner & 1, corner >> 1) - 0.5) * filter.shadowmapSize.xy, at.z) / 4;
+        lit += map.SampleCmpLevelZero(state, at.xy + (int2(corner & 1, corner >> 1) - 0.5) * filter.shadowmapSize.xy,
+            at.z) / 4;
     }
     return lit;
 }
 
-half SampleShadowmap(Texture2D map, SamplerComparisonState state, float4 at, ShadowSamplingData filter, half4 parameters,
-        bool is_perspective = true) {
+half SampleShadowmap(Texture2D map, SamplerComparisonState state, float4 at, ShadowSamplingData filter,
+        half4 parameters, bool is_perspective = true) {
     if (is_perspective) at.xyz /= at.w;
     half lit;
 #if defined(_SHADOWS_SOFT) || defined(_SHADOWS_SOFT_LOW) || defined(_SHADOWS_SOFT_MEDIUM) || defined(_SHADOWS_SOFT_HIGH)
@@ -101,8 +105,8 @@ float4 GetShadowCoord(VertexPositionInputs vertex) { return TransformWorldToShad
 
 half MainLightRealtimeShadow(float4 at) {
 #ifdef MAIN_LIGHT_CALCULATE_SHADOWS
-    return SampleShadowmap(_MainLightShadowmapTexture, sampler_MainLightShadowmapTexture, at, GetMainLightShadowSamplingData(),
-        _MainLightShadowParams, false);
+    return SampleShadowmap(_MainLightShadowmapTexture, sampler_MainLightShadowmapTexture, at,
+        GetMainLightShadowSamplingData(), _MainLightShadowParams, false);
 #else
     return 1;
 #endif
@@ -138,7 +142,9 @@ half AdditionalLightRealtimeShadow(int light, float3 position, half3 to_light = 
 #endif
     return 1;
 }
-half GetAdditionalLightShadowFade(float3 position) { return ablate_shadow_fade(position, _AdditionalShadowFadeParams.xy); }
+half GetAdditionalLightShadowFade(float3 position) {
+    return ablate_shadow_fade(position, _AdditionalShadowFadeParams.xy);
+}
 half AdditionalLightShadow(int light, float3 position, half3 to_light, half4 mask, half4 channels) {
 #ifdef ADDITIONAL_LIGHT_CALCULATE_SHADOWS
     return lerp(AdditionalLightRealtimeShadow(light, position, to_light), 1, GetAdditionalLightShadowFade(position));

@@ -51,4 +51,6 @@ float3 TransformObjectToTangent(float3 v, float3x3 basis) {
     return TransformWorldToTangent(TransformObjectToWorldNormal(v, false), basis);
 }
 // The frame at a pixel, from a tangent whose w already allows for a mirrored object.
-half3x3 ablate_tangent_frame(half3 normal, half4 tangent) { return half3x3(tangent.xyz, tangent.w * cross(normal, tangent.xyz), normal); }
+half3x3 ablate_tangent_frame(half3 normal, half4 tangent) {
+    return half3x3(tangent.xyz, tangent.w * cross(normal, tangent.xyz), normal);
+}

@@ -13,15 +13,18 @@ UnitySamplerState UnityBuildSamplerStateStruct(SamplerState state) {
     UnitySamplerState whole = { state };
     return whole;
 }
-UnityTexture2D UnityBuildTexture2DStructInternal(Texture2D map, SamplerState state, float4 size, float4 tiling, float4 decode = 0) {
+UnityTexture2D UnityBuildTexture2DStructInternal(Texture2D map, SamplerState state, float4 size, float4 tiling,
+        float4 decode = 0) {
     UnityTexture2D whole = { map, state, size, tiling, decode };
     return whole;
 }
-#define UnityBuildTexture2DStruct(name) UnityBuildTexture2DStructInternal(name, sampler##name, name##_TexelSize, name##_ST)
+#define UnityBuildTexture2DStruct(name) \
+    UnityBuildTexture2DStructInternal(name, sampler##name, name##_TexelSize, name##_ST)
 #define UnityBuildTexture2DStructNoScale(name) \
     UnityBuildTexture2DStructInternal(name, sampler##name, name##_TexelSize, float4(1, 1, 0, 0))
 
-#define ABLATE_BUILD(Whole, Map) Whole ablate_bundle(Map map, SamplerState state) { Whole whole = { map, state }; return whole; }
+#define ABLATE_BUILD(Whole, Map) \
+    Whole ablate_bundle(Map map, SamplerState state) { Whole whole = { map, state }; return whole; }
 ABLATE_BUILD(UnityTexture2DArray, Texture2DArray)
 ABLATE_BUILD(UnityTextureCube, TextureCube)
 ABLATE_BUILD(UnityTexture3D, Texture3D)
@@ -33,13 +36,16 @@ ABLATE_BUILD(UnityTexture3D, Texture3D)
     float4 ablate_Sample(Whole t, State s, At at) { return t.tex.Sample(state, at); } \
     float4 ablate_SampleLevel(Whole t, State s, At at, float level) { return t.tex.SampleLevel(state, at, level); } \
     float4 ablate_SampleBias(Whole t, State s, At at, float bias) { return t.tex.SampleBias(state, at, bias); }
-#define ABLATE_METHODS(Whole, At) ABLATE_READS(Whole, At, SamplerState, s) ABLATE_READS(Whole, At, UnitySamplerState, s.samplerstate)
+#define ABLATE_METHODS(Whole, At) \
+    ABLATE_READS(Whole, At, SamplerState, s) ABLATE_READS(Whole, At, UnitySamplerState, s.samplerstate)
 ABLATE_METHODS(UnityTexture2D, float2)
 ABLATE_METHODS(UnityTexture2DArray, float3)
 ABLATE_METHODS(UnityTextureCube, float3)
 ABLATE_METHODS(UnityTexture3D, float3)
 
-float4 ablate_SampleGrad(UnityTexture2D t, SamplerState s, float2 uv, float2 dx, float2 dy) { return t.tex.SampleGrad(s, uv, dx, dy); }
+float4 ablate_SampleGrad(UnityTexture2D t, SamplerState s, float2 uv, float2 dx, float2 dy) {
+    return t.tex.SampleGrad(s, uv, dx, dy);
+}
 float4 ablate_SampleGrad(UnityTexture2D t, UnitySamplerState s, float2 uv, float2 dx, float2 dy) {
     return t.tex.SampleGrad(s.samplerstate, uv, dx, dy);
 }

@@ -14,6 +14,7 @@ Varyings UnlitPassVertex(Attributes v) {
 half4 UnlitPassFragment(Varyings i) : SV_Target {
     half4 base = _BaseMap.Sample(sampler_BaseMap, i.uv) * _BaseColor;
     half4 color = UniversalFragmentUnlit((InputData)0, AlphaModulate(base.rgb, base.a), AlphaDiscard(base.a, _Cutoff));
-    return half4(MixFog(color.rgb, ablate_fog_at(i.fogCoord)), OutputAlpha(color.a, IsSurfaceTypeTransparent(_Surface)));
+    return half4(MixFog(color.rgb, ablate_fog_at(i.fogCoord)),
+        OutputAlpha(color.a, IsSurfaceTypeTransparent(_Surface)));
 }
 void UnlitPassFragment(Varyings i, out half4 color : SV_Target) { color = UnlitPassFragment(i); }
