@@ -423,7 +423,9 @@ fn a_driver_reads_as_the_renderer_does() {
                 let is_known_wrong = driver.name().contains("llvmpipe")
                     && taps > 1
                     && ["int2", "SampleLevel", "Gather"].iter().any(|word| call.contains(word));
-                failed.extend((mean > 3.0 && !is_known_wrong).then_some(line));
+                // The rules leave a cube's level of detail loose: an NVIDIA H200's is up to 0.15 level from ours on average.
+                let limit = if dimension == Dimension::Cube && matches!(method, 0 | 1 | 4 | 5) { 5.0 } else { 3.0 };
+                failed.extend((mean > limit && !is_known_wrong).then_some(line));
             }
         }
     }
