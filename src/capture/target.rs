@@ -55,10 +55,8 @@ pub(super) struct PassTarget {
     pub framebuffer: glow::Framebuffer,
     /// The buffers that it clears, as `glClear` takes them.
     pub cleared: u32,
-    /// To run before its draws.
-    pub before: Vec<Blit>,
-    /// To run after them.
-    pub after: Vec<Blit>,
+    /// To run after its draws.
+    pub copies: Vec<Blit>,
 }
 
 /// What the passes so far leave.
@@ -72,18 +70,15 @@ pub(super) struct Targets {
 
 impl Targets {
     pub fn add(&mut self, objects: &mut Objects, step @ Step { pass, .. }: &Step) -> Result<PassTarget> {
-        let (mut images, mut cleared, mut before, mut after) = (Vec::new(), 0, Vec::new(), Vec::new());
+        let (mut images, mut cleared, mut copies) = (Vec::new(), 0, Vec::new());
         for attachment in Attachment::BOTH.into_iter().filter(|&it| it == Attachment::Depth || pass.color.is_some()) {
-            let earlier = pass.continues(attachment).map(|from| self.images[&(from, attachment)]);
-            let image = match earlier {
-                Some(earlier) if step.last_loads.contains(&attachment) => earlier,
-                _ => objects.image(pass, attachment, pass.samples, Dimension::D2)?,
+            let image = match pass.continues(attachment) {
+                Some(from) => self.images[&(from, attachment)],
+                None => {
+                    cleared |= buffer_bits(attachment);
+                    objects.image(pass, attachment, pass.samples, Dimension::D2)?
+                }
             };
-            match earlier {
-                Some(earlier) if earlier.texture == image.texture => {}
-                Some(earlier) => before.push(objects.blit(earlier, image, 0, pass.size)?),
-                None => cleared |= buffer_bits(attachment),
-            }
             self.images.insert((step.id, attachment), image);
             images.push(image);
         }
@@ -96,7 +91,7 @@ impl Targets {
             let faces = if dimension == Dimension::Cube { 6 } else { 1 };
             let size = [pass.size[0], pass.size[1] / faces];
             for face in 0..faces {
-                after.push(objects.blit(drawn, Image { kind: copy.kind + face, ..copy }, face * size[1], size)?);
+                copies.push(objects.blit(drawn, Image { kind: copy.kind + face, ..copy }, face * size[1], size)?);
             }
             Ok(copy)
         };
@@ -107,7 +102,7 @@ impl Targets {
             let picture = settled(objects, Attachment::Color, Dimension::D2)?;
             self.picture = Some(objects.framebuffer(&[picture])?);
         }
-        Ok(PassTarget { framebuffer: objects.framebuffer(&images)?, cleared, before, after })
+        Ok(PassTarget { framebuffer: objects.framebuffer(&images)?, cleared, copies })
     }
 }
 

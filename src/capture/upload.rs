@@ -184,7 +184,6 @@ impl<'a> Upload<'a> {
             for &PassCalls { ref target, size, clear_color: [r, g, b, a], ref calls } in &self.passes {
                 State::whole(size).apply(gl);
                 gl.stencil_mask(255);
-                target.before.iter().for_each(|blit| blit.run(gl));
                 gl.bind_framebuffer(glow::FRAMEBUFFER, Some(target.framebuffer));
                 gl.clear_color(r, g, b, a);
                 gl.clear_depth_f32(0.0);
@@ -193,7 +192,7 @@ impl<'a> Upload<'a> {
                     call.draw(gl, calls[..index].last());
                 }
                 State::whole(size).apply(gl);
-                target.after.iter().for_each(|blit| blit.run(gl));
+                target.copies.iter().for_each(|blit| blit.run(gl));
             }
             gl.finish();
         }

@@ -1,7 +1,7 @@
 //! A frame as the rasterizers see it: a list of render passes, with nothing left to decide.
 //!
-//! What a pass leaves never changes. Later passes may continue from it, or read it as a texture, or both at once.
-//! Only what they use is stored.
+//! One later pass may continue from each attachment of a pass. Any may read it as a texture, that one too, and they see
+//! it as the pass left it. Only what they use is stored.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -28,6 +28,8 @@ impl<'a> RenderGraph<'a> {
             };
             let earlier = pass.continues(attachment).map(|from| shape(self.pass(from)));
             assert!(earlier.is_none_or(|earlier| earlier == shape(&pass)), "`{}` continues another target", pass.label);
+            let is_rival = |other: &RenderPass| other.continues(attachment) == pass.continues(attachment);
+            assert!(earlier.is_none() || !self.passes.iter().any(is_rival), "two passes continue from one");
         }
         self.passes.push(pass);
         PassId(self.passes.len() - 1)

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::graph::{RenderGraph, RenderPass};
 use super::uniforms::{Attachment, PassId, PassTexture};
+use crate::ir::intern;
 
 /// A pass, with what becomes of its results.
 pub(crate) struct Step<'a> {
@@ -18,12 +19,10 @@ pub(crate) struct Step<'a> {
     pub is_depth_readback: bool,
     /// The textures that later passes read of it.
     pub textures: Vec<PassTexture>,
-    /// Its attachments that later passes continue from.
+    /// Its attachments that a later pass continues from.
     pub continued: Vec<Attachment>,
     /// The textures of earlier passes that no pass reads after this one.
     pub last_reads: Vec<PassTexture>,
-    /// Its attachments that continue from what no later pass continues from.
-    pub last_loads: Vec<Attachment>,
 }
 
 impl RenderGraph<'_> {
@@ -43,30 +42,22 @@ impl RenderGraph<'_> {
                 textures: reads.extract_if(.., |texture| texture.pass == id).collect(),
                 continued: loads.extract_if(.., |load| load.0 == id).map(|load| load.1).collect(),
                 last_reads: Vec::new(),
-                last_loads: Vec::new(),
             };
             if !step.is_picture && !step.is_depth_readback && step.textures.is_empty() && step.continued.is_empty() {
                 continue;
             }
             // The first pass has nothing to read, which spares a plain frame the search.
             if index > 0 {
-                step.last_reads.extend(textures_read(pass).filter(|&texture| add_if_new(&mut reads, texture)));
+                let later = reads.len();
+                textures_read(pass).for_each(|texture| _ = intern(&mut reads, texture));
+                step.last_reads.extend(&reads[later..]);
             }
-            let is_last = |&attachment: &Attachment| {
-                pass.continues(attachment).is_some_and(|from| add_if_new(&mut loads, (from, attachment)))
-            };
-            step.last_loads.extend(Attachment::BOTH.into_iter().filter(is_last));
+            loads.extend(Attachment::BOTH.into_iter().filter_map(|it| Some((pass.continues(it)?, it))));
             steps.push(step);
         }
         steps.reverse();
         steps
     }
-}
-
-fn add_if_new<T: PartialEq>(list: &mut Vec<T>, item: T) -> bool {
-    let is_new = !list.contains(&item);
-    list.extend(is_new.then_some(item));
-    is_new
 }
 
 /// The results of earlier passes that the shaders of `pass` read, some of them many times.

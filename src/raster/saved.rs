@@ -10,7 +10,7 @@ use crate::simd::{LANES, Vector};
 /// A tile's planes, word by word and then sample by sample. Those past the end are as they were cleared.
 pub(super) type SavedTile = Vec<Plane>;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Saved {
     /// The words that it was cleared to.
     pub clear: [u32; 4],

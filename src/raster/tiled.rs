@@ -53,10 +53,7 @@ struct Results {
 impl Results {
     /// What an attachment of `step` starts as.
     fn start(&mut self, step: &Step, attachment: Attachment) -> Saved {
-        let earlier = step.pass.continues(attachment).and_then(|from| match step.last_loads.contains(&attachment) {
-            true => self.saved.remove(&(from, attachment)),
-            false => self.saved.get(&(from, attachment)).cloned(),
-        });
+        let earlier = step.pass.continues(attachment).and_then(|from| self.saved.remove(&(from, attachment)));
         earlier.unwrap_or_else(|| {
             let is_kept = step.continued.contains(&attachment);
             let mut saved = self.spare.saved[attachment as usize].pop_if(|_| is_kept).unwrap_or_default();
@@ -72,7 +69,7 @@ impl Results {
         for (attachment, saved) in Attachment::BOTH.into_iter().zip(attachments) {
             if step.continued.contains(&attachment) {
                 self.saved.insert((step.id, attachment), saved);
-            } else if step.last_loads.contains(&attachment) && self.spare.saved[attachment as usize].len() < SPARES {
+            } else if step.pass.continues(attachment).is_some() {
                 self.spare.saved[attachment as usize].push(saved);
             }
         }
@@ -82,9 +79,6 @@ impl Results {
         }
     }
 }
-
-/// How many saved attachments of a kind are kept for their memory.
-const SPARES: usize = 2;
 
 /// How many columns and rows of tiles a pass has.
 fn tiles(pass: &RenderPass) -> [usize; 2] {

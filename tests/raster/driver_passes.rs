@@ -66,9 +66,11 @@ fn frames() -> Vec<(&'static str, f64, Frame)> {
             cascade_splits: Some(vec![0.3]),
             ..ShadowSettings::default()
         };
+        frame.light.direction = Vec3::new(0.8, -0.7, -0.2);
+        frame.light.intensity = if kind == LightKind::Directional { 0.9 } else { 0.2 };
         match kind {
             LightKind::Directional => frame.light.shadows = shadows,
-            _ => frame.lights.push(Light { kind, shadows, intensity: 2.0, ..Light::default() }),
+            _ => frame.lights.push(Light { kind, shadows, intensity: 1.3, ..Light::default() }),
         }
         frame
     };
@@ -88,7 +90,8 @@ fn frames() -> Vec<(&'static str, f64, Frame)> {
             changed(unlit(&[], &[("_Cull", 2.0)]), |frame| frame.settings.destination = Some(Destination::Texture)),
         ),
         ("half-floats", 0.1, hdr(Format::Rgba16f)),
-        ("r11g11b10", 0.1, hdr(Format::R11g11b10)),
+        // One step of blue is up to 4 codes.
+        ("r11g11b10", 0.5, hdr(Format::R11g11b10)),
         ("grab", 0.1, unlit(&["GRAB"], &[])),
         ("grab-4x", 0.1, four(unlit(&["GRAB"], &[]))),
         ("scene-depth", 0.1, changed(unlit(&["SCENE_DEPTH"], &[("_Cutoff", 0.2)]), |frame| frame.camera.near = 1.5)),
@@ -102,7 +105,8 @@ fn frames() -> Vec<(&'static str, f64, Frame)> {
         ("alpha-to-mask", 0.1, unlit(&[], &[("_AlphaToMask", 1.0)])),
         // Drivers round or dither the share of samples each in their own way.
         ("alpha-to-mask-4x", 10.0, four(unlit(&[], &[("_AlphaToMask", 1.0)]))),
-        ("centroid-4x", 0.1, four(unlit(&["UV", "CENTROID"], &[]))),
+        // A driver may take any covered point.
+        ("centroid-4x", 0.5, four(unlit(&["UV", "CENTROID"], &[]))),
         ("bloom", 0.1, changed(glowing, |frame| frame.settings.post = post)),
         ("hard-shadows", 0.1, lit(standard, LightKind::Directional, ShadowType::Hard)),
         ("soft-shadows-4x", 0.1, four(lit(standard, LightKind::Directional, ShadowType::Soft))),
