@@ -29,7 +29,7 @@ const SIDE: u32 = 128;
 /// The mip that the roughest surface reads.
 const ROUGHEST_MIP: f32 = 6.0;
 /// How many results are kept.
-const KEPT: usize = 4;
+const KEPT: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Baked {
@@ -79,6 +79,16 @@ pub(super) fn cube(cube: &Arc<Texture>, color_space: ColorSpace) -> Result<Baked
     cached(Input::Cube(cube.clone()), color_space, bake)
 }
 
+/// The reflection of six pictures. `face` is given the index of each, and what draws its passes.
+pub(super) fn views(
+    color_space: ColorSpace,
+    mut face: impl FnMut(usize, &dyn Fn(&RenderGraph) -> Result<Rgba32FImage>) -> Result<Rgba32FImage>,
+) -> Result<Arc<Texture>> {
+    let baker = Baker::new(color_space);
+    let faces = (0..6).map(|index| face(index, &|graph| baker.draw(graph))).collect::<Result<_>>()?;
+    baker.blurred(&cube_map(vec![faces])?)
+}
+
 fn cached(input: Input, color_space: ColorSpace, bake: impl FnOnce(&Baker) -> Result<Baked>) -> Result<Baked> {
     static CACHE: Mutex<Vec<((Input, ColorSpace), Baked)>> = Mutex::new(Vec::new());
     let (key, cache) = ((input, color_space), || CACHE.lock().unwrap_or_else(PoisonError::into_inner));
@@ -86,7 +96,7 @@ fn cached(input: Input, color_space: ColorSpace, bake: impl FnOnce(&Baker) -> Re
         return Ok(baked.clone());
     }
     // With the lock let go, since rayon may run another frame on this thread in the meantime.
-    let baked = bake(&Baker { rasterizer: Rasterizer::new(Simd::best()), color_space })?;
+    let baked = bake(&Baker::new(color_space))?;
     let mut cache = cache();
     cache.insert(0, (key, baked.clone()));
     cache.truncate(KEPT);
@@ -99,6 +109,16 @@ struct Baker {
 }
 
 impl Baker {
+    fn new(color_space: ColorSpace) -> Self {
+        Self { rasterizer: Rasterizer::new(Simd::best()), color_space }
+    }
+
+    fn draw(&self, graph: &RenderGraph) -> Result<Rgba32FImage> {
+        let mut framebuffer = Framebuffer::default();
+        self.rasterizer.draw(graph, Readback::default(), &mut framebuffer)?;
+        Ok(DynamicImage::from(framebuffer.color).into_rgba32f())
+    }
+
     /// Draws six square images. `face` is given an index of a face and of settings, and gives layers and draws.
     fn faces<'a>(
         &self,
@@ -124,9 +144,7 @@ impl Baker {
             settings,
             draws,
         });
-        let mut framebuffer = Framebuffer::default();
-        self.rasterizer.draw(&graph, Readback::default(), &mut framebuffer)?;
-        let strip = DynamicImage::from(framebuffer.color).into_rgba32f();
+        let strip = self.draw(&graph)?;
         Ok((0..6).map(|face| image::imageops::crop_imm(&strip, 0, face * side, side, side).to_image()).collect())
     }
 

@@ -9,6 +9,7 @@ use super::frame::Frame;
 use super::harmonics::Harmonics;
 use super::light_list::LightList;
 use super::order::{self, Listed};
+use super::probes::Probes;
 use super::reads::Shaders;
 use super::shaders::OwnShader;
 use super::{surroundings, uniforms};
@@ -28,6 +29,7 @@ pub(super) struct Context<'a> {
     pub shaders: Shaders<'a>,
     pub lights: LightList,
     pub ambient: Harmonics,
+    pub probes: Probes<'a>,
     pub graph: RenderGraph<'a>,
     per_frame: Arc<Layer>,
     globals: Arc<Layer>,
@@ -71,6 +73,7 @@ impl<'a> Context<'a> {
             shaders,
             lights,
             ambient,
+            probes: Probes::default(),
             graph,
             per_frame,
             globals,

@@ -21,6 +21,8 @@ pub struct Environment {
     pub reflection: Reflection,
     /// What the reflection is multiplied by.
     pub reflection_intensity: f32,
+    /// What objects in certain places reflect instead.
+    pub probes: Vec<ReflectionProbe>,
     /// Fog, for the shaders that have it.
     pub fog: Option<Fog>,
 }
@@ -33,6 +35,7 @@ impl Default for Environment {
             ambient: Ambient::Flat,
             reflection: Reflection::Sky,
             reflection_intensity: 1.0,
+            probes: Vec::new(),
             fog: None,
         }
     }
@@ -87,6 +90,55 @@ pub enum Reflection {
     None,
     /// A cube map, which is blurred for rough surfaces as the sky is.
     Cube(Arc<Texture>),
+}
+
+/// What the objects in a box reflect.
+#[derive(Clone, Debug)]
+pub struct ReflectionProbe {
+    /// The point that its cube map is seen from.
+    pub position: Vec3,
+    /// The box's least and greatest corners, in the world.
+    pub bounds: [Vec3; 2],
+    /// Where boxes overlap, the greater wins.
+    pub importance: i32,
+    /// What the reflection is multiplied by.
+    pub intensity: f32,
+    /// Whether what it shows is taken to lie on the box, and not infinitely far away.
+    pub box_projection: bool,
+    /// Where its cube map comes from.
+    pub source: ProbeSource,
+}
+
+/// A new probe's, at the origin.
+impl Default for ReflectionProbe {
+    fn default() -> Self {
+        let source = ProbeSource::Scene { resolution: 128, near: 0.3, far: 1000.0, culling_mask: u32::MAX, backdrop: Backdrop::Sky, background: Vec4::W };
+        let bounds = [Vec3::splat(-5.0), Vec3::splat(5.0)];
+        Self { position: Vec3::ZERO, bounds, importance: 1, intensity: 1.0, box_projection: false, source }
+    }
+}
+
+/// Where a probe's cube map comes from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ProbeSource {
+    /// A texture.
+    Cube(Arc<Texture>),
+    /// Six pictures of the frame itself.
+    Scene {
+        /// The side of each.
+        resolution: u32,
+        /// The distance to the near clipping plane.
+        near: f32,
+        /// The distance to the far clipping plane.
+        far: f32,
+        /// A bit for each [`crate::Draw::layer`] that it sees.
+        culling_mask: u32,
+        /// What it sees behind the objects.
+        backdrop: Backdrop,
+        /// The colour that each is cleared to.
+        background: Vec4,
+    },
 }
 
 /// Fog.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::environment::Backdrop;
 use super::order::Listed;
+use super::probes::Blend;
 use super::settings::Destination;
 use super::surroundings::fog_keyword;
 use super::{sky, uniforms};
@@ -36,8 +37,8 @@ pub(super) trait Lighting {
 pub(super) struct Forward<'a> {
     pass: RenderPass<'a>,
     view: Arc<Layer>,
-    /// For the address of a [`Lit::layer`], its settings in `pass`.
-    settings: FxHashMap<*const Layer, usize>,
+    /// For the address of a [`Lit::layer`] and an object's probes, their settings in `pass`.
+    settings: FxHashMap<(*const Layer, Option<Blend>), usize>,
     /// The names that a `GrabPass` has filled.
     grabbed: Vec<&'a str>,
 }
@@ -107,14 +108,16 @@ impl<'a> Forward<'a> {
         }
         self.pass.draws.reserve(objects.len());
         for &(index, draw) in objects {
+            let blend = context.probes.blend(draw);
             for pass in draw.material.shader().color_passes().filter(|pass| draw.material.enables(pass)) {
                 if let PassKind::Grab(name) = &pass.kind {
                     self.grab(context, name.as_deref());
                     continue;
                 }
                 lighting.light(context, draw, pass, |Lit { keywords, layer }| {
-                    let settings = *self.settings.entry(Arc::as_ptr(layer)).or_insert_with(|| {
-                        self.pass.settings.push(context.settings(&self.view, &[layer]));
+                    let settings = *self.settings.entry((Arc::as_ptr(layer), blend)).or_insert_with(|| {
+                        let probes = Arc::new(blend.map(|blend| context.probes.uniforms(blend)).unwrap_or_default());
+                        self.pass.settings.push(context.settings(&self.view, &[layer, &probes]));
                         self.pass.settings.len() - 1
                     });
                     let (object, pass) = (Object::Listed(index, draw), pass.variant(*keywords | everywhere)?);

@@ -48,7 +48,7 @@ impl Lamp {
 
     /// Whether it is set to light the layer of `draw`.
     pub fn lights(&self, draw: &Draw) -> bool {
-        self.light.culling_mask.checked_shr(draw.layer.into()).is_some_and(|mask| mask & 1 != 0)
+        draw.is_in(self.light.culling_mask)
     }
 
     /// Whether its light may get to a box.

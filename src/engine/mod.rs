@@ -16,6 +16,7 @@ mod light;
 mod light_list;
 mod order;
 mod post;
+mod probes;
 mod reads;
 mod settings;
 mod shaders;
@@ -30,7 +31,7 @@ use std::sync::LazyLock;
 
 pub use camera::{Camera, Projection, euler};
 use context::Context;
-pub use environment::{Ambient, Backdrop, Environment, Fog, FogMode, Reflection};
+pub use environment::{Ambient, Backdrop, Environment, Fog, FogMode, ProbeSource, Reflection, ReflectionProbe};
 pub use frame::Frame;
 pub use light::{Importance, Light, LightKind, ShadowType, Shadows};
 pub use settings::{Bloom, Destination, Downsampling, PostProcessing, Settings, ShadowSettings, ToneMapping, Vignette};
@@ -42,6 +43,9 @@ use crate::{Error, Result};
 pub(crate) fn passes(frame: &Frame) -> Result<RenderGraph<'_>> {
     frame.validate()?;
     let mut context = Context::new(frame)?;
+    if context.shaders.read("unity_SpecCube0") {
+        context.probes = probes::Probes::new(frame, passes)?;
+    }
     let drawn = match context.pipeline {
         RenderPipeline::BuiltIn => built_in::draw(&mut context)?,
         RenderPipeline::Urp => urp::draw(&mut context)?,

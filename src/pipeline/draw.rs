@@ -63,6 +63,11 @@ impl Draw {
         }
     }
 
+    /// Whether a mask has the bit of its layer.
+    pub(crate) fn is_in(&self, culling_mask: u32) -> bool {
+        culling_mask.checked_shr(self.layer.into()).is_some_and(|mask| mask & 1 != 0)
+    }
+
     /// The triangles of its submesh.
     pub(crate) fn triangles(&self) -> Result<&[[u32; 3]]> {
         let (triangles, submeshes) = (self.mesh.triangles(), self.mesh.submeshes());

@@ -64,14 +64,29 @@ fn distance(frame: &Frame) -> f32 {
     frame.settings.shadows.distance.unwrap_or(DISTANCE).min(frame.camera.far)
 }
 
-/// A shadow's strength, and how it fades over the last fifth of the distance. That is measured from a point ahead
-/// of the camera, which is further ahead the narrower the view.
-fn fading(frame: &Frame, lamp: &Lamp, layer: &mut Layer) {
-    let (camera, distance) = (&frame.camera, distance(frame));
-    let ahead = match camera.projection {
+/// Shadows lie in a sphere that reaches to the distance. This is how far ahead of the camera its centre is, as a
+/// share of the distance: further, the narrower the view.
+fn sphere_ahead(frame: &Frame) -> f32 {
+    match frame.camera.projection {
         Projection::Perspective { fov } => 0.4 * (1.0 - fov / 180.0),
         Projection::Orthographic { .. } => 0.4,
-    };
+    }
+}
+
+/// The depth at which the corners of the view leave that sphere. The cascades need go no further.
+fn cascades_end(frame: &Frame) -> f32 {
+    let (camera, ahead) = (&frame.camera, sphere_ahead(frame));
+    let Projection::Perspective { fov } = camera.projection else { return distance(frame) };
+    let slope = libm::tanf(fov.to_radians() / 2.0) * libm::hypotf(1.0, frame.aspect() as f32);
+    // The greater z for which (z - ahead)² + (slope z)² = (1 - ahead)².
+    let square = 1.0 + slope * slope;
+    let share = (ahead + (ahead * ahead + square * (1.0 - 2.0 * ahead)).sqrt()) / square;
+    camera.near + (distance(frame) - camera.near) * share
+}
+
+/// A shadow's strength, and how it fades toward the sphere's surface, over a fifth of the distance.
+fn fading(frame: &Frame, lamp: &Lamp, layer: &mut Layer) {
+    let (camera, distance, ahead) = (&frame.camera, distance(frame), sphere_ahead(frame));
     layer.set(
         "_LightShadowData",
         [1.0 - lamp.light.shadows.strength, camera.far / distance, 5.0 / distance, 5.0 * (ahead - 0.8)],
@@ -112,7 +127,7 @@ fn directional<'a>(
 ) -> Result<()> {
     let (frame, shadows) = (context.frame, lamp.light.shadows);
     let splits = frame.settings.shadows.cascade_splits.as_deref().unwrap_or(&SPLITS);
-    let cascades = Cascades::new(frame, lamp, casters, distance(frame), splits, resolution(frame, lamp));
+    let cascades = Cascades::new(frame, lamp, casters, cascades_end(frame), splits, resolution(frame, lamp));
     // A soft shadow looks this many texels away, so its casters shrink by as many more.
     let (pass, radius) = if shadows.kind == ShadowType::Soft { ("Soft shadows", 3.65) } else { ("Hard shadows", 1.0) };
     let mut map = ShadowMap::new(context, cascades.size, Keywords::SHADOWS_DEPTH, DEPTH_BIAS);
