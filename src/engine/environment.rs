@@ -112,7 +112,14 @@ pub struct ReflectionProbe {
 /// A new probe's, at the origin.
 impl Default for ReflectionProbe {
     fn default() -> Self {
-        let source = ProbeSource::Scene { resolution: 128, near: 0.3, far: 1000.0, culling_mask: u32::MAX, backdrop: Backdrop::Sky, background: Vec4::W };
+        let source = ProbeSource::Scene {
+            resolution: 128,
+            near: 0.3,
+            far: 1000.0,
+            culling_mask: u32::MAX,
+            backdrop: Backdrop::Sky,
+            background: Vec4::W,
+        };
         let bounds = [Vec3::splat(-5.0), Vec3::splat(5.0)];
         Self { position: Vec3::ZERO, bounds, importance: 1, intensity: 1.0, box_projection: false, source }
     }

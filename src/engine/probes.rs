@@ -31,12 +31,33 @@ impl<'a> Probes<'a> {
             ProbeSource::Scene { resolution, near, far, culling_mask, ref backdrop, background } => {
                 let is_seen = |draw: &&Draw| draw.is_in(culling_mask) && draw.scissor.is_none();
                 let mut face = Frame {
-                    target: Target { size: [resolution; 2], background, color_space, format: Format::Rgba16f, ..Target::default() },
+                    target: Target {
+                        size: [resolution; 2],
+                        background,
+                        color_space,
+                        format: Format::Rgba16f,
+                        ..Target::default()
+                    },
                     viewport: None,
-                    camera: Camera { position: probe.position, projection: Projection::Perspective { fov: 90.0 }, near, far, ..frame.camera },
+                    camera: Camera {
+                        position: probe.position,
+                        projection: Projection::Perspective { fov: 90.0 },
+                        near,
+                        far,
+                        ..frame.camera
+                    },
                     // What it sees reflects the sky alone.
-                    environment: Environment { backdrop: backdrop.clone(), probes: Vec::new(), ..frame.environment.clone() },
-                    settings: Settings { hdr: None, post: Default::default(), destination: Some(Destination::Texture), ..frame.settings.clone() },
+                    environment: Environment {
+                        backdrop: backdrop.clone(),
+                        probes: Vec::new(),
+                        ..frame.environment.clone()
+                    },
+                    settings: Settings {
+                        hdr: None,
+                        post: Default::default(),
+                        destination: Some(Destination::Texture),
+                        ..frame.settings.clone()
+                    },
                     draws: frame.draws.iter().filter(is_seen).cloned().collect(),
                     lights: frame.lights.clone(),
                     globals: frame.globals.clone(),
@@ -62,7 +83,8 @@ impl<'a> Probes<'a> {
         let mut ranked: Vec<_> = (self.0.iter().enumerate())
             .map(|(index, (probe, _))| {
                 let [low, high] = probe.bounds;
-                let shared = ((centre + extents).min(high) - (centre - extents).max(low)).max(Vec3::ZERO).element_product();
+                let shared =
+                    ((centre + extents).min(high) - (centre - extents).max(low)).max(Vec3::ZERO).element_product();
                 (probe.importance, shared, (high - low).element_product(), index)
             })
             .filter(|&(_, shared, ..)| shared > 0.0)
@@ -72,7 +94,9 @@ impl<'a> Probes<'a> {
         let whole = 8.0 * extents.element_product();
         Some(match ranked.get(1) {
             // A more important probe has all of the object that it holds.
-            Some(&(less, .., second)) if less < importance => Blend([first, second], (shared / whole).min(1.0).to_bits()),
+            Some(&(less, .., second)) if less < importance => {
+                Blend([first, second], (shared / whole).min(1.0).to_bits())
+            }
             Some(&(_, other, _, second)) => Blend([first, second], (shared / (shared + other)).to_bits()),
             None => Blend([first; 2], 1f32.to_bits()),
         })

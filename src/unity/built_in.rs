@@ -95,16 +95,22 @@ pub(super) fn material(mut reference: Reference) -> Option<(&'static str, String
 
 /// One of Unity's own textures. Each has the look of Unity's, but not its texels.
 pub(super) fn texture(reference: Reference) -> Option<Arc<Texture>> {
+    fn inside(uv: Vec2) -> f32 {
+        (1.0 - (uv * 2.0 - 1.0).length()).max(0.0)
+    }
     static PARTICLE: LazyLock<Arc<Texture>> = LazyLock::new(|| {
         drawn(Wrap::Clamp, |uv| {
-            let inside = (1.0 - (uv * 2.0 - 1.0).length()).max(0.0);
-            [(inside * inside * (3.0 - 2.0 * inside) * 255.0).round() as u8; 4]
+            let t = inside(uv);
+            [(t * t * (1.0 + 1.12 * t * (1.0 - t)) * 255.0).round() as u8; 4]
         })
     });
-    static CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| checker([255, 240]));
-    static GRAY_CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| checker([128, 96]));
+    static WHITE_PARTICLE: LazyLock<Arc<Texture>> =
+        LazyLock::new(|| drawn(Wrap::Clamp, |uv| [255, 255, 255, (inside(uv) * inside(uv) * 255.0).round() as u8]));
+    static CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| checker([255, 245]));
+    static GRAY_CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| checker([197, 156]));
     match reference.guid?.is_built_in().then_some(reference.file_id)? {
-        10300 | 10307 => Some(PARTICLE.clone()),
+        10300 => Some(PARTICLE.clone()),
+        10307 => Some(WHITE_PARTICLE.clone()),
         10305 => Some(CHECKER.clone()),
         10309 => Some(GRAY_CHECKER.clone()),
         _ => None,

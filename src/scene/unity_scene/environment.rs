@@ -1,6 +1,7 @@
 //! A Unity scene's render settings: the sky, ambient light, reflections and fog.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::Vec4;
 
@@ -8,7 +9,7 @@ use super::reader::Reader;
 use crate::unity::ImportSettings;
 use crate::unity::index::AssetKind;
 use crate::unity::serialized::Value;
-use crate::{Ambient, Error, Fog, FogMode, Reflection, Result, file};
+use crate::{Ambient, Error, Fog, FogMode, Reflection, Result, Texture, file};
 
 /// The bit of `m_StaticEditorFlags` that gives an object a lightmap.
 const CONTRIBUTES_GI: i64 = 1;
@@ -32,7 +33,7 @@ pub(super) fn read(reader: &mut Reader, settings: Value, path: &Path) -> Result<
     };
     let reflection = match settings.or("m_DefaultReflectionMode", 0)? {
         0 => Reflection::Sky,
-        _ => custom_reflection(reader, settings.get("m_CustomReflection"))?,
+        _ => cube_map(reader, settings.get("m_CustomReflection"))?.map_or(Reflection::None, Reflection::Cube),
     };
     reader.scene.view.light.ambient = flat.into();
     let environment = &mut reader.scene.view.environment;
@@ -42,12 +43,13 @@ pub(super) fn read(reader: &mut Reader, settings: Value, path: &Path) -> Result<
     refuse_lightmaps(reader, path)
 }
 
-fn custom_reflection(reader: &mut Reader, value: Value) -> Result<Reflection> {
+/// The texture that `value` refers to.
+pub(super) fn cube_map(reader: &mut Reader, value: Value) -> Result<Option<Arc<Texture>>> {
     let cube = value.reference()?.map(|reference| {
         let path = reader.library.path(AssetKind::Texture, reference)?;
         reader.assets.imported(&path, ImportSettings::of(&path)?.unwrap_or_default())
     });
-    Ok(reader.or_refuse(cube.transpose(), None, value).map_or(Reflection::None, Reflection::Cube))
+    Ok(reader.or_refuse(cube.transpose(), None, value))
 }
 
 fn fog(settings: Value) -> Result<Fog> {
@@ -62,15 +64,21 @@ fn fog(settings: Value) -> Result<Fog> {
     Ok(Fog { color: settings.or("m_FogColor", Vec4::new(0.5, 0.5, 0.5, 1.0))?, mode })
 }
 
+/// The files beside a scene's lighting data whose names start with `prefix`. There are none if it was never baked.
+pub(super) fn baked_files(reader: &Reader, scene: &Path, prefix: &str) -> Result<Vec<PathBuf>> {
+    let settings = reader.hierarchy.settings("LightmapSettings");
+    let data = settings.map(|settings| settings.get_any(&["m_LightingDataAsset", "m_LightmapSnapshot"]).reference());
+    let Some(data) = data.transpose()?.flatten() else { return Ok(Vec::new()) };
+    let file = reader.library.path(AssetKind::Settings, data);
+    let folder = file.map_or_else(|_| scene.with_extension(""), |file| file.with_file_name(""));
+    let names = file::entries(&folder).filter(|name| name.to_string_lossy().starts_with(prefix));
+    Ok(names.map(|name| folder.join(name)).collect())
+}
+
 /// Which objects have lightmaps is in a binary file. So they are taken to be the static ones, if lightmaps
 /// lie beside that file.
 fn refuse_lightmaps(reader: &mut Reader, scene: &Path) -> Result<()> {
-    let settings = reader.hierarchy.settings("LightmapSettings");
-    let data = settings.map(|settings| settings.get_any(&["m_LightingDataAsset", "m_LightmapSnapshot"]).reference());
-    let Some(data) = data.transpose()?.flatten() else { return Ok(()) };
-    let file = reader.library.path(AssetKind::Settings, data);
-    let folder = file.map_or_else(|_| scene.with_extension(""), |file| file.with_file_name(""));
-    if !file::entries(&folder).any(|name| name.to_string_lossy().starts_with("Lightmap-")) {
+    if baked_files(reader, scene, "Lightmap-")?.is_empty() {
         return Ok(());
     }
     for (index, object) in reader.hierarchy.active() {

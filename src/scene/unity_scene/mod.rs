@@ -6,6 +6,7 @@
 mod camera;
 mod environment;
 mod lights;
+mod probes;
 mod quality;
 mod reader;
 mod renderers;
@@ -75,6 +76,7 @@ pub(super) fn open(path: &Path, options: &Options, assets: &Assets) -> Result<De
     if let Some(settings) = render_settings {
         environment::read(&mut reader, settings, path)?;
     }
+    probes::read(&mut reader, path)?;
     unsupported::find(&mut reader)?;
     let mut scene = reader.finish()?;
     if camera.is_none() {

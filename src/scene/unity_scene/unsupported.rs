@@ -31,17 +31,17 @@ const SCRIPTS: [(&str, Guid); 3] = [
     ("Light2D", Guid::new(0x073797afb82c5a1438f328866b10b3f0)),
     ("DecalProjector", Guid::new(0x0777d029ed3dffa4692f417d4aba19ca)),
 ];
-/// Classes that change the picture only once the scene runs, or that we stand in for.
-const NOTED: [(&str, &str); 2] = [
-    ("PlayableDirector", "timelines do not play"),
-    ("ReflectionProbe", "reflection probes are not used: objects reflect the sky, or the scene's own cube map"),
-];
 /// The most scripts that a note names.
 const SHOWN_SCRIPTS: usize = 24;
 
 pub(super) fn find(reader: &mut Reader) -> Result<()> {
     // A suite may leave these out of all its scenes, whether or not each has them.
-    let words = CLASSES.into_iter().chain(SCRIPTS.map(|(name, _)| name)).chain(["Animator", "Animation", "Volume"]);
+    let words = CLASSES.into_iter().chain(SCRIPTS.map(|(name, _)| name)).chain([
+        "Animator",
+        "Animation",
+        "Volume",
+        "ReflectionProbe",
+    ]);
     words.for_each(|word| _ = reader.leaves_out(word));
     let (hierarchy, mut scripts, mut notes) = (reader.hierarchy, Vec::new(), BTreeSet::new());
     let mut canvases = BTreeSet::new();
@@ -62,7 +62,8 @@ pub(super) fn find(reader: &mut Reader) -> Result<()> {
                     }
                 }
                 "MonoBehaviour" if !is_interface(reader, index) => scripts.extend(component.script),
-                class => notes.extend(NOTED.iter().filter(|(known, _)| *known == class).map(|&(_, note)| note)),
+                "PlayableDirector" => _ = notes.insert("timelines do not play"),
+                _ => {}
             }
         }
     }

@@ -40,11 +40,17 @@ UnityGI UnityGI_Base(UnityGIInput place, half occlusion, half3 normal) {
     return gi;
 }
 
+#define ABLATE_PROBE(cube, decode) Unity_GlossyEnvironment(cube, samplerunity_SpecCube0, decode, \
+    BoxProjectedCubemapDirection(ray.reflUVW, place.worldPos, cube##_ProbePosition, cube##_BoxMin, cube##_BoxMax), ray.roughness)
+
 half3 UnityGI_IndirectSpecular(UnityGIInput place, half occlusion, Unity_GlossyEnvironmentData ray) {
 #ifdef _GLOSSYREFLECTIONS_OFF
     return unity_IndirectSpecColor.rgb * occlusion;
 #else
-    return Unity_GlossyEnvironment(unity_SpecCube0, samplerunity_SpecCube0, place.probeHDR[0], ray) * occlusion;
+    half3 seen = ABLATE_PROBE(unity_SpecCube0, place.probeHDR[0]);
+    float weight = unity_SpecCube0_BoxMin.w;
+    if (weight < 1) seen = lerp(ABLATE_PROBE(unity_SpecCube1, unity_SpecCube1_HDR), seen, weight);
+    return seen * occlusion;
 #endif
 }
 half3 UnityGI_IndirectSpecular(UnityGIInput place, half occlusion, half3 normal, Unity_GlossyEnvironmentData ray) {

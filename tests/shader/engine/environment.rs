@@ -95,12 +95,18 @@ fn fog_thickens_as_its_mode_says() {
 
 #[test]
 fn an_object_reflects_the_probe_around_it() {
-    let mut frame = showing("", "return UNITY_SAMPLE_TEXCUBE_LOD(unity_SpecCube0, float3(0, 1, 0), 0) * unity_SpecCube0_HDR.x");
+    let mut frame =
+        showing("", "return UNITY_SAMPLE_TEXCUBE_LOD(unity_SpecCube0, float3(0, 1, 0), 0) * unity_SpecCube0_HDR.x");
     let mirror = frame.draws[0].material.clone();
     let ceiling = material("", &[pass("Cull Off", "", "return float4(0, 0.25, 0, 1);")]);
-    frame.draws = vec![level(mirror.clone(), Vec3::X * -2.0, 2.0), level(mirror, Vec3::X * 2.0, 2.0), level(ceiling, Vec3::Y * 12.0, 40.0)];
+    frame.draws = vec![
+        level(mirror.clone(), Vec3::X * -2.0, 2.0),
+        level(mirror, Vec3::X * 2.0, 2.0),
+        level(ceiling, Vec3::Y * 12.0, 40.0),
+    ];
     let bounds = [Vec3::new(0.0, -1.0, -1.0), Vec3::new(4.0, 2.0, 1.0)];
-    frame.environment.probes = vec![ReflectionProbe { position: Vec3::Y, bounds, intensity: 2.0, ..ReflectionProbe::default() }];
+    frame.environment.probes =
+        vec![ReflectionProbe { position: Vec3::Y, bounds, intensity: 2.0, ..ReflectionProbe::default() }];
     frame.environment.sky = sky("1, 0, 0");
     let picture = Picture::of(&frame);
     assert_within(picture.at(-2.0, 0.0), [1.0, 0.0, 0.0], 1e-3);
