@@ -1,11 +1,13 @@
 //! Unity's own files: settings, scenes, prefabs, materials, the `.meta` files beside assets, and the GUIDs that join them.
 
+mod binary;
 pub mod built_in;
 mod file_ids;
 pub mod hierarchy;
 mod import;
 pub mod index;
 pub mod library;
+pub mod lighting_data;
 mod material;
 mod mesh;
 mod model_materials;

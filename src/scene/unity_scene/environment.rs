@@ -1,21 +1,29 @@
 //! A Unity scene's render settings: the sky, ambient light, reflections and fog.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec4;
 
 use super::reader::Reader;
+use crate::math::color::srgb_to_linear;
 use crate::unity::ImportSettings;
-use crate::unity::index::AssetKind;
+use crate::unity::index::{AssetKind, Reference};
+use crate::unity::lighting_data::LightingData;
 use crate::unity::serialized::Value;
-use crate::{Ambient, Error, Fog, FogMode, Reflection, Result, Texture, file};
+use crate::{Ambient, Error, Fog, FogMode, Reflection, Result, Texture};
 
 /// The bit of `m_StaticEditorFlags` that gives an object a lightmap.
 const CONTRIBUTES_GI: i64 = 1;
 
-/// `path` is the scene's.
-pub(super) fn read(reader: &mut Reader, settings: Value, path: &Path) -> Result<()> {
+/// What Generate Lighting stored, unless it was never run or its file has gone.
+pub(super) fn lighting_data(reader: &mut Reader) -> Result<Option<LightingData>> {
+    let Some(settings) = reader.hierarchy.settings("LightmapSettings") else { return Ok(None) };
+    let value = settings.get_any(&["m_LightingDataAsset", "m_LightmapSnapshot"]);
+    let path = value.reference()?.and_then(|data| reader.library.path(AssetKind::Settings, data).ok());
+    Ok(reader.or_refuse(path.map(|path| LightingData::open(&path)).transpose(), None, value))
+}
+
+pub(super) fn read(reader: &mut Reader, settings: Value, baked: Option<&LightingData>) -> Result<()> {
     let sky = settings.get("m_SkyboxMaterial");
     if sky.reference()?.is_some() {
         reader.scene.view.sky = reader.material(sky, None)?;
@@ -23,7 +31,13 @@ pub(super) fn read(reader: &mut Reader, settings: Value, path: &Path) -> Result<
     let color = |keys: &[&str]| settings.get_any(keys).read(Vec4::splat(0.2));
     let flat = color(&["m_AmbientSkyColor", "m_AmbientLight"])?;
     let ambient = match settings.or("m_AmbientMode", 3)? {
-        0 => Ambient::Sky { intensity: settings.or("m_AmbientIntensity", 1.0)? },
+        0 => {
+            let intensity = settings.or("m_AmbientIntensity", 1.0f32)?;
+            let scale = srgb_to_linear(intensity.into()) as f32;
+            let stored = baked.filter(|_| reader.scene.view.sky.is_some());
+            stored
+                .map_or(Ambient::Sky { intensity }, |baked| Ambient::Harmonics(baked.ambient.map(|term| term * scale)))
+        }
         1 => Ambient::Gradient {
             sky: flat.truncate(),
             equator: color(&["m_AmbientEquatorColor"])?.truncate(),
@@ -31,25 +45,27 @@ pub(super) fn read(reader: &mut Reader, settings: Value, path: &Path) -> Result<
         },
         _ => Ambient::Flat,
     };
+    let custom = settings.get("m_CustomReflection");
     let reflection = match settings.or("m_DefaultReflectionMode", 0)? {
-        0 => Reflection::Sky,
-        _ => cube_map(reader, settings.get("m_CustomReflection"))?.map_or(Reflection::None, Reflection::Cube),
+        0 => cube_map(reader, baked.and_then(|baked| baked.reflection), settings)
+            .map_or(Reflection::Sky, Reflection::Cube),
+        _ => cube_map(reader, custom.reference()?, custom).map_or(Reflection::None, Reflection::Cube),
     };
     reader.scene.view.light.ambient = flat.into();
     let environment = &mut reader.scene.view.environment;
     (environment.ambient, environment.reflection) = (ambient, reflection);
     environment.reflection_intensity = settings.or("m_ReflectionIntensity", 1.0)?;
     environment.fog = settings.or("m_Fog", false)?.then(|| fog(settings)).transpose()?;
-    refuse_lightmaps(reader, path)
+    if baked.is_some_and(|baked| baked.has_lightmaps) { refuse_lightmaps(reader) } else { Ok(()) }
 }
 
-/// The texture that `value` refers to.
-pub(super) fn cube_map(reader: &mut Reader, value: Value) -> Result<Option<Arc<Texture>>> {
-    let cube = value.reference()?.map(|reference| {
+/// The texture that is referred to at `value`.
+pub(super) fn cube_map(reader: &mut Reader, reference: Option<Reference>, value: Value) -> Option<Arc<Texture>> {
+    let cube = reference.map(|reference| {
         let path = reader.library.path(AssetKind::Texture, reference)?;
         reader.assets.imported(&path, ImportSettings::of(&path)?.unwrap_or_default())
     });
-    Ok(reader.or_refuse(cube.transpose(), None, value))
+    reader.or_refuse(cube.transpose(), None, value)
 }
 
 fn fog(settings: Value) -> Result<Fog> {
@@ -64,23 +80,8 @@ fn fog(settings: Value) -> Result<Fog> {
     Ok(Fog { color: settings.or("m_FogColor", Vec4::new(0.5, 0.5, 0.5, 1.0))?, mode })
 }
 
-/// The files beside a scene's lighting data whose names start with `prefix`. There are none if it was never baked.
-pub(super) fn baked_files(reader: &Reader, scene: &Path, prefix: &str) -> Result<Vec<PathBuf>> {
-    let settings = reader.hierarchy.settings("LightmapSettings");
-    let data = settings.map(|settings| settings.get_any(&["m_LightingDataAsset", "m_LightmapSnapshot"]).reference());
-    let Some(data) = data.transpose()?.flatten() else { return Ok(Vec::new()) };
-    let file = reader.library.path(AssetKind::Settings, data);
-    let folder = file.map_or_else(|_| scene.with_extension(""), |file| file.with_file_name(""));
-    let names = file::entries(&folder).filter(|name| name.to_string_lossy().starts_with(prefix));
-    Ok(names.map(|name| folder.join(name)).collect())
-}
-
-/// Which objects have lightmaps is in a binary file. So they are taken to be the static ones, if lightmaps
-/// lie beside that file.
-fn refuse_lightmaps(reader: &mut Reader, scene: &Path) -> Result<()> {
-    if baked_files(reader, scene, "Lightmap-")?.is_empty() {
-        return Ok(());
-    }
+/// The objects that have lightmaps are taken to be the static ones.
+fn refuse_lightmaps(reader: &mut Reader) -> Result<()> {
     for (index, object) in reader.hierarchy.active() {
         if reader.scene.objects[index].instance.is_some()
             && object.fields.or("m_StaticEditorFlags", 0)? & CONTRIBUTES_GI != 0

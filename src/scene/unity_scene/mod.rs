@@ -73,10 +73,11 @@ pub(super) fn open(path: &Path, options: &Options, assets: &Assets) -> Result<De
     renderers::read(&mut reader, &quality)?;
     let render_settings = hierarchy.settings("RenderSettings").filter(|_| !is_prefab);
     lights::read(&mut reader, render_settings, &quality)?;
+    let baked = environment::lighting_data(&mut reader)?;
     if let Some(settings) = render_settings {
-        environment::read(&mut reader, settings, path)?;
+        environment::read(&mut reader, settings, baked.as_ref())?;
     }
-    probes::read(&mut reader, path)?;
+    probes::read(&mut reader, baked.as_ref())?;
     unsupported::find(&mut reader)?;
     let mut scene = reader.finish()?;
     if camera.is_none() {

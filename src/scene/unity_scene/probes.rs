@@ -1,15 +1,13 @@
 //! A Unity scene's reflection probes.
 
-use std::path::Path;
-
 use glam::{Vec3, Vec4};
 
-use super::environment::{baked_files, cube_map};
+use super::environment::cube_map;
 use super::reader::Reader;
 use crate::scene::description::tree;
-use crate::unity::ImportSettings;
+use crate::unity::lighting_data::LightingData;
 use crate::unity::serialized::Value;
-use crate::{Backdrop, Error, ProbeSource, ReflectionProbe, Result};
+use crate::{Backdrop, ProbeSource, ReflectionProbe, Result};
 
 const CLASS: &str = "ReflectionProbe";
 /// Values of `m_Mode`.
@@ -18,28 +16,22 @@ const REAL_TIME: u32 = 1;
 /// The value of `m_RefreshMode` for one that waits for a script.
 const VIA_SCRIPTING: u32 = 2;
 
-/// `path` is the scene's. Probes stay where they were saved.
-pub(super) fn read(reader: &mut Reader, path: &Path) -> Result<()> {
+/// Probes stay where they were saved.
+pub(super) fn read(reader: &mut Reader, baked: Option<&LightingData>) -> Result<()> {
     let all = reader.hierarchy.active().filter_map(|(object, found)| Some((object, found.component(CLASS)?)));
     let probes: Vec<_> = all.filter(|_| !reader.leaves_out(CLASS)).collect();
-    let baked_count = probes.iter().filter(|(_, probe)| probe.or("m_Mode", BAKED) == Ok(BAKED)).count();
-    let baked_file = baked_files(reader, path, "ReflectionProbe-0.exr")?.into_iter().min();
     for (object, fields) in probes {
-        let source = match (fields.or("m_Mode", BAKED)?, &baked_file) {
-            // Until it is baked or drawn, Unity leaves it out too.
-            (BAKED, None) => None,
-            (REAL_TIME, _) if fields.or("m_RefreshMode", 0)? == VIA_SCRIPTING => None,
-            (BAKED, Some(file)) if baked_count == 1 => {
-                let cube = reader.assets.imported(file, ImportSettings::of(file)?.unwrap_or_default());
-                reader.or_refuse(cube.map(Some), Some(object), fields).map(ProbeSource::Cube)
+        let (home, custom) = (reader.hierarchy.expanded.home(fields), fields.get("m_CustomBakedTexture"));
+        let is_own = |&&(id, _): &&(i64, _)| home.object(id, CLASS).is_ok_and(|found| found.span() == fields.span());
+        // Until a probe is baked or drawn, Unity leaves it out too.
+        let source = match fields.or("m_Mode", BAKED)? {
+            BAKED => {
+                let cube = baked.and_then(|baked| baked.probes.iter().find(is_own)).map(|&(_, cube)| cube);
+                cube_map(reader, cube, fields).map(ProbeSource::Cube)
             }
-            // Which file is whose is in the binary lighting data.
-            (BAKED, Some(_)) => {
-                reader.refuse(CLASS, Some(object), Error::unsupported("several baked reflection probes"));
-                None
-            }
-            (REAL_TIME, _) => Some(real_time(fields)?),
-            _ => cube_map(reader, fields.get("m_CustomBakedTexture"))?.map(ProbeSource::Cube),
+            REAL_TIME if fields.or("m_RefreshMode", 0)? == VIA_SCRIPTING => None,
+            REAL_TIME => Some(real_time(fields)?),
+            _ => cube_map(reader, custom.reference()?, custom).map(ProbeSource::Cube),
         };
         let Some(source) = source else { continue };
         // The box is neither turned nor scaled with its object.

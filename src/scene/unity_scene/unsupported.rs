@@ -56,10 +56,8 @@ pub(super) fn find(reader: &mut Reader) -> Result<()> {
                 word @ ("Animator" | "Animation") if plays(component)? => {
                     reader.refuse(word, Some(index), Error::unsupported(format_args!("the clips of an {word}")));
                 }
-                word if package_script.is_some() || CLASSES.contains(&word) => {
-                    if reader.sees(index) {
-                        reader.refuse(word, Some(index), Error::unsupported(word));
-                    }
+                word if (package_script.is_some() || CLASSES.contains(&word)) && reader.sees(index) => {
+                    reader.refuse(word, Some(index), Error::unsupported(word));
                 }
                 "MonoBehaviour" if !is_interface(reader, index) => scripts.extend(component.script),
                 "PlayableDirector" => _ = notes.insert("timelines do not play"),
