@@ -114,6 +114,11 @@ impl Error {
     }
 }
 
+/// Where in a shader something happens: "at FILE:LINE", after "in NODE," if the shader is a graph.
+pub(crate) fn place(file: &Path, line: u32, node: Option<&str>) -> String {
+    format!("{}at {}:{line}", node.map(|node| format!("in {node}, ")).unwrap_or_default(), file.display())
+}
+
 /// The candidate nearest to `name`, if one is near enough to be a slip.
 pub(crate) fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let lower = name.to_lowercase();

@@ -31,6 +31,7 @@ mod engine;
 mod error;
 mod file;
 pub mod golden;
+mod graph;
 mod html;
 mod ir;
 mod kernel;

@@ -10,6 +10,7 @@ use super::stage::{Noise, Stage};
 use super::sweep::Control;
 use super::taint::{Tracer, draw};
 use super::{Finding, Kind, Value};
+use crate::error::place;
 use crate::{PropertyKind, PropertyValue, Result};
 
 /// The ramp still takes every value in a picture of this side.
@@ -45,14 +46,14 @@ pub(super) fn check(stage: &Stage) -> Result<Vec<Finding>> {
         });
         for (changes, hits) in trials.iter().zip(hits.collect::<Vec<_>>()) {
             for hit in hits? {
-                let source = tracer.origin(hit.mark);
-                if findings.iter().all(|known| known.source != source) {
+                let origin = tracer.origin(hit.mark);
+                let at = origin.as_ref().map(|(file, line, node)| format!(" {}", place(file, *line, node.as_deref())));
+                let message = format!("NaN arises{}, in a visible fragment", at.unwrap_or_default());
+                if findings.iter().all(|known| known.message != message) {
                     let (changes, hit) = smallest(&tracer.stage, changes.clone(), hit)?;
-                    let place =
-                        source.as_ref().map_or(String::new(), |(file, line)| format!(" at {}:{line}", file.display()));
                     let mut example = stage.changed(changes).example(hit.control, hit.noise)?;
                     example.frame.target.size = [SIDE; 2];
-                    let message = format!("NaN arises{place}, in a visible fragment");
+                    let source = origin.map(|(file, line, _)| (file, line));
                     findings.push(Finding { kind: Kind::Nan, message, source, examples: vec![example] });
                 }
             }

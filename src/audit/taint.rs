@@ -39,10 +39,11 @@ impl<'a> Tracer<'a> {
         stage.calls(stage.sweep().whole, |calls| calls.iter().filter(|call| draws_color(call)).map(tracer).collect())?
     }
 
-    /// The file and line of the node with this mark.
-    pub fn origin(&self, mark: f32) -> Option<(std::path::PathBuf, u32)> {
+    /// The file and line of the node with this mark, and in a Shader Graph its node there.
+    pub fn origin(&self, mark: f32) -> Option<(std::path::PathBuf, u32, Option<String>)> {
         let location = *self.origins.get(FIRST_MARK.checked_sub(mark as usize)?)?;
-        Some((self.stage.material.shader().color_variants().next()?.program.file(location), location.line))
+        let program = &self.stage.material.shader().color_variants().next()?.program;
+        Some((program.file(location), location.line, program.node(location)))
     }
 }
 

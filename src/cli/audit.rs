@@ -75,8 +75,10 @@ impl Args {
         let is = |wanted| self.shader.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
         if self.shader.extension().is_none() {
             kernels::named(&self.shader.to_string_lossy())?;
-        } else if !is("shader") && !is("mat") {
-            return Err(Error::new("`audit` takes a .shader file, a .mat file or a built-in kernel, not a scene"));
+        } else if !["shader", "shadergraph", "mat"].into_iter().any(is) {
+            return Err(Error::new(
+                "`audit` takes a .shader file, a Shader Graph, a .mat file or a built-in kernel, not a scene",
+            ));
         }
         let options = Options {
             include_dirs: self.include_dirs.clone(),

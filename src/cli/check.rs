@@ -88,8 +88,8 @@ pub fn ranges(allowed: &[Allowed]) -> Value {
 
 pub fn cause(cause: &Cause) -> Value {
     match cause {
-        Cause::Shader { file, line } => {
-            json!({ "message": cause.to_string(), "file": file.to_string_lossy(), "line": line })
+        Cause::Shader { file, line, node } => {
+            json!({ "message": cause.to_string(), "file": file.to_string_lossy(), "line": line, "node": node })
         }
         _ => json!({ "message": cause.to_string() }),
     }

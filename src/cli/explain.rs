@@ -56,7 +56,9 @@ fn fragment(fragment: &FragmentRecord) -> Value {
     });
     let fate = fragment.fates.iter().flatten().next();
     let discarded_at = match fate {
-        Some(Fate::Discarded { file, line }) => json!({ "file": file.to_string_lossy(), "line": line }),
+        Some(Fate::Discarded { file, line, node }) => {
+            json!({ "file": file.to_string_lossy(), "line": line, "node": node })
+        }
         _ => Value::Null,
     };
     json!({

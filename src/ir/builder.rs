@@ -302,6 +302,7 @@ impl<A: Access> Builder<A> {
         let location = self.location.get().unwrap_or_else(|| Location {
             file: intern(&mut self.rust_files.borrow_mut(), caller.file().replace("src/../", "").into()) as u32,
             line: caller.line(),
+            node: None,
         });
         let mut nodes = self.nodes.borrow_mut();
         let value = Value(nodes.len() as u32);

@@ -47,6 +47,8 @@ impl Value {
 pub(crate) struct Location {
     pub file: u32,
     pub line: u32,
+    /// In a Shader Graph, one of the program's `nodes`.
+    pub node: Option<u32>,
 }
 
 /// What a node does with its arguments.

@@ -144,6 +144,7 @@ pub(crate) struct Program {
     pub lone_channels: Vec<Option<u8>>,
     /// What a [`Location`] refers to.
     pub files: Vec<PathBuf>,
+    pub nodes: Vec<String>,
     /// Different for each program in the process: the key of what is compiled from it.
     pub id: u64,
 }
@@ -199,6 +200,7 @@ impl Program {
             uniforms: pick(uniforms, &used_uniforms),
             textures: pick(textures, &used_textures),
             files,
+            nodes: Vec::new(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
         }
     }
@@ -222,6 +224,11 @@ impl Program {
     /// How many floats all `uniforms` are.
     pub fn uniform_words(&self) -> usize {
         self.uniform_offset(self.uniforms.len() as u16, 0)
+    }
+
+    /// The node of a Shader Graph that `location` is in, as in "Divide, fed by Subtract and Edge Width".
+    pub fn node(&self, location: Location) -> Option<String> {
+        self.nodes.get(location.node? as usize).cloned()
     }
 
     /// The file that `location` is in.

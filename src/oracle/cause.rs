@@ -8,6 +8,7 @@ use super::interval::Interval;
 use super::stage::{Plan, Registers};
 use super::vertex::Prepared;
 use crate::Result;
+use crate::error::place;
 use crate::ir::{Input, Kind, Value};
 use crate::pipeline::Call;
 
@@ -24,6 +25,8 @@ pub enum Cause {
         file: PathBuf,
         /// The line, from 1.
         line: u32,
+        /// In a Shader Graph, the node and those that feed it.
+        node: Option<String>,
     },
     /// This object's depth is too close to that of what was drawn before it.
     DepthTie(String),
@@ -38,7 +41,9 @@ pub enum Cause {
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Shader { file, line } => write!(f, "the range blows up at {}:{line}", file.display()),
+            Self::Shader { file, line, node } => {
+                write!(f, "the range blows up {}", place(file, *line, node.as_deref()))
+            }
             Self::DepthTie(object) => write!(f, "{object} fights for depth with what was drawn before it"),
             Self::Edge(object) => write!(f, "an edge of {object} is too close to call"),
             Self::Blending(object) => write!(f, "rounding adds up over the layers blended up to {object}"),
@@ -197,6 +202,7 @@ impl<'a> Values<'a> {
 
     fn cause(&self, origin: Value) -> Cause {
         let location = self.plan.graph.node(origin).location;
-        Cause::Shader { file: self.call.program.file(location), line: location.line }
+        let program = &self.call.program;
+        Cause::Shader { file: program.file(location), line: location.line, node: program.node(location) }
     }
 }

@@ -7,6 +7,7 @@ use super::binned::{self, Binned};
 use super::cause::object_name;
 use super::report::joined;
 use super::{Allowed, Cause, Profile};
+use crate::error::place;
 use crate::ir::{Input, Kind, Value};
 use crate::math::{Float, Scalar};
 use crate::pipeline::{DrawnTextures, Encoding, RenderGraph, RenderPass, Step};
@@ -29,6 +30,8 @@ pub enum Fate {
         file: PathBuf,
         /// The line, from 1.
         line: u32,
+        /// In a Shader Graph, the node and those that feed it.
+        node: Option<String>,
     },
     /// Its alpha was too low for this sample, under `AlphaToMask`.
     MaskedByAlpha,
@@ -63,7 +66,7 @@ impl Fate {
 impl fmt::Display for Fate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Discarded { file, line } => write!(f, "discarded at {}:{line}", file.display()),
+            Self::Discarded { file, line, node } => write!(f, "discarded {}", place(file, *line, node.as_deref())),
             _ => f.write_str(self.name()),
         }
     }
@@ -193,7 +196,9 @@ fn record(event: &Event, pass: &RenderPass) -> FragmentRecord {
     let (state, program) = (&event.call.state, event.call.program);
     let fate = |fate| match fate {
         reference::Fate::Culled => Fate::Culled,
-        reference::Fate::Discarded(at) => Fate::Discarded { file: program.file(at), line: at.line },
+        reference::Fate::Discarded(at) => {
+            Fate::Discarded { file: program.file(at), line: at.line, node: program.node(at) }
+        }
         reference::Fate::MaskedByAlpha => Fate::MaskedByAlpha,
         reference::Fate::FailedStencil => Fate::FailedStencil,
         reference::Fate::FailedDepth => Fate::FailedDepth,

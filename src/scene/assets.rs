@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::description::object::ModelSource;
 use super::pattern::Pattern;
+use crate::graph::{self, Image};
 use crate::model::Model;
 use crate::shader::{self, BuiltIn, ShaderFile};
-use crate::unity::index::{AssetIndex, project_root};
+use crate::unity::index::{AssetIndex, Scope, project_root};
 use crate::unity::project::Project;
 use crate::unity::{ImportSettings, MaterialFile, import_model};
 use crate::{Error, Result, Shader, Texture, TextureSettings};
@@ -48,10 +49,12 @@ impl SceneTextures {
     }
 }
 
-/// A `.shader` file that variants are compiled from.
+/// A `.shader` file or a graph that variants are compiled from.
 pub(super) struct ShaderAsset {
     identity: PathBuf,
     pub file: ShaderFile,
+    /// The images that a graph gives its texture properties.
+    pub images: Vec<(String, Image)>,
 }
 
 struct Cache {
@@ -66,7 +69,7 @@ struct Cache {
 enum Key {
     Texture(PathBuf, ImportSettings),
     Generated(Pattern, TextureSettings),
-    ShaderAsset(PathBuf),
+    ShaderAsset(PathBuf, Vec<PathBuf>),
     Shader(PathBuf, shader::Options),
     Model(PathBuf),
     Project(PathBuf),
@@ -119,6 +122,13 @@ impl Assets {
 
     pub(super) fn imported(&self, path: &Path, settings: ImportSettings) -> Result<Arc<Texture>> {
         self.get_texture(Key::Texture(identity(path), settings), || settings.import(path))
+    }
+
+    pub(super) fn image(&self, image: &Image) -> Result<Arc<Texture>> {
+        match image {
+            Image::File(path) => self.imported(path, ImportSettings::of(path)?.unwrap_or_default()),
+            Image::BuiltIn(texture) => Ok(texture.clone()),
+        }
     }
 
     pub(super) fn generated(&self, pattern: &Pattern, settings: TextureSettings) -> Result<Arc<Texture>> {
@@ -187,9 +197,23 @@ impl Assets {
         project_root(file).map(open).transpose()
     }
 
-    pub(super) fn shader_asset(&self, path: &Path) -> Result<Arc<ShaderAsset>> {
-        let identity = identity(path);
-        self.get(Key::ShaderAsset(identity.clone()), || Ok((ShaderAsset { identity, file: open_shader(path)? }, 0)))
+    pub(super) fn shader_asset(&self, path: &Path, other_folders: &[PathBuf]) -> Result<Arc<ShaderAsset>> {
+        self.get(Key::ShaderAsset(identity(path), other_folders.to_vec()), || {
+            Ok((self.open_shader(path, other_folders)?, 0))
+        })
+    }
+
+    /// A `.shader` file, a graph, or the built-in shader that `path` stands for. What a graph refers to is sought
+    /// in its project, and then in `other_folders`.
+    pub(super) fn open_shader(&self, path: &Path, other_folders: &[PathBuf]) -> Result<ShaderAsset> {
+        let (file, images) = if graph::is_graph(path) {
+            let project = self.project(path)?.unwrap_or_default();
+            let scope = Scope::around(path, &[&project.local_packages, other_folders].concat());
+            graph::open(path, project.unity_version, &self.index, &scope)?
+        } else {
+            (BuiltIn::at(path).map_or_else(|| ShaderFile::open(path), BuiltIn::open)?, Vec::new())
+        };
+        Ok(ShaderAsset { identity: identity(path), file, images })
     }
 
     pub(super) fn shader(&self, source: &ShaderAsset, options: shader::Options) -> Result<Shader> {
@@ -237,11 +261,6 @@ impl Cache {
             self.bytes -= self.entries.remove(&oldest.clone()).map_or(0, |entry| entry.bytes);
         }
     }
-}
-
-/// A `.shader` file, or the built-in shader that `path` stands for.
-pub(super) fn open_shader(path: &Path) -> Result<ShaderFile> {
-    BuiltIn::at(path).map_or_else(|| ShaderFile::open(path), BuiltIn::open)
 }
 
 /// One name for a file, however scenes spell the way to it.

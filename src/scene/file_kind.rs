@@ -16,7 +16,7 @@ const KINDS: &[(&str, &str, &str)] = &[
     ("mat", "a material", "in a scene file, write file = \"FILE\""),
     ("meta", "Unity's record of an asset", "name the asset beside it"),
     ("unity prefab", "a Unity scene or prefab", ""),
-    ("shadergraph", "a Shader Graph", ""),
+    ("shadergraph", "a Shader Graph", "in a scene file, write shader = \"FILE\""),
     ("shadersubgraph", "a Shader Graph's sub-graph", "name the .shadergraph file that uses it"),
     ("compute", "a compute shader", ""),
     ("vfx", "a VFX Graph", ""),

@@ -13,8 +13,9 @@ use super::description::value::{Assignment, Override};
 use super::names::no_material;
 use super::property::{self, KeyedMaterial, kind_of};
 use super::textures::Textures;
+use crate::graph::Image;
 use crate::origin::Origin;
-use crate::unity::MaterialFile;
+use crate::unity::{MaterialFile, bind_texture, reads_texture};
 use crate::{Error, Material, Property, RenderPipeline, Result, Shader, shader};
 
 /// A shader, before a variant of it is chosen.
@@ -24,10 +25,10 @@ pub(super) enum AnyShader {
 }
 
 impl AnyShader {
-    pub fn open(source: &ShaderSource, assets: &Assets) -> Result<Self> {
+    pub fn open(source: &ShaderSource, include_dirs: &[std::path::PathBuf], assets: &Assets) -> Result<Self> {
         match source {
             ShaderSource::Kernel(shader) => Ok(Self::Kernel(shader.clone())),
-            ShaderSource::File(path) => assets.shader_asset(path).map(Self::File),
+            ShaderSource::File(path) => assets.shader_asset(path, include_dirs).map(Self::File),
         }
     }
 
@@ -41,6 +42,14 @@ impl AnyShader {
     /// The one that it is written for, unless it suits both.
     fn pipeline(&self) -> Option<RenderPipeline> {
         if let Self::File(asset) = self { asset.file.pipeline() } else { None }
+    }
+
+    /// The images that a graph gives its texture properties.
+    pub fn images(&self) -> &[(String, Image)] {
+        match self {
+            Self::Kernel(_) => &[],
+            Self::File(asset) => &asset.images,
+        }
     }
 
     fn has(&self, property: &str) -> bool {
@@ -88,10 +97,14 @@ impl<'a> Loader<'a> {
         };
         let saved = described.file.as_ref().map(|file| file.with(open)).transpose()?;
         let (origin, shader) = match (&described.shader, described.file.as_ref().zip(saved.as_ref())) {
-            (Some(source), _) => (&source.origin, AnyShader::open(source, self.assets)),
-            (None, Some((file, saved))) => {
-                (&file.origin, saved.shader().and_then(|path| self.assets.shader_asset(&path)).map(AnyShader::File))
-            }
+            (Some(source), _) => (&source.origin, AnyShader::open(source, &self.options.include_dirs, self.assets)),
+            (None, Some((file, saved))) => (
+                &file.origin,
+                saved
+                    .shader()
+                    .and_then(|path| self.assets.shader_asset(&path, &self.options.include_dirs))
+                    .map(AnyShader::File),
+            ),
             (None, None) => {
                 return Err(described
                     .origin
@@ -153,14 +166,20 @@ impl<'a> Loader<'a> {
     fn load(&self, template: &Template, own: &[&Assignment]) -> Result<KeyedMaterial> {
         let values = [&template.values, own].concat();
         let shader = self.variant(template, &values)?;
+        let replaced = |name: &str| values.iter().any(|value| value.name() == name);
         let mut base = match &template.saved {
             None => Material::new(&shader),
             Some(saved) => {
-                let replaced = |name: &str| values.iter().any(|value| value.name() == name);
                 let material = saved.material(&shader, replaced, |path, import| self.assets.imported(path, import));
                 material.map_err(|error| template.origin.blame(error))?
             }
         };
+        for (name, image) in template.shader.images() {
+            let is_saved = template.saved.as_ref().is_some_and(|saved| saved.has_texture(name));
+            if reads_texture(&shader, name) && !replaced(name) && !is_saved {
+                bind_texture(&mut base, name, self.assets.image(image).map_err(|error| template.origin.blame(error))?)?;
+            }
+        }
         base.queue = template.described.queue.unwrap_or(base.queue);
         KeyedMaterial::from(base).with(&values, &self.textures)
     }

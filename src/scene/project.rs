@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::assets::{Assets, open_shader};
+use super::assets::Assets;
 use super::description::Description;
 use super::description::material::Material;
 use super::file_kind;
@@ -49,7 +49,7 @@ pub(super) fn decide(
     })
 }
 
-/// The shader of a `.shader` or `.mat` file, and what its Unity project compiles it with. The keywords are the
+/// The shader of a `.shader`, `.shadergraph` or `.mat` file, and what its Unity project compiles it with. The keywords are the
 /// material's, or those of a new one.
 ///
 /// ```
@@ -60,10 +60,11 @@ pub(super) fn decide(
 /// # Ok::<(), ablate::Error>(())
 /// ```
 pub fn shader_of(path: &Path, options: &Options, assets: &Assets) -> Result<(ShaderFile, shader::Options)> {
-    file_kind::refuse_others(path, "a shader or a material", &["shader", "mat"])?;
+    file_kind::refuse_others(path, "a shader or a material", &["shader", "shadergraph", "mat"])?;
     let saved =
         file::has_extension(path, "mat").then(|| assets.material_file(path, &options.include_dirs)).transpose()?;
-    let file = open_shader(&saved.as_ref().map_or(Ok(path.to_owned()), |saved| saved.shader())?)?;
+    let shader = saved.as_ref().map_or(Ok(path.to_owned()), |saved| saved.shader())?;
+    let file = assets.open_shader(&shader, &options.include_dirs)?.file;
     let keywords = saved.map_or_else(|| file.default_keywords(), |saved| saved.keywords());
     Ok((file, shader::Options { keywords, ..decide(path, &mut Description::default(), options, assets)? }))
 }

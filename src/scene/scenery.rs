@@ -47,7 +47,7 @@ impl Scenery {
         };
         let grabs = shaders.clone().flat_map(Shader::color_passes).any(|pass| matches!(pass.kind, PassKind::Grab(_)));
         let material = |name| {
-            let asset = assets.shader_asset(&BuiltIn::named(name).expect("it is in the table").path())?;
+            let asset = assets.shader_asset(&BuiltIn::named(name).expect("it is in the table").path(), &[])?;
             let (keywords, pipeline) = (asset.file.default_keywords(), Some(first.pipeline()));
             assets
                 .shader(&asset, shader::Options { keywords, pipeline, ..options.clone() })

@@ -37,6 +37,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use assemble::Recipe;
+pub(crate) use assemble::with_own_stack;
 pub use builtin::BuiltIn;
 pub use options::Options;
 use parsed::Parsed;
@@ -44,6 +45,7 @@ use select::{Selection, Selector};
 use shaderlab::Body;
 pub use shaderlab::Declaration;
 use source::Session;
+pub(crate) use source_map::Generated;
 pub use version::Version;
 
 use crate::Result;
@@ -83,8 +85,22 @@ impl ShaderFile {
 
     /// Parses `text` as if it were the file at `path`, which need not exist.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        let file = Parsed::new(path, text.to_owned())?;
-        Ok(Self { properties: file.document.plain_properties(), file })
+        Parsed::new(path, text.to_owned()).map(Self::new)
+    }
+
+    /// Parses what a front end wrote from the file at `path`.
+    pub(crate) fn generated(path: &Path, generated: Generated) -> Result<Self> {
+        Parsed::generated(path, generated).map(Self::new)
+    }
+
+    fn new(file: Arc<Parsed>) -> Self {
+        Self { properties: file.document.plain_properties(), file }
+    }
+
+    /// Whether it asks for a flat preview, as shaders for sprites do.
+    pub(crate) fn is_flat(&self) -> bool {
+        let preview = self.file.document.subshaders.first().and_then(|first| first.tags.get("PreviewType"));
+        preview.is_some_and(|shape| shape.eq_ignore_ascii_case("Plane"))
     }
 
     /// Where it is, or what messages call it.

@@ -147,7 +147,13 @@ impl<'a> Sources<'a> {
         let entries = self.entries.borrow();
         let find = || text.match_indices('\n').map(|(at, _)| at).collect();
         let newlines = entries[file.index].newlines.get_or_init(find);
-        Location { file: file.index as u32, line: newlines.partition_point(|&at| at < bytes.start) as u32 + 1 }
+        let node = self.map.filter(|_| file.index == 0).and_then(|map| map.node(span.site as usize));
+        Location { file: file.index as u32, line: newlines.partition_point(|&at| at < bytes.start) as u32 + 1, node }
+    }
+
+    /// What the `node` of a [`Location`] refers to.
+    pub fn nodes(&self) -> Vec<String> {
+        self.map.map(|map| map.nodes.clone()).unwrap_or_default()
     }
 
     /// An error at `span`, with the macro and the includes that led there.

@@ -17,6 +17,8 @@ pub struct SourceMap {
     pub original: String,
     /// In the order of the generated text.
     origins: Vec<Origin>,
+    /// The labels of a graph's nodes, by which findings name them.
+    pub nodes: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -27,32 +29,53 @@ struct Origin {
     source: Range<usize>,
     /// What an error says of those bytes, unless it is a copy of them.
     label: Option<String>,
+    /// Its index in `nodes`.
+    node: Option<u32>,
 }
 
 impl Generated {
     pub fn new(original: String) -> Self {
-        Self { text: String::new(), map: SourceMap { original, origins: Vec::new() } }
+        Self { text: String::new(), map: SourceMap { original, origins: Vec::new(), nodes: Vec::new() } }
     }
 
     /// Appends these bytes of the original.
     pub fn copy(&mut self, source: Range<usize>) {
-        self.map.origins.push(Origin { start: self.text.len(), source: source.clone(), label: None });
+        self.map.origins.push(Origin { start: self.text.len(), source: source.clone(), label: None, node: None });
         self.text += &self.map.original[source];
     }
 
     /// Appends `text`. An error in it points at the bytes `source` of the original, with `label`.
     pub fn write(&mut self, text: &str, source: Range<usize>, label: &str) {
-        self.map.origins.push(Origin { start: self.text.len(), source, label: Some(label.to_owned()) });
+        self.map.origins.push(Origin { start: self.text.len(), source, label: Some(label.to_owned()), node: None });
         self.text += text;
+    }
+
+    /// The same for the code of a graph's node, where a line number alone would say little.
+    pub fn write_node(&mut self, text: &str, source: Range<usize>, label: &str) {
+        self.write(text, source, label);
+        let SourceMap { origins, nodes, .. } = &mut self.map;
+        if nodes.last().is_none_or(|last| last != label) {
+            nodes.push(label.to_owned());
+        }
+        origins.last_mut().into_iter().for_each(|origin| origin.node = Some(nodes.len() as u32 - 1));
     }
 }
 
 impl SourceMap {
+    fn origin_at(&self, position: usize) -> Option<&Origin> {
+        self.origins[..self.origins.partition_point(|origin| origin.start <= position)].last()
+    }
+
+    /// The index in `nodes` of the node whose code is at `position`.
+    pub fn node(&self, position: usize) -> Option<u32> {
+        self.origin_at(position)?.node
+    }
+
     /// The bytes of the original that these of the generated text come from, and their label unless they are a copy.
     pub fn origin(&self, bytes: Range<usize>) -> (Range<usize>, Option<&str>) {
-        match self.origins[..self.origins.partition_point(|origin| origin.start <= bytes.start)].last() {
+        match self.origin_at(bytes.start) {
             Some(Origin { source, label: Some(label), .. }) => (source.clone(), Some(label)),
-            Some(Origin { start, source, label: None }) => {
+            Some(Origin { start, source, label: None, .. }) => {
                 let place = |at: usize| source.end.min(source.start + (at - start));
                 (place(bytes.start)..place(bytes.end), None)
             }

@@ -16,7 +16,7 @@ impl Version {
     }
 
     /// The value of the macro `UNITY_VERSION`, whose layout changed with Unity 6.
-    pub(super) fn as_macro(self) -> u64 {
+    pub(crate) fn as_macro(self) -> u64 {
         match self.0.map(u64::from) {
             [major @ (6000..), minor, patch] => (major + minor) * 10_000 + patch,
             [major, minor, patch] => major * 100 + minor.min(9) * 10 + patch.min(9),

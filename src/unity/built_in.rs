@@ -94,7 +94,7 @@ pub(super) fn material(mut reference: Reference) -> Option<(&'static str, String
 }
 
 /// One of Unity's own textures. Each has the look of Unity's, but not its texels.
-pub(super) fn texture(reference: Reference) -> Option<Arc<Texture>> {
+pub(crate) fn texture(reference: Reference) -> Option<Arc<Texture>> {
     fn inside(uv: Vec2) -> f32 {
         (1.0 - (uv * 2.0 - 1.0).length()).max(0.0)
     }

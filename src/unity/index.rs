@@ -82,6 +82,9 @@ pub(crate) enum AssetKind {
     Mesh,
     Prefab,
     Script,
+    SubGraph,
+    /// A file of HLSL.
+    Include,
     /// A pipeline asset, a renderer or a volume's profile.
     Settings,
 }
@@ -90,7 +93,7 @@ impl AssetKind {
     const COUNT: usize = Self::Settings as usize + 1;
 
     /// Whether a file can hold one. Those that cannot be drawn count too, so that they are found and refused by name.
-    fn may_be_in(self, asset: &Path) -> bool {
+    pub fn may_be_in(self, asset: &Path) -> bool {
         const MODELS: &str = "fbx obj gltf glb dae blend 3ds dxf max ma mb c4d vrm";
         let extensions = match self {
             Self::Shader => ["shader shadergraph", ""],
@@ -101,6 +104,8 @@ impl AssetKind {
             Self::Mesh => ["mesh asset", MODELS],
             Self::Prefab => ["prefab psb", MODELS],
             Self::Script => ["cs js dll", ""],
+            Self::SubGraph => ["shadersubgraph", ""],
+            Self::Include => ["hlsl cginc cg", ""],
             Self::Settings => ["asset", ""],
         };
         extensions.iter().flat_map(|list| list.split_whitespace()).any(|extension| has_extension(asset, extension))
@@ -109,7 +114,11 @@ impl AssetKind {
 
 impl fmt::Display for AssetKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&if *self == Self::Settings { "asset".into() } else { format!("{self:?}").to_lowercase() })
+        match self {
+            Self::Settings => f.write_str("asset"),
+            Self::SubGraph => f.write_str("sub graph"),
+            _ => f.write_str(&format!("{self:?}").to_lowercase()),
+        }
     }
 }
 

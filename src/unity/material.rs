@@ -14,7 +14,7 @@ use super::serialized::{self, Value};
 use super::yaml::{Node, Source};
 use crate::ir::SamplerSource;
 use crate::shader::BuiltIn;
-use crate::{Error, Material, PropertyKind, Queue, Result, Shader, Texture, file};
+use crate::{Error, Material, PropertyKind, Queue, Result, Shader, Texture};
 
 /// The longest chain of variants and their parents.
 const MAX_VARIANT_DEPTH: usize = 32;
@@ -68,7 +68,7 @@ impl MaterialFile {
         }
     }
 
-    /// The `.shader` file that it uses, or the path that stands for a [`BuiltIn`].
+    /// The shader or graph that it uses, or the path that stands for a [`BuiltIn`].
     pub fn shader(&self) -> Result<PathBuf> {
         let base = self.base();
         let reference = base.source.require(&base.material, "m_Shader")?;
@@ -77,13 +77,7 @@ impl MaterialFile {
         if let Some(built_in) = shader.guid.and_then(|guid| BuiltIn::with_id(&guid.to_string(), shader.file_id)) {
             return Ok(built_in.path());
         }
-        match self.find(base, reference, shader, AssetKind::Shader)? {
-            path if file::has_extension(&path, "shader") => Ok(path),
-            path => {
-                let error = Error::unsupported(format_args!("{}, which is a Shader Graph", path.display()));
-                Err(base.source.blame(error, reference, ""))
-            }
-        }
+        self.find(base, reference, shader, AssetKind::Shader)
     }
 
     /// The keywords that it turns on. Some may be left over from other shaders.
@@ -132,19 +126,17 @@ impl MaterialFile {
                         let texture =
                             ImportSettings::of(&image).and_then(|import| load(&image, import.unwrap_or_default()));
                         let texture = texture.map_err(|error| saved.source.blame(error, reference, name))?;
-                        // Unity does not bind a texture of the wrong dimension, as one left from another shader may be.
-                        let mut slots = shader.variants().flat_map(|variant| &variant.program.textures);
-                        if slots
-                            .find(|slot| slot.name == *name)
-                            .is_none_or(|slot| slot.dimension == texture.dimension())
-                        {
-                            material.set(name, texture)?;
-                        }
+                        bind_texture(&mut material, name, texture)?;
                     }
                 }
             }
         }
         Ok(material)
+    }
+
+    /// Whether it says what a texture is, even if that is none.
+    pub fn has_texture(&self, name: &str) -> bool {
+        self.value(name, PropertyKind::Texture).is_some()
     }
 
     /// The end of the chain, which names the shader for all its variants.
@@ -181,8 +173,15 @@ impl MaterialFile {
     }
 }
 
+/// Sets a texture, unless it has the wrong dimension, as one left from another shader may. Unity does not bind that.
+pub(crate) fn bind_texture(material: &mut Material, name: &str, texture: Arc<Texture>) -> Result<()> {
+    let slot =
+        material.shader().variants().flat_map(|variant| &variant.program.textures).find(|slot| slot.name == name);
+    if slot.is_none_or(|slot| slot.dimension == texture.dimension()) { material.set(name, texture) } else { Ok(()) }
+}
+
 /// Whether any pass samples the texture, borrows its sampler or asks for its size.
-fn reads_texture(shader: &Shader, name: &str) -> bool {
+pub(crate) fn reads_texture(shader: &Shader, name: &str) -> bool {
     shader.variants().any(|pass| {
         let mut slots = pass.program.textures.iter();
         slots.any(|slot| slot.name == name || matches!(&slot.sampler, SamplerSource::Texture(other) if other == name))

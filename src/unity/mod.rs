@@ -19,4 +19,4 @@ pub mod sprite;
 mod yaml;
 
 pub(crate) use import::{ImportSettings, clip_files, import_model};
-pub(crate) use material::MaterialFile;
+pub(crate) use material::{MaterialFile, bind_texture, reads_texture};

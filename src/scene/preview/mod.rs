@@ -16,16 +16,17 @@ use super::options::Options;
 use super::pattern::{Kind, Pattern};
 use crate::model::Primitive;
 use crate::origin::Origin;
-use crate::{Result, file, kernels};
+use crate::{Result, file, graph, kernels};
 
 /// Whether `path` names something to preview, and not a scene.
 pub(super) fn is_wanted(path: &Path) -> bool {
     let is_kernel = kernels::names().any(|name| path == Path::new(name)) && !path.is_file();
-    is_kernel || file::has_extension(path, "shader") || file::has_extension(path, "mat")
+    is_kernel || ["shader", "shadergraph", "mat"].iter().any(|extension| file::has_extension(path, extension))
 }
 
 pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Result<Description> {
-    let mesh = options.mesh.as_deref().unwrap_or("sphere");
+    let is_sprite = is_sprite_graph(path, options, assets)?;
+    let mesh = options.mesh.as_deref().unwrap_or(if is_sprite { "quad" } else { "sphere" });
     let (model, primitive) = (assets.model_of(&ModelSource::named(mesh, &Origin::default())?)?, Primitive::named(mesh));
     let mut scene = Description { textures: textures(primitive), ..Description::default() };
     scene.view.time = if options.stand_ins { 0.4 } else { 0.0 };
@@ -36,7 +37,10 @@ pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Resul
 
     let mut material = material(path)?;
     if let Some(shader) = material.shader.as_ref().filter(|_| options.stand_ins) {
-        material.properties = stand_ins::guess(AnyShader::open(shader, assets)?.properties(), &options.settings);
+        let shader = AnyShader::open(shader, &options.include_dirs, assets)?;
+        material.properties = stand_ins::guess(shader.properties(), &options.settings);
+        material.properties.extend(stand_ins::sprite(shader.properties(), &options.settings).filter(|_| is_sprite));
+        material.properties.retain(|set| shader.images().iter().all(|(name, _)| name != set.name()));
     }
     if !material.properties.is_empty() {
         let listed = material.properties.iter().map(|set| format!("{} = {}", set.name(), set.value.first().value));
@@ -44,6 +48,16 @@ pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Resul
     }
     scene.materials.push(material);
     Ok(scene)
+}
+
+/// Whether `path` is a graph for sprites, a Canvas or the screen, or a material of one.
+fn is_sprite_graph(path: &Path, options: &Options, assets: &Assets) -> Result<bool> {
+    let folders = &options.include_dirs;
+    let shader = match file::has_extension(path, "mat") {
+        true => assets.material_file(path, folders)?.shader()?,
+        false => path.to_owned(),
+    };
+    Ok(graph::is_graph(&shader) && assets.shader_asset(&shader, folders)?.file.is_flat())
 }
 
 /// Makes a preview of `scene`, whose models are loaded. `primitive` is its one mesh, if that is one.
@@ -85,15 +99,19 @@ fn material(path: &Path) -> Result<Material> {
     Ok(material)
 }
 
-/// `clouds` and `checker`, for the stand-ins and for `--set`.
+/// `clouds`, `checker` and `sprite`, for the stand-ins and for `--set`.
 fn textures(primitive: Option<Primitive>) -> Vec<Texture> {
     // A shader may read any channel.
     let mut clouds = Pattern::new(Kind::Clouds).with_colors(&[Vec4::ZERO, Vec4::ONE]);
     (clouds.cells, clouds.octaves) = (if primitive == Some(Primitive::Sphere) { [8, 4] } else { [3, 3] }, 4);
     let checker = Pattern::new(Kind::Checker).with_colors(&[Vec4::new(0.55, 0.55, 0.55, 1.0), Vec4::ONE]);
+    // A blue ball with a clear margin.
+    let blues = [Vec4::new(0.1, 0.25, 0.6, 1.0), Vec4::new(0.7, 0.9, 1.0, 1.0)];
+    let ramp: Vec<_> = (0..16).map(|n| blues[0].lerp(blues[1], n as f32 / 15.0).with_w(f32::from(n > 0))).collect();
+    let sprite = Pattern::new(Kind::Disc).with_colors(&ramp);
     let texture = |(name, pattern): (&str, Pattern)| {
         let settings = pattern.usual_settings();
         Texture { name: name.to_owned(), source: TextureSource::Generated(pattern, settings).into() }
     };
-    [("clouds", clouds), ("checker", checker)].map(texture).into()
+    [("clouds", clouds), ("checker", checker), ("sprite", sprite)].map(texture).into()
 }

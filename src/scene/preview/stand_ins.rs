@@ -21,6 +21,14 @@ pub(super) fn guess(properties: &[Property], settings: &[Setting]) -> Vec<Assign
     stand_ins
 }
 
+/// The picture that a Sprite Renderer would set.
+pub(super) fn sprite(properties: &[Property], settings: &[Setting]) -> Option<Assignment> {
+    const NAME: &str = "_MainTex";
+    let has = properties.iter().any(|property| property.name == NAME && property.kind == PropertyKind::Texture);
+    (has && settings.iter().all(|set| set.property() != NAME))
+        .then(|| Assignment::new(NAME, Literal::Name("sprite".into())))
+}
+
 fn mentions(property: &Property, words: &str) -> bool {
     let name = property.name.to_lowercase();
     words.split(' ').any(|word| name.contains(word))

@@ -35,7 +35,7 @@ pub(super) fn read(scene: Table, materials: &mut Vec<Material>) -> Result<()> {
 
 fn change(table: Table, material: &mut Material) -> Result<()> {
     if let Some(name) = table.get("file") {
-        material.file = Some(name.locate(MaterialSource::File(path_of(name, "a material", "mat")?)));
+        material.file = Some(name.locate(MaterialSource::File(path_of(name, "a material", &["mat"])?)));
     }
     material.shader = table.optional("shader", |name| Ok(name.locate(shader(name)?)))?.or(material.shader.take());
     material.queue = table.optional("queue", |queue| queue.whole(-1..=5000))?.filter(|&queue| queue >= 0).map(Queue);
@@ -56,13 +56,13 @@ fn shader(value: Value) -> Result<ShaderSource> {
     if file::has_extension(name.as_ref(), "mat") {
         return Err(value.blame(Error::new("this is a material, not a shader").help(format!("write file = {name:?}"))));
     }
-    path_of(value, "a shader", "shader").map(ShaderSource::File)
+    path_of(value, "a shader", &["shader", "shadergraph"]).map(ShaderSource::File)
 }
 
 /// The file that `value` names, which must be `what`.
-fn path_of(value: Value, what: &str, extension: &str) -> Result<PathBuf> {
+fn path_of(value: Value, what: &str, extensions: &[&str]) -> Result<PathBuf> {
     let path = value.path()?;
-    file_kind::refuse_others(&path, what, &[extension]).map(|()| path).map_err(|error| value.blame(error))
+    file_kind::refuse_others(&path, what, extensions).map(|()| path).map_err(|error| value.blame(error))
 }
 
 /// The materials that objects can name, and their indices.

@@ -1,10 +1,11 @@
 // Hue, saturation and value, and the ways in which both pipelines' particles take their colour.
 
-float3 ablate_to_hsv(float3 c) {
+// `tiny` keeps grey and black from a division by zero.
+float3 ablate_to_hsv(float3 c, float tiny = 1e-4) {
     float value = max(max(c.r, c.g), c.b), chroma = value - min(min(c.r, c.g), c.b);
-    float3 sixths = float3(0, 2, 4) + (c.gbr - c.brg) / (chroma + 1e-4 / 6);
+    float3 sixths = float3(0, 2, 4) + (c.gbr - c.brg) / (chroma + tiny / 6);
     float hue = value == c.r ? sixths.r : value == c.g ? sixths.g : sixths.b;
-    return float3(frac(hue / 6), chroma / (value + 1e-4), value);
+    return float3(frac(hue / 6), chroma / (value + tiny), value);
 }
 float3 ablate_from_hsv(float3 c) {
     float3 pure = saturate(abs(frac(c.x + float3(3, 2, 1) / 3) * 6 - 3) - 1);

@@ -191,8 +191,9 @@ pub fn program(vertex: Entry<'_, '_>, fragment: Entry<'_, '_>) -> Result<Program
         Carrier::Bits(_) => Interpolation::Flat,
     };
     let interpolations: Vec<_> = varyings.iter().map(interpolation).collect();
-    let program =
+    let mut program =
         Program::link(vertex, fragment, &interpolations, &bindings.uniforms, &bindings.textures, sources.paths());
+    program.nodes = sources.nodes();
     bindings.check(sources, &program)?;
     Ok(program)
 }

@@ -120,8 +120,12 @@ const URP_OTHERS: Table = &[
     (stand_in!("graph/Shims.hlsl"), &["LegacySurfaceVertex.hlsl", "LegacyBuilding.hlsl"]),
 ];
 
-/// Those in Shader Graph's `Includes` folders, some of which share their names with URP's own passes.
+/// Those in Shader Graph's `Includes` folders, some of which share their names with URP's own passes, and those
+/// that our own code for a graph asks for there.
 const GRAPH: Table = &[
+    (stand_in!("graph/Inputs.hlsl"), &[]),
+    (stand_in!("graph/Nodes.hlsl"), &[]),
+    (stand_in!("graph/Noise.hlsl"), &[]),
     (stand_in!("graph/Varyings.hlsl"), &[]),
     (
         stand_in!("graph/Pass.hlsl"),

@@ -1,4 +1,4 @@
-// The two stages of each pass of a shader that Shader Graph generated.
+// The two stages of each pass of a graph, or of a shader that Shader Graph generated.
 
 #include "graph/Varyings.hlsl"
 
@@ -20,7 +20,9 @@ PackedVaryings vert(Attributes v) { return PackVaryings(BuildVaryings(v)); }
 
 half ablate_graph_alpha(SurfaceDescription s) {
 #if defined(_ALPHATEST_ON) || defined(_AlphaClip)
+#ifndef ABLATE_CLIPS_EARLY
     clip(s.Alpha - s.AlphaClipThreshold);
+#endif
     return s.Alpha;
 #elif defined(_SURFACE_TYPE_TRANSPARENT)
     return s.Alpha;
@@ -89,6 +91,9 @@ half4 ablate_graph_lit(Varyings i, SurfaceDescription s) {
 half4 frag(PackedVaryings packed) : SV_Target {
     Varyings i = UnpackVaryings(packed);
     SurfaceDescription s = BuildSurfaceDescription(i);
+#ifdef _DISABLE_COLOR_TINT
+    i.color = 1;
+#endif
 #if SHADERPASS == SHADERPASS_FORWARD
     return ablate_graph_lit(i, s);
 #elif SHADERPASS == SHADERPASS_UNLIT
@@ -105,6 +110,11 @@ half4 frag(PackedVaryings packed) : SV_Target {
     ablate_graph_alpha(s);
     return half4(s.BaseColor, s.Alpha) * i.color;
 #endif
+#elif SHADERPASS == SHADERPASS_CUSTOM_UI
+    half alpha = ablate_graph_alpha(s) * i.color.a;
+    return half4((s.BaseColor + s.Emission) * i.color.rgb * alpha, alpha);
+#elif SHADERPASS == SHADERPASS_DRAWPROCEDURAL
+    return half4(s.BaseColor, s.Alpha);
 #elif SHADERPASS == SHADERPASS_DEPTHNORMALS || SHADERPASS == SHADERPASS_DEPTHNORMALSONLY
     ablate_graph_alpha(s);
     return half4(normalize(ablate_graph_normal(i, s)), 0);

@@ -1,5 +1,5 @@
-// The vertex stage of a shader that was saved from Shader Graph's "View Generated Shader".
-// That file has the structs and the graph's own functions, and says by macros which members exist.
+// The vertex stage of a graph, or of a shader that was saved from Shader Graph's "View Generated Shader".
+// That text has the structs and the graph's own functions, and says by macros which members exist.
 
 #include "urp/Lighting.hlsl"
 #include "urp/caster.hlsl"
@@ -45,7 +45,10 @@ Varyings BuildVaryings(Attributes v) {
 #endif
     VertexPositionInputs position = GetVertexPositionInputs(v.positionOS);
 
-#if SHADERPASS != SHADERPASS_SHADOWCASTER
+#if SHADERPASS == SHADERPASS_DRAWPROCEDURAL
+    // The mesh's square of UVs covers the screen.
+    o.positionCS = float4((v.uv0.xy * 2 - 1) * float2(1, _ProjectionParams.x), 1, 1);
+#elif SHADERPASS != SHADERPASS_SHADOWCASTER
     o.positionCS = position.positionCS;
 #elif defined(BUILTIN_TARGET_API)
     o.positionCS = UnityApplyLinearShadowBias(UnityClipSpaceShadowCasterPos(v.positionOS, v.normalOS));
