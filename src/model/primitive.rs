@@ -1,9 +1,9 @@
 //! Unity's six built-in meshes.
 
-use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::geometry::Geometry;
 use super::settings::ModelSettings;
@@ -54,6 +54,36 @@ impl Primitive {
         let make =
             || Arc::new(self.geometry().finish(&ModelSettings::default()).expect("a primitive's indices are in range"));
         MESHES[self as usize].get_or_init(make).clone()
+    }
+
+    /// Its mesh in a Unity scene, where the sphere and the capsule are tessellated as Unity's are. Scene
+    /// files keep their own, on which golden images depend.
+    pub(crate) fn mesh_in_unity(self) -> Arc<Mesh> {
+        let mut shape = Shape(Geometry { uv_sets: vec![Vec::new()], ..Geometry::default() });
+        match self {
+            Self::Sphere => shape.rounded_cube(|normal, turns, _| (normal / 2.0, [turns + 0.5, sphere_v(normal.y)])),
+            Self::Capsule => {
+                let vertex = |normal: DVec3, u: f64, side: f64| {
+                    let position = (normal + DVec3::Y * side) / 2.0;
+                    (position, [u, 0.5 + 0.4925 * position.y])
+                };
+                shape.rounded_cube(|normal, turns, middle| {
+                    vertex(normal, turns + f64::from(middle.z < 0.0), middle.y.signum())
+                });
+                shape.grid([32, 1], |u, v| {
+                    let (position, uv) = vertex(direction(u, 0.0), u, 2.0 * v - 1.0);
+                    (position, direction(u, 0.0), uv)
+                });
+            }
+            _ => return self.mesh(),
+        }
+        shape.0.tangents = shape
+            .0
+            .normals
+            .iter()
+            .map(|&[x, _, z]| Vec3::new(-z, 0.0, x).normalize_or(Vec3::X).extend(-1.0).into())
+            .collect();
+        Arc::new(shape.0.finish(&ModelSettings::default()).expect("a primitive's indices are in range"))
     }
 
     fn geometry(self) -> Geometry {
@@ -112,9 +142,44 @@ fn direction(turns: f64, latitude: f64) -> DVec3 {
     DVec3::new(cos * radius, libm::sin(latitude), sin * radius)
 }
 
+/// The v of Unity's sphere at a height from -1 to 1. It is squeezed in the middle latitudes, and stops short of
+/// the poles. These steps were measured on Unity's mesh, whose vertices are within about 0.015 of them.
+fn sphere_v(height: f64) -> f64 {
+    /// The distance from the equator's v at each eighth of the way to a pole.
+    const STEPS: [f64; 9] = [0.0, 0.0625, 0.122, 0.177, 0.223, 0.267, 0.324, 0.399, 0.476];
+    let eighths = libm::asin(height.abs().min(1.0)) / FRAC_PI_2 * 8.0;
+    let below = (eighths as usize).min(7);
+    0.5 + (STEPS[below] + (STEPS[below + 1] - STEPS[below]) * (eighths - below as f64)).copysign(height)
+}
+
 struct Shape(Geometry);
 
 impl Shape {
+    /// A cube of 8x8 cells a face, blown up to a sphere. It is made a quarter of a face at a time, so that no
+    /// piece crosses a seam. `vertex` gives a position and a UV for a normal, its turns round from +X (from
+    /// -0.5 to 0.5), and the middle of its piece.
+    fn rounded_cube(&mut self, vertex: impl Fn(DVec3, f64, DVec3) -> (DVec3, [f64; 2])) {
+        // Cells have equal angles through the middle of a face, and equal lengths along its edges.
+        let spread = |along: f64, across: f64| {
+            let by_angle = libm::tan(along * FRAC_PI_4);
+            by_angle + (along - by_angle) * (across * across * across).abs()
+        };
+        for (right, up) in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|axis| (axis, axis.yzx().abs())) {
+            for [left, bottom] in [[-1.0, -1.0], [0.0, -1.0], [-1.0, 0.0], [0.0, 0.0]] {
+                let point = |u: f64, v: f64| {
+                    up.cross(right) + right * spread(left + u, bottom + v) + up * spread(bottom + v, left + u)
+                };
+                let middle = point(0.5, 0.5);
+                self.grid([4, 4], |u, v| {
+                    let normal = point(u, v).normalize();
+                    let DVec3 { x, z, .. } = if normal.y.abs() == 1.0 { middle } else { normal };
+                    let (position, uv) = vertex(normal, libm::atan2(z.copysign(middle.z), x) / TAU, middle);
+                    (position, normal, uv)
+                });
+            }
+        }
+    }
+
     fn rectangle(&mut self, cells: u32, centre: DVec3, across: DVec3, up: DVec3) {
         let normal = up.cross(across).normalize();
         self.grid([cells; 2], |u, v| (centre + across * (u - 0.5) + up * (v - 0.5), normal, [u, v]));

@@ -88,7 +88,7 @@ impl<'a> Library<'a> {
                 if guid.is_built_in()
                     && let Some(primitive) = built_in::mesh(reference.file_id) =>
             {
-                return Ok(Some(primitive.into()));
+                return Model::of_saved_mesh(primitive.mesh_in_unity().as_ref().clone(), &[], &[]).map(Some);
             }
             Some(_) => match self.container(AssetKind::Mesh, reference)? {
                 Container::Serialized(file) => file,

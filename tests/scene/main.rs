@@ -7,6 +7,7 @@ mod animation;
 #[cfg(feature = "cli")]
 mod command;
 mod crack;
+mod engine;
 mod errors;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -21,6 +22,7 @@ mod primitives;
 mod project;
 mod texture_importer;
 mod textures;
+mod unity_scenes;
 
 use std::path::{Path, PathBuf};
 
