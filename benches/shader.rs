@@ -28,6 +28,18 @@ const URP: &str = r#"Shader "Urp" { SubShader { Pass { HLSLPROGRAM
     }
 ENDHLSL } } }"#;
 
+const SURFACE: &str = r#"Shader "Surface" { SubShader { CGPROGRAM
+    #pragma surface surf Standard addshadow
+    #pragma target 3.0
+    sampler2D _MainTex, _BumpMap;
+    struct Input { float2 uv_MainTex; };
+    void surf(Input i, inout SurfaceOutputStandard o) {
+        o.Albedo = tex2D(_MainTex, i.uv_MainTex).rgb;
+        o.Normal = UnpackNormal(tex2D(_BumpMap, i.uv_MainTex));
+        clip(o.Albedo.r - 0.5);
+    }
+ENDCG } }"#;
+
 /// A shader whose fragment function calls each of `count` others.
 fn generated(count: usize) -> String {
     let functions =
@@ -51,7 +63,7 @@ fn compile(c: &mut Criterion) {
         group.bench_function(name, |b| b.iter(|| shader::compile(path.as_ref(), &options).unwrap()));
     }
     for (name, text) in
-        [("urp", URP.to_owned()), ("200-functions", generated(200)), ("2000-functions", generated(2000))]
+        [("urp", URP.to_owned()), ("surface", SURFACE.to_owned()), ("200-functions", generated(200)), ("2000-functions", generated(2000))]
     {
         group.bench_function(name, |b| {
             b.iter(|| ShaderFile::parse(name.as_ref(), &text).unwrap().compile(&options).unwrap())

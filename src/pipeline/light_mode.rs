@@ -1,6 +1,7 @@
 //! What a pass is for, and which passes each render pipeline draws into the picture.
 
 use super::RenderPipeline;
+use crate::error::nearest;
 
 macro_rules! light_modes {
     ($($(#[$doc:meta])* $variant:ident = $tag:literal,)*) => {
@@ -63,7 +64,34 @@ light_modes! {
     DepthNormalsOnly = "DepthNormalsOnly",
 }
 
+/// What Unity uses passes for that no frame here draws, and their tags.
+const UNDRAWN: [(&str, &[&str]); 7] = [
+    ("deferred rendering", &["Deferred", "PrepassBase", "PrepassFinal", "UniversalGBuffer", "GBuffer"]),
+    ("lightmaps", &["Meta", "VertexLM", "VertexLMRGBM"]),
+    ("motion vectors", &["MotionVectors", "XRMotionVectors"]),
+    ("Unity's editor", &["SceneSelectionPass", "ScenePickingPass", "Picking"]),
+    ("the 2D Renderer's lights", &["NormalsRendering"]),
+    ("Unity 4's shadows", &["ShadowCollector"]),
+    ("nothing", &["Never"]),
+];
+
 impl LightMode {
+    /// What Unity uses the pass for, if that is something that ablate does not draw.
+    pub fn undrawn_purpose(&self) -> Option<&'static str> {
+        UNDRAWN.iter().find(|(_, tags)| tags.iter().any(|tag| self.is(tag))).map(|(purpose, _)| *purpose)
+    }
+
+    /// Whether only a render pass of the project's own can draw it.
+    pub(crate) fn is_custom(&self) -> bool {
+        matches!(self, Self::Other(_)) && self.undrawn_purpose().is_none()
+    }
+
+    /// The tag of Unity's of which this may be a misspelling.
+    pub(crate) fn nearest_known(&self) -> Option<&'static str> {
+        let undrawn = UNDRAWN.iter().flat_map(|(_, tags)| tags.iter().copied());
+        nearest(self.tag()?, Self::KNOWN.iter().filter_map(Self::tag).chain(undrawn))
+    }
+
     /// Letter case does not matter.
     pub(crate) fn of_tag(tag: Option<&str>) -> Self {
         let Some(tag) = tag.map(str::trim) else { return Self::Untagged };

@@ -42,6 +42,8 @@ pub(crate) struct Compiled {
     pub properties: Vec<Property>,
     pub queue: Queue,
     pub pipeline: RenderPipeline,
+    /// The name of the `Fallback` shader, if the SubShader is that one's.
+    pub fallback: Option<String>,
     /// The SubShader's keys and values.
     pub tags: Vec<(String, String)>,
     pub passes: Vec<Pass>,
@@ -72,6 +74,7 @@ impl Shader {
             properties,
             queue,
             pipeline: RenderPipeline::BuiltIn,
+            fallback: None,
             tags: Vec::new(),
             color_order: (0..passes.len()).collect(),
             passes,
@@ -102,6 +105,11 @@ impl Shader {
     /// The render pipeline that it was compiled for.
     pub fn pipeline(&self) -> RenderPipeline {
         self.0.pipeline
+    }
+
+    /// The name of the `Fallback` shader that is drawn in its place, if it has no SubShader that can be used.
+    pub fn fallback(&self) -> Option<&str> {
+        self.0.fallback.as_deref()
     }
 
     /// A tag of the SubShader that is used, such as `RenderType`. The key's letter case does not matter.

@@ -6,11 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::error::nearest;
 use crate::ir::{Attribute, Input};
-use crate::{Frame, LightMode, Mesh, Shader, engine};
-
-/// The tags of passes that Unity has a use for, though no frame here does.
-const OTHER_LIGHT_MODES: &str = "Meta Deferred MotionVectors XRMotionVectors PrepassBase PrepassFinal VertexLM VertexLMRGBM \
-    ShadowCollector UniversalGBuffer NormalsRendering SceneSelectionPass ScenePickingPass Picking GrabPass Never";
+use crate::{Frame, Mesh, Shader, engine};
 
 pub(super) fn assumptions(frame: &Frame) -> Vec<String> {
     let mut shaders = BTreeMap::new();
@@ -24,6 +20,7 @@ pub(super) fn assumptions(frame: &Frame) -> Vec<String> {
     }
     let mut notes = Vec::new();
     for (name, (shader, unfilled)) in &shaders {
+        notes.extend(shader.fallback().map(|other| format!("`{name}` has no SubShader to use, so `{other}` is drawn")));
         notes.extend(unknown_light_modes(shader));
         notes.extend(unfilled.iter().map(|stream| format!("`{name}` reads {stream}")));
     }
@@ -67,12 +64,15 @@ fn unfilled_streams(shader: &Shader, mesh: &Mesh) -> Vec<String> {
 }
 
 fn unknown_light_modes(shader: &Shader) -> impl Iterator<Item = String> {
-    shader.passes().iter().filter_map(|pass| {
-        let LightMode::Other(tag) = &pass.light_mode else { return None };
-        let mut known = LightMode::KNOWN.iter().filter_map(LightMode::tag).chain(OTHER_LIGHT_MODES.split(' '));
-        let advice = nearest(tag, known.clone()).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
-        let (file, line) = pass.location.as_ref()?;
-        let note = format!("no pipeline draws the pass with LightMode `{tag}` at {}:{line}{advice}", file.display());
-        (!known.any(|name| name.eq_ignore_ascii_case(tag))).then_some(note)
+    shader.passes().iter().filter(|pass| pass.light_mode.is_custom()).filter_map(|pass| {
+        let (tag, (file, line)) = (pass.light_mode.tag()?, pass.location.as_ref()?);
+        let advice = match pass.light_mode.nearest_known() {
+            Some(name) => format!("; did you mean `{name}`?"),
+            None if shader.color_passes().any(|drawn| std::ptr::eq(drawn, pass)) => {
+                "; it is drawn here as the project's own renderer feature might".to_owned()
+            }
+            None => String::new(),
+        };
+        Some(format!("no pipeline draws the pass with LightMode `{tag}` at {}:{line}{advice}", file.display()))
     })
 }

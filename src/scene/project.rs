@@ -46,6 +46,8 @@ pub(super) fn decide(
         pipeline: scene.pipeline,
         unity_version: project.unity_version,
         packages: project.packages.clone(),
+        // Whoever names a material wants to see it. In Unity's own scene it may be meant for another buffer.
+        draws_custom_pass: scene.unity_file.is_none(),
     })
 }
 

@@ -49,6 +49,7 @@ pub fn shader(file: &Arc<Parsed>, recipe: Recipe) -> Result<Shader> {
         properties: recipe.properties.clone(),
         queue: subshader.queue(),
         pipeline,
+        fallback: (used.path != file.path).then(|| used.document.name.clone()),
         tags: subshader.tags.to_vec(),
         passes,
         color_order,

@@ -29,6 +29,7 @@ mod select;
 mod shaderlab;
 mod source;
 mod source_map;
+mod suitability;
 mod surface;
 mod version;
 
@@ -120,7 +121,7 @@ impl ShaderFile {
 
     /// The render pipeline that it is written for, unless it suits both.
     pub fn pipeline(&self) -> Option<RenderPipeline> {
-        select::written_for(&self.file)
+        suitability::written_for(&self.file)
     }
 
     /// The keywords that the `multi_compile` and `shader_feature` pragmas of its passes name.

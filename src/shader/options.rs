@@ -23,6 +23,9 @@ pub struct Options {
     /// The project's packages, with their versions where those are known, for `PackageRequirements`.
     /// The render pipeline's own packages count as installed whether or not they are here.
     pub packages: BTreeMap<String, Option<Version>>,
+    /// Whether a URP shader with no colour pass draws its first pass with a `LightMode` of the project's own,
+    /// as a renderer feature might. Otherwise such a shader is an error.
+    pub draws_custom_pass: bool,
 }
 
 impl Options {

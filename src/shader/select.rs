@@ -8,14 +8,10 @@ use super::options::Options;
 use super::parsed::Parsed;
 use super::shaderlab::{Body, Language, Pass, Requirement, SubShader};
 use super::source::{Session, Span};
+use super::suitability::{Meant, is_met, meant, written_for};
 use super::surface;
-use super::version::Version;
 use crate::pipeline::{LightMode, RenderPipeline};
 use crate::{Error, ErrorKind, Result};
-
-/// The packages that come with URP.
-const URP_PACKAGES: [&str; 3] =
-    ["com.unity.render-pipelines.universal", "com.unity.render-pipelines.core", "com.unity.shadergraph"];
 
 /// The names that Unity's own shaders give to passes that only the editor or deferred shading draws.
 const UNDRAWN_PASS_NAMES: [&str; 8] =
@@ -36,42 +32,6 @@ pub struct Selection {
     pub subshader: usize,
     pub passes: Vec<FilePass>,
     pub color_order: Vec<usize>,
-}
-
-/// What a SubShader's `RenderPipeline` tag says.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Meant {
-    Any,
-    Urp,
-    Hdrp,
-}
-
-fn meant(subshader: &SubShader) -> Meant {
-    match subshader.tags.get("RenderPipeline").unwrap_or_default().trim() {
-        name if name.starts_with("HD") || name.starts_with("HighDefinition") => Meant::Hdrp,
-        name if name.starts_with("Universal") || name.starts_with("Lightweight") => Meant::Urp,
-        _ => Meant::Any,
-    }
-}
-
-/// The pipeline that the first SubShader outside HDRP needs, unless it suits both.
-pub fn written_for(file: &Parsed) -> Option<RenderPipeline> {
-    use LightMode::*;
-    let subshader = file.document.subshaders.iter().find(|subshader| meant(subshader) != Meant::Hdrp)?;
-    let has = |modes: &[LightMode]| subshader.passes.iter().any(|pass| modes.contains(&pass.light_mode()));
-    let is_surface = |pass: &Pass| matches!(pass.body, Body::Surface(_));
-    let session = Session::default();
-    let sources = file.sources(&session);
-    let includes_urp = |pass| file.pragmas(&sources, pass, &Options::default()).is_ok_and(|found| found.includes_urp);
-    let has_urp_pass = has(&[UniversalForward, UniversalForwardOnly, LightweightForward, Universal2D]);
-    let needs_urp = subshader.requirements.iter().any(|requirement| requirement.package == URP_PACKAGES[0]);
-    if (meant(subshader) == Meant::Urp || needs_urp) && (has_urp_pass || has(&[Untagged, SrpDefaultUnlit])) {
-        Some(RenderPipeline::Urp)
-    } else if has(&[ForwardBase, Always, Vertex]) || subshader.passes.iter().any(is_surface) {
-        Some(RenderPipeline::BuiltIn)
-    } else {
-        (has_urp_pass || subshader.passes.iter().any(includes_urp)).then_some(RenderPipeline::Urp)
-    }
 }
 
 pub struct Selector<'s> {
@@ -100,9 +60,9 @@ impl<'s> Selector<'s> {
                     continue;
                 }
                 let file = self.expanded(&file, subshader)?;
-                let passes = self.passes(&file, &file.document.subshaders[subshader], 0)?;
+                let passes = self.passes(&file, &file.document.subshaders[subshader].passes, 0)?;
                 let modes: Vec<_> = passes.iter().map(|found| found.pass.light_mode()).collect();
-                let color_order = LightMode::color_order(&modes.iter().collect::<Vec<_>>(), self.pipeline);
+                let color_order = self.color_order(&modes);
                 if color_order.iter().any(|&index| modes[index] != LightMode::ForwardAdd) {
                     return Ok(Selection { pipeline: self.pipeline, file, subshader, passes, color_order });
                 }
@@ -118,6 +78,15 @@ impl<'s> Selector<'s> {
             Some(name) => reason.help(format!("its fallback `{name}` is not found, or cannot be drawn either")),
             None => reason,
         })
+    }
+
+    fn color_order(&self, modes: &[LightMode]) -> Vec<usize> {
+        let mut order = LightMode::color_order(&modes.iter().collect::<Vec<_>>(), self.pipeline);
+        if order.is_empty() && self.pipeline == RenderPipeline::Urp && self.options.draws_custom_pass {
+            let suits_built_in = modes.contains(&LightMode::ForwardBase);
+            order.extend(modes.iter().position(|mode| !suits_built_in && mode.is_custom() && mode.nearest_known().is_none()));
+        }
+        order
     }
 
     /// The first shadow caster in any SubShader of the file or of its fallbacks.
@@ -186,16 +155,8 @@ impl<'s> Selector<'s> {
         Ok(None)
     }
 
-    fn meets(&self, Requirement { package, versions, .. }: &Requirement) -> bool {
-        let comes_with_pipeline = self.pipeline == RenderPipeline::Urp && URP_PACKAGES.contains(&package.as_str());
-        let installed: Option<Option<Version>> = match package.as_str() {
-            "unity" => Some(Some(self.options.unity())),
-            _ => self.options.packages.get(package).copied().or(comes_with_pipeline.then_some(None)),
-        };
-        installed.is_some_and(|version| match versions.trim().strip_prefix("unity=") {
-            Some(ranges) => self.options.unity().is_in(ranges),
-            None => version.is_none_or(|version| version.is_in(versions)),
-        })
+    fn meets(&self, requirement: &Requirement) -> bool {
+        is_met(requirement, self.options, self.pipeline)
     }
 
     fn nothing_drawn(&self, file: &Parsed, span: Span, modes: &[LightMode]) -> Error {
@@ -215,10 +176,10 @@ impl<'s> Selector<'s> {
         error.help(format!("a pass is drawn if it has no `LightMode`, or one of: {}", drawn.join(", ")))
     }
 
-    /// The passes of a SubShader that is reached through `depth` uses of `UsePass`.
-    fn passes(&self, file: &Arc<Parsed>, subshader: &SubShader, depth: usize) -> Result<Vec<FilePass>> {
+    /// What passes `listed` in a SubShader stand for, where that is reached through `depth` uses of `UsePass`.
+    fn passes<'p>(&self, file: &Arc<Parsed>, listed: impl IntoIterator<Item = &'p Pass>, depth: usize) -> Result<Vec<FilePass>> {
         let mut passes = Vec::new();
-        for pass in &subshader.passes {
+        for pass in listed {
             match &pass.body {
                 _ if !pass.scope.requirements.iter().all(|requirement| self.meets(requirement)) => {}
                 Body::Use(path) => passes.extend(self.used_passes(file, pass.span, path, depth)?),
@@ -259,7 +220,11 @@ impl<'s> Selector<'s> {
             let subshader = &file.document.subshaders[index];
             if subshader.passes.iter().any(may_give) && self.obstacle(file, subshader)?.is_none() {
                 let file = self.expanded(file, index)?;
-                let mut passes = self.passes(&file, &file.document.subshaders[index], depth)?;
+                let subshader = &file.document.subshaders[index];
+                // A pass of its own needs no other shader, and may be what its own `UsePass` names.
+                let has_own = subshader.passes.iter().any(is_wanted);
+                let listed = subshader.passes.iter().filter(|pass| !has_own || is_wanted(pass));
+                let mut passes = self.passes(&file, listed, depth)?;
                 passes.retain(|found| is_wanted(&found.pass));
                 if !passes.is_empty() {
                     return Ok(passes);

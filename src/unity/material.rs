@@ -14,7 +14,7 @@ use super::serialized::{self, Value};
 use super::yaml::{Node, Source};
 use crate::ir::SamplerSource;
 use crate::shader::BuiltIn;
-use crate::{Error, Material, PropertyKind, Queue, Result, Shader, Texture};
+use crate::{Error, Material, PropertyKind, PropertyValue, Queue, Result, Shader, Texture};
 
 /// The longest chain of variants and their parents.
 const MAX_VARIANT_DEPTH: usize = 32;
@@ -106,7 +106,7 @@ impl MaterialFile {
             let Some((saved, value)) = self.value(name, property.kind) else { continue };
             match property.kind {
                 PropertyKind::Float | PropertyKind::Range(..) => {
-                    material.set(name, saved.source.number::<f32>(value)?)?
+                    material.set(name, PropertyValue::number(saved.source.number(value)?))?
                 }
                 PropertyKind::Color | PropertyKind::Vector => {
                     material.set(name, saved.floats(value, ["r", "g", "b", "a"])?)?

@@ -153,7 +153,9 @@ fn use_pass_and_fallback_find_shaders_by_name() {
     assert_eq!(digits(&user), 23.0);
     let caster = user.pass(&LightMode::ShadowCaster).unwrap().unwrap();
     assert_eq!(caster.location.as_ref().unwrap().0, other.canonicalize().unwrap());
-    assert_eq!(digits(&compile("Fallback \"My/Other\"").unwrap()), 12.0);
+    let fallen = compile("Fallback \"My/Other\"").unwrap();
+    assert_eq!((digits(&fallen), fallen.fallback(), user.fallback()), (12.0, Some("My/Other"), None));
+    assert_eq!(digits(&compile(&format!("SubShader {{ UsePass \"User/ONE\" {one} }}")).unwrap()), 11.0);
     let casts = |fallback: &str| {
         let shader = compile(&format!("SubShader {{ Pass {{ }} }} Fallback {fallback}")).unwrap();
         shader.pass(&LightMode::ShadowCaster).unwrap().is_some()
@@ -166,4 +168,15 @@ fn use_pass_and_fallback_find_shaders_by_name() {
         let error = compile(&format!("SubShader {{ UsePass \"{path}\" }}")).unwrap_err();
         assert!(error.to_string().contains(wanted), "{error}");
     }
+}
+
+#[test]
+fn a_pass_for_a_renderer_feature_is_drawn_on_request_and_a_misspelt_one_is_not() {
+    let compile = |mode: &str, draws_custom_pass| {
+        let options = Options { pipeline: Some(Urp), draws_custom_pass, ..Options::default() };
+        compile_with(&format!("SubShader {{ {} {} }}", tagged("Meta", "1"), tagged(mode, "2")), &options)
+    };
+    assert_eq!(digits(&compile("Sparks", true).unwrap()), 2.0);
+    assert!(compile("Sparks", false).is_err());
+    assert!(compile("UniversalFoward", true).unwrap_err().to_string().contains("`UniversalForward`?"));
 }

@@ -166,3 +166,12 @@ fn texture_combiners_follow_their_formulas() {
     }
     assert_fails(&fixed("SetTexture [_Red] { combine textrue }"), 1, &["did you mean `texture`?"]);
 }
+
+#[test]
+fn fixed_function_light_is_half_as_bright_with_or_without_a_tag() {
+    for tags in ["", "Tags { \"LightMode\" = \"Vertex\" }"] {
+        let material = "Material { Diffuse [_C] Ambient (1, 0, 0, 0) Emission (0, 0.5, 0, 0) }";
+        let found = pixels(&lit(&fixed(&format!("{tags} Lighting On {material}"))))[0];
+        assert_near(found, [0.25, 0.5625, 0.25, 0.25], tags);
+    }
+}

@@ -62,16 +62,10 @@ fn color_purpose(pass: &Pass) -> String {
 }
 
 fn skipped_purpose(mode: &LightMode) -> &'static str {
-    let LightMode::Other(tag) = mode else { return "another render pipeline, or repeats an earlier pass's LightMode" };
-    match tag.to_ascii_lowercase().as_str() {
-        "deferred" | "prepassbase" | "prepassfinal" | "universalgbuffer" | "gbuffer" => "deferred rendering",
-        "meta" | "vertexlm" | "vertexlmrgbm" => "lightmaps",
-        "motionvectors" | "xrmotionvectors" => "motion vectors",
-        "sceneselectionpass" | "picking" | "scenepickingpass" => "Unity's editor",
-        "normalsrendering" => "the 2D Renderer's lights",
-        "shadowcollector" => "Unity 4's shadows",
-        _ => "a render pass of the project's own, if any",
-    }
+    mode.undrawn_purpose().unwrap_or(match mode {
+        LightMode::Other(_) => "a render pass of the project's own, if any",
+        _ => "another render pipeline, or repeats an earlier pass's LightMode",
+    })
 }
 
 impl PassRow {

@@ -16,7 +16,7 @@ use crate::engine::light::{Importance, LightKind};
 use crate::engine::light_list::{Bounds, Lamp};
 use crate::engine::order::is_transparent;
 use crate::engine::uniforms::array;
-use crate::pipeline::{Draw, Keywords, Layer, LightMode, Pass};
+use crate::pipeline::{Draw, Keywords, Layer, LightMode, Pass, PassKind};
 use crate::texture::{Filter, Sampler, Texture, TextureSettings, Wrap};
 
 pub(super) struct Lights {
@@ -90,7 +90,10 @@ impl Lighting for Lights {
         pass: &Pass,
         mut run: impl FnMut(&Lit) -> Result<()>,
     ) -> Result<()> {
-        if !matches!(pass.light_mode, LightMode::ForwardBase | LightMode::ForwardAdd | LightMode::Vertex) {
+        // `Lighting On` needs no tag.
+        let is_fixed = pass.kind == PassKind::FixedFunction && pass.light_mode != LightMode::ForwardAdd;
+        let mode = if is_fixed { &LightMode::Vertex } else { &pass.light_mode };
+        if !matches!(mode, LightMode::ForwardBase | LightMode::ForwardAdd | LightMode::Vertex) {
             return run(&self.per_pixel[0][0]);
         }
         let (lights, has_main) = (&context.lights, context.lights.main.lights(draw));
@@ -105,7 +108,7 @@ impl Lighting for Lights {
             in_ambient: Vec::new(),
             centre: [0; 3],
         };
-        match pass.light_mode {
+        match mode {
             LightMode::ForwardAdd => {
                 per_pixel.iter().try_for_each(|&n| run(&self.per_pixel[1 + n][usize::from(receives_shadows)]))
             }

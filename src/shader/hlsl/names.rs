@@ -29,11 +29,8 @@ const COMMON_TYPES: [&str; 16] = [
     "SamplerState",
 ];
 
-/// Features, and the starts of the names by which Unity's libraries give them.
-const UNSUPPORTED_NAMES: [(&str, &[&str]); 1] = [(
-    "geometry and tessellation stages",
-    &["TriangleStream", "LineStream", "PointStream", "InputPatch", "OutputPatch"],
-)];
+/// The types that only geometry and tessellation stages have.
+const STAGE_TYPES: [&str; 5] = ["TriangleStream", "LineStream", "PointStream", "InputPatch", "OutputPatch"];
 
 #[derive(Clone, Copy)]
 pub enum Storage {
@@ -185,9 +182,8 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn undeclared(&mut self, name: Token<'a>) -> Error {
         let text = name.text;
-        let has_name = |(_, starts): &&(&str, &[&str])| starts.iter().any(|start| text.starts_with(start));
-        if let Some((feature, _)) = UNSUPPORTED_NAMES.iter().find(has_name) {
-            return self.unsupported(name.span, &format!("{feature} (`{text}`)"));
+        if STAGE_TYPES.contains(&text) {
+            return self.unsupported(name.span, &format!("geometry and tessellation stages (`{text}`)"));
         }
         let error = self.error(name.span, format!("`{text}` is not declared"));
         if let Some(property) = self.context.properties.iter().find(|property| property.name == text) {

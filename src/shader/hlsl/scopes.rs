@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::{Expr, Member, Modifiers, Parser, Type};
+use super::{Expr, ExprKind, Member, Modifiers, Parser, Type};
 use crate::Result;
 use crate::shader::lexer::{Kind, Token};
 use crate::shader::source::Sources;
@@ -91,7 +91,7 @@ impl<'a> Parser<'a, '_> {
         if let Some(method) = method {
             // A parent's members come first.
             let (ty, span) = (self.unit.functions[method].parameters[0].ty.clone(), object.span);
-            arguments.insert(0, Expr::new(super::ExprKind::Member(Box::new(object), 0), ty, span));
+            arguments.insert(0, Expr::new(ExprKind::Member(Box::new(object), 0), ty, span));
         }
         self.call(name, arguments)
     }
