@@ -12,15 +12,14 @@ impl Parser<'_, '_> {
         let (mut seen, mut turns) = (Vec::new(), None);
         while self.peek().text == "[" {
             let name = self.ahead(1);
-            let own = name.text.to_ascii_lowercase();
-            let clashes = |other: &&String| {
-                let pair = [own.as_str(), other.as_str()];
-                **other == own || OPPOSITES.iter().any(|opposites| opposites.iter().all(|word| pair.contains(word)))
+            let own = name.text;
+            let clashes = |&&other: &&&str| {
+                other == own || OPPOSITES.iter().any(|pair| pair.contains(&own) && pair.contains(&other))
             };
             if let Some(other) = seen.iter().find(clashes) {
                 return Err(self.error(name.span, format!("`[{own}]` cannot follow `[{other}]`")));
             }
-            if own == "unroll" && self.ahead(2).text == "(" && self.ahead(3).text != ")" {
+            if own.eq_ignore_ascii_case("unroll") && self.ahead(2).text == "(" && self.ahead(3).text != ")" {
                 self.position += 3;
                 let count = self.assignment()?;
                 turns = self.implicit(count, &Type::INT)?.as_literal().filter(|&turns| turns as i32 > 0);

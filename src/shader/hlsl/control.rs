@@ -8,7 +8,10 @@ impl Statement {
         match self {
             Self::Break | Self::Continue | Self::Return => true,
             Self::Block(statements, _) => statements.iter().any(Self::jumps),
-            Self::If(_, sides) => sides.iter().all(Self::jumps),
+            Self::If(condition, sides) => match condition.as_literal() {
+                Some(bits) => sides[usize::from(bits == 0)].jumps(),
+                None => sides.iter().all(Self::jumps),
+            },
             _ => false,
         }
     }

@@ -52,9 +52,20 @@ impl<'a> Parser<'a, '_> {
             let operator = self.next();
             let right = self.binary(precedence + 1)?;
             let span = left.span.to(right.span);
-            left = self.shallow(self.componentwise(operator, vec![left, right], span)?)?;
+            left = match (operator.text, self.written_int(&left, 3), self.written_int(&right, 1)) {
+                // fxc clamps the sum of two numbers that are written out, where any other sum wraps round.
+                ("+", Some(a), Some(b)) => Expr::literal(Base::Int, a.saturating_add(b) as u32, span),
+                _ => self.shallow(self.componentwise(operator, vec![left, right], span)?)?,
+            };
         }
         Ok(left)
+    }
+
+    /// The value of `expr`, if it is nothing but the `int` that is written `back` tokens ago.
+    fn written_int(&self, expr: &Expr, back: usize) -> Option<i32> {
+        let token = self.token(self.position.checked_sub(back)?);
+        let is_written = token.kind == Kind::Number && token.span == expr.span && expr.ty == Type::INT;
+        expr.as_literal().filter(|_| is_written).map(|bits| bits as i32)
     }
 
     /// A value with the unary operators before and after it.
