@@ -62,9 +62,12 @@ fn compile(c: &mut Criterion) {
         let name = Path::new(path).file_stem().unwrap().to_string_lossy();
         group.bench_function(name, |b| b.iter(|| shader::compile(path.as_ref(), &options).unwrap()));
     }
-    for (name, text) in
-        [("urp", URP.to_owned()), ("surface", SURFACE.to_owned()), ("200-functions", generated(200)), ("2000-functions", generated(2000))]
-    {
+    for (name, text) in [
+        ("urp", URP.to_owned()),
+        ("surface", SURFACE.to_owned()),
+        ("200-functions", generated(200)),
+        ("2000-functions", generated(2000)),
+    ] {
         group.bench_function(name, |b| {
             b.iter(|| ShaderFile::parse(name.as_ref(), &text).unwrap().compile(&options).unwrap())
         });

@@ -84,7 +84,9 @@ impl<'s> Selector<'s> {
         let mut order = LightMode::color_order(&modes.iter().collect::<Vec<_>>(), self.pipeline);
         if order.is_empty() && self.pipeline == RenderPipeline::Urp && self.options.draws_custom_pass {
             let suits_built_in = modes.contains(&LightMode::ForwardBase);
-            order.extend(modes.iter().position(|mode| !suits_built_in && mode.is_custom() && mode.nearest_known().is_none()));
+            order.extend(
+                modes.iter().position(|mode| !suits_built_in && mode.is_custom() && mode.nearest_known().is_none()),
+            );
         }
         order
     }
@@ -177,7 +179,12 @@ impl<'s> Selector<'s> {
     }
 
     /// What passes `listed` in a SubShader stand for, where that is reached through `depth` uses of `UsePass`.
-    fn passes<'p>(&self, file: &Arc<Parsed>, listed: impl IntoIterator<Item = &'p Pass>, depth: usize) -> Result<Vec<FilePass>> {
+    fn passes<'p>(
+        &self,
+        file: &Arc<Parsed>,
+        listed: impl IntoIterator<Item = &'p Pass>,
+        depth: usize,
+    ) -> Result<Vec<FilePass>> {
         let mut passes = Vec::new();
         for pass in listed {
             match &pass.body {

@@ -47,16 +47,15 @@ pub fn written_for(file: &Parsed) -> Option<RenderPipeline> {
     }
 }
 
-    pub fn is_met(requirement: &Requirement, options: &Options, pipeline: RenderPipeline) -> bool {
- let Requirement { package, versions, .. } = requirement;
-        let comes_with_pipeline = pipeline == RenderPipeline::Urp && URP_PACKAGES.contains(&package.as_str());
-        let installed: Option<Option<Version>> = match package.as_str() {
-            "unity" => Some(Some(options.unity())),
-            _ => options.packages.get(package).copied().or(comes_with_pipeline.then_some(None)),
-        };
-        installed.is_some_and(|version| match versions.trim().strip_prefix("unity=") {
-            Some(ranges) => options.unity().is_in(ranges),
-            None => version.is_none_or(|version| version.is_in(versions)),
-        })
-    }
-
+pub fn is_met(requirement: &Requirement, options: &Options, pipeline: RenderPipeline) -> bool {
+    let Requirement { package, versions, .. } = requirement;
+    let comes_with_pipeline = pipeline == RenderPipeline::Urp && URP_PACKAGES.contains(&package.as_str());
+    let installed: Option<Option<Version>> = match package.as_str() {
+        "unity" => Some(Some(options.unity())),
+        _ => options.packages.get(package).copied().or(comes_with_pipeline.then_some(None)),
+    };
+    installed.is_some_and(|version| match versions.trim().strip_prefix("unity=") {
+        Some(ranges) => options.unity().is_in(ranges),
+        None => version.is_none_or(|version| version.is_in(versions)),
+    })
+}

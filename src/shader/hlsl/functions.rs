@@ -62,7 +62,9 @@ impl<'a> Parser<'a, '_> {
             self.context.sources.spend_steps(n / 8, *span)?;
             let fault = if !name.is_empty() && parameters[..n].iter().any(|other| other.name == *name) {
                 "is declared twice"
-            } else if modifiers.is_out && (modifiers.is_const && !modifiers.is_in || modifiers.is_uniform || defaults[n].is_some()) {
+            } else if modifiers.is_out
+                && (modifiers.is_const && !modifiers.is_in || modifiers.is_uniform || defaults[n].is_some())
+            {
                 "is an output, so it cannot be `const` or `uniform`, or have a default"
             } else if n > 0 && defaults[n - 1].is_some() && defaults[n].is_none() {
                 "needs a default, as the parameter before it has one"
