@@ -141,8 +141,7 @@ impl Film {
 pub(super) fn controls(stage: &Stage, intervals: u32, steps: &[[f32; 2]]) -> Vec<f32> {
     let sweep = stage.sweep();
     let mut controls = [&sweep.grid(intervals), steps.as_flattened()].concat();
-    controls.sort_by(|a, b| if sweep.whole < sweep.gone { a.total_cmp(b) } else { b.total_cmp(a) });
-    controls.dedup();
+    sweep.sort(&mut controls);
     controls
 }
 

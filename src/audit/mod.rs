@@ -16,6 +16,8 @@
 //! # Ok::<(), ablate::Error>(())
 //! ```
 
+mod deciders;
+mod dissolve;
 mod ends;
 mod finding;
 mod look;
@@ -35,6 +37,7 @@ use std::sync::Arc;
 
 use glam::Mat4;
 
+pub use dissolve::Dissolve;
 pub use finding::{Example, Finding, Kind, Value};
 use look::{COARSE, FINE, Film};
 use stage::Stage;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{Mat3, Mat4, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec3};
 
 use super::sweep::Control;
 use super::{Audit, Example, Sweep, Value, roles};
@@ -69,10 +69,7 @@ impl<'a> Stage<'a> {
     pub fn calls<T>(&self, control: f32, work: impl FnOnce(Vec<Call>) -> T) -> Result<T> {
         let mut frame = self.frame(control, Noise::Given, FULL)?;
         frame.draws.truncate(1);
-        let (graph, drawn) = (engine::passes(&frame)?, DrawnTextures::default());
-        let colored = graph.passes().iter().filter(|pass| pass.color.is_some());
-        let calls = colored.map(|pass| Binder::new(pass, &drawn).calls()).collect::<Result<Vec<_>>>()?;
-        Ok(work(calls.into_iter().flatten().filter(|call| call.object.is_some()).collect()))
+        calls(&frame, work)
     }
 
     /// The sides that must be seen for all of the shader to run; at least one.
@@ -132,18 +129,7 @@ impl<'a> Stage<'a> {
     }
 
     fn values(&self, control: f32, noise: Noise) -> Vec<(String, Value)> {
-        let swept = match &self.sweep().control {
-            Control::Time => None,
-            Control::Uniform(name, None) => Some((name.clone(), Value::Number(control))),
-            Control::Uniform(name, Some(component)) => {
-                let mut vector = match self.material.get(name).or(self.audit.globals.get(name)) {
-                    Some(PropertyValue::Vector(vector)) => *vector,
-                    _ => Vec4::ZERO,
-                };
-                vector[*component] = control;
-                Some((name.clone(), Value::Vector(vector.into())))
-            }
-        };
+        let swept = self.sweep().control.setting(&self.material, &self.audit.globals, control);
         let noise = match noise {
             Noise::Flat(code) => Some(Value::Number(f32::from(code) / 255.0)),
             Noise::Ramp => Some(Value::Ramp),
@@ -152,6 +138,14 @@ impl<'a> Stage<'a> {
         let noise = self.audit.noise.iter().filter_map(|name| Some((name.clone(), noise?)));
         swept.into_iter().chain(noise).chain(self.changes.iter().cloned()).collect()
     }
+}
+
+/// Shows `work` the passes that draw `frame`'s own draws into colour targets, bound to their values.
+pub(super) fn calls<T>(frame: &Frame, work: impl FnOnce(Vec<Call>) -> T) -> Result<T> {
+    let (graph, drawn) = (engine::passes(frame)?, DrawnTextures::default());
+    let colored = graph.passes().iter().filter(|pass| pass.color.is_some());
+    let calls = colored.map(|pass| Binder::new(pass, &drawn).calls()).collect::<Result<Vec<_>>>()?;
+    Ok(work(calls.into_iter().flatten().filter(|call| call.object.is_some()).collect()))
 }
 
 pub(super) fn draws_color(call: &Call) -> bool {

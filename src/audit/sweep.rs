@@ -1,10 +1,18 @@
 //! What drives a dissolve, and from where to where.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
+use glam::Vec4;
+
+use super::finding::Value;
 use crate::ir::{Input, Program};
-use crate::{Error, Material, PropertyValue, Result};
+use crate::{Error, Frame, Material, PropertyValue, Result};
+
+/// The uniforms through which a shader learns the time.
+pub(super) const TIME_UNIFORMS: [&str; 4] = ["_Time", "_SinTime", "_CosTime", "_TimeParameters"];
 
 /// A control, with the value at which the dissolve should be whole and the one at which it should be gone.
 ///
@@ -23,6 +31,54 @@ pub(super) enum Control {
     Uniform(String, Option<usize>),
 }
 
+impl Control {
+    /// The name and the value that put it at `number`, unless it is the time. A vector keeps its other components.
+    pub fn setting(&self, material: &Material, globals: &BTreeMap<String, PropertyValue>, number: f32) -> Option<(String, Value)> {
+        let Self::Uniform(name, component) = self else { return None };
+        let Some(component) = *component else { return Some((name.clone(), Value::Number(number))) };
+        let mut vector = match material.get(name).or(globals.get(name)) {
+            Some(PropertyValue::Vector(vector)) => *vector,
+            _ => Vec4::ZERO,
+        };
+        vector[component] = number;
+        Some((name.clone(), Value::Vector(vector.into())))
+    }
+
+    /// `frame` with the control of its first draw at `number`.
+    pub fn frame_at(&self, frame: &Frame, number: f32) -> Result<Frame> {
+        let mut changed = frame.clone();
+        match frame.draws.first().and_then(|draw| self.setting(&draw.material, &frame.globals, number)) {
+            Some((name, Value::Vector(vector))) => set(&mut changed, &name, vector.into())?,
+            Some((name, _)) => set(&mut changed, &name, number.into())?,
+            None => changed.time = number,
+        }
+        Ok(changed)
+    }
+
+    /// What it is for `frame`'s first draw.
+    pub fn value_in(&self, frame: &Frame) -> f32 {
+        let Self::Uniform(name, component) = self else { return frame.time };
+        match frame.draws.first().and_then(|draw| draw.material.get(name)).or(frame.globals.get(name)) {
+            Some(&PropertyValue::Float(number)) => number,
+            Some(PropertyValue::Vector(vector)) => vector[component.unwrap_or(0)],
+            _ => 0.0,
+        }
+    }
+}
+
+/// Sets a property in the material of `frame`'s first draw, wherever that is drawn, or else a global.
+pub(super) fn set(frame: &mut Frame, name: &str, value: PropertyValue) -> Result<()> {
+    match frame.draws.first().map(|draw| draw.material.clone()).filter(|material| material.get(name).is_some()) {
+        Some(old) => {
+            let new = Arc::new(Material::clone(&old).with(name, value)?);
+            let users = frame.draws.iter_mut().filter(|draw| Arc::ptr_eq(&draw.material, &old));
+            users.for_each(|draw| draw.material = new.clone());
+        }
+        None => drop(frame.globals.insert(name.to_owned(), value)),
+    }
+    Ok(())
+}
+
 impl Sweep {
     /// A sweep of a number, or of one component of a vector or colour, as in `_Params.x`.
     pub fn property(name: &str, whole: f32, gone: f32) -> Self {
@@ -37,6 +93,31 @@ impl Sweep {
     /// A sweep of the time, in seconds.
     pub fn time(whole: f32, gone: f32) -> Self {
         Self { control: Control::Time, whole, gone }
+    }
+
+    /// The control's name, such as `_Amount`, `_Params.x` or `time`.
+    pub fn control(&self) -> String {
+        self.control.to_string()
+    }
+
+    /// The values at which the dissolve should be whole, and gone.
+    pub fn ends(&self) -> [f32; 2] {
+        [self.whole, self.gone]
+    }
+
+    /// [`Control::setting`] for `frame`'s first draw.
+    pub(crate) fn setting(&self, frame: &Frame, number: f32) -> Option<(String, Value)> {
+        self.control.setting(&frame.draws.first()?.material, &frame.globals, number)
+    }
+
+    pub(crate) fn frame_at(&self, frame: &Frame, number: f32) -> Result<Frame> {
+        self.control.frame_at(frame, number)
+    }
+
+    /// Puts values in order from whole to gone, each once.
+    pub(super) fn sort(&self, values: &mut Vec<f32>) {
+        values.sort_by(|a, b| if self.whole < self.gone { a.total_cmp(b) } else { b.total_cmp(a) });
+        values.dedup();
     }
 
     /// The control's value `share` of the way along. Both ends are exact.
@@ -59,7 +140,7 @@ impl Sweep {
         let Input::Uniform { index, component } = input else { return false };
         let name = &program.uniforms[usize::from(index)].name;
         match &self.control {
-            Control::Time => ["_Time", "_SinTime", "_CosTime"].contains(&name.as_str()),
+            Control::Time => TIME_UNIFORMS.contains(&name.as_str()),
             Control::Uniform(control, part) => control == name && part.unwrap_or(0) == usize::from(component),
         }
     }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use ablate::audit::{Audit, Example, Finding, Kind, Report, Sweep, Value};
+use ablate::audit::{Audit, Dissolve, Example, Finding, Kind, Report, Sweep, Value};
 use ablate::scene::{Assets, Options, Scene, Setting};
 use ablate::shell::quoted;
-use ablate::{Error, Face, Material, Result, kernels};
+use ablate::{Error, Face, Material, Renderer, Result, kernels};
 use serde_json::json;
 
 use crate::drawing::Drawing;
@@ -18,8 +18,9 @@ pub struct Args {
     /// A .shader file, a .mat file or a built-in kernel
     shader: PathBuf,
     /// The control, from where the dissolve should be whole to where it should be gone; or time=A..B
+    /// [default: found by trial]
     #[arg(long, value_name = "_Prop=WHOLE..GONE", value_parser = parsed::<Sweep>)]
-    sweep: Sweep,
+    sweep: Option<Sweep>,
     /// The noise texture [default: those that decide when a pixel goes]
     #[arg(long, value_name = "_Tex")]
     noise: Vec<String>,
@@ -56,14 +57,18 @@ pub struct Args {
     drawing: Drawing,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
     let renderer = args.drawing.renderer()?;
-    let report = args.audit()?.run(&renderer)?;
+    let sweep = match args.sweep.clone() {
+        Some(sweep) => sweep,
+        None => args.find_sweep(&renderer)?,
+    };
+    let report = args.audit(sweep.clone())?.run(&renderer)?;
     if let Some(folder) = &args.report {
         report.save(folder, &renderer, |finding, example| Some(args.command(finding, example)))?;
     }
     if args.json {
-        output::json(&args.to_json(&report))?;
+        output::json(&args.to_json(&sweep, &report))?;
     } else {
         args.print(&report)?;
     }
@@ -71,7 +76,7 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 impl Args {
-    fn audit(&self) -> Result<Audit> {
+    fn preview(&self, mesh: &str) -> Result<Scene> {
         let is = |wanted| self.shader.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
         if self.shader.extension().is_none() {
             kernels::named(&self.shader.to_string_lossy())?;
@@ -84,7 +89,8 @@ impl Args {
             include_dirs: self.include_dirs.clone(),
             keywords: self.keywords.iter().cloned().collect(),
             settings: self.settings.iter().map(|setting| setting.parse()).collect::<Result<Vec<Setting>>>()?,
-            mesh: Some(self.mesh.clone().unwrap_or_else(|| "quad".into())),
+            mesh: Some(mesh.into()),
+            time: self.time,
             ..self.project.options()
         };
         let time = self.time.unwrap_or(0.0);
@@ -145,7 +151,7 @@ impl Args {
             .try_for_each(|folder| output::print(format_args!("report: {}", folder.join("index.html").display())))
     }
 
-    fn to_json(&self, report: &Report) -> serde_json::Value {
+    fn to_json(&self, sweep: &Sweep, report: &Report) -> serde_json::Value {
         // Through text, or a float would gain the digits of its nearest double.
         let value =
             |value: &Value| serde_json::from_str(&value.to_string()).unwrap_or_else(|_| json!(value.to_string()));
@@ -164,8 +170,10 @@ impl Args {
                 "examples": examples.iter().map(|found| example(finding, found)).collect::<Vec<_>>(),
             })
         };
+        let [from, to] = sweep.ends().map(|end| value(&Value::Number(end)));
         json!({
-            "sweep": self.sweep.to_string(),
+            "sweep": { "control": sweep.control(), "from": from, "to": to },
+            "keywords": self.keywords,
             "noise": report.noise(),
             "findings": report.findings().iter().map(finding).collect::<Vec<_>>(),
         })

@@ -46,7 +46,7 @@ enum Command {
     Inspect(inspect::Args),
     /// Time whole frames
     Bench(bench::Args),
-    /// Write a small working suite of scenes and golden images
+    /// Write a suite and its golden images: of a Unity project's materials and scenes, or else of examples
     Init(init::Args),
     /// Print a shell's completion script
     Completions {

@@ -58,3 +58,12 @@ pub fn note(line: impl Display) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "{line}");
 }
+
+/// A bar on standard error, if that is a terminal.
+pub fn progress_bar(steps: usize) -> indicatif::ProgressBar {
+    let bar = indicatif::ProgressBar::new(steps as u64);
+    if let Ok(style) = indicatif::ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}") {
+        bar.set_style(style);
+    }
+    bar
+}

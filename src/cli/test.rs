@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use ablate::golden::{CaseResult, Outcome, REFERENCES, SCENES, Shard, Store, Suite, Summary};
 use ablate::scene::Options;
 use ablate::{Error, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::drawing::Drawing;
@@ -56,10 +55,7 @@ pub fn run(args: Args) -> Result<Status> {
     let renderer = args.drawing.renderer()?;
     let store = Store::new(&args.references).updating(args.update);
     let suite = args.suite(&store)?;
-    let bar = ProgressBar::new(suite.scene_count() as u64);
-    if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}") {
-        bar.set_style(style);
-    }
+    let bar = output::progress_bar(suite.scene_count());
     let on_terminal = stderr().is_terminal() && !bar.is_hidden();
     let summary = suite.run(&store, &renderer, |results| {
         for CaseResult { name, outcome, .. } in results {

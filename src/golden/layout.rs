@@ -27,7 +27,10 @@ pub(super) fn root_of(folder: &Path, store: &Path, goldens: &[PathBuf]) -> (Path
         !store.parent().is_some_and(|project| project.starts_with(root)) && !store.ends_with(below(root))
     });
     let rank = |&(height, root): &(usize, &Path)| {
-        let has_scene = |name: &&String| scene_names(name).any(|name| root.join(format!("{name}.toml")).is_file());
+        let has_scene = |name: &&String| {
+            let folders = name.match_indices('/').map(|(slash, _)| &name[..slash]);
+            scene_names(name).chain(folders).any(|name| root.join(format!("{name}.toml")).is_file())
+        };
         let count = names.iter().filter(has_scene).count();
         // In a tie, the outer folder keeps `fx/burn` off the image of `burn`.
         (count, Some(root) == usual, count > 0 || height == 0, height)

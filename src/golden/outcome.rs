@@ -99,7 +99,7 @@ impl fmt::Display for Outcome {
 pub struct CaseResult {
     /// The scene's path under the suite's folder with no extension, then the case's suffix.
     pub name: String,
-    /// The scene file; empty if it has gone.
+    /// The scene file or the Unity asset; empty if it has gone.
     pub scene: PathBuf,
     /// What became of it.
     pub outcome: Outcome,

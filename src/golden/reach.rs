@@ -12,6 +12,7 @@ use crate::engine::{Frame, Projection};
 use crate::error::Result;
 use crate::ir::Attribute;
 use crate::oracle::{self, Profile};
+use crate::raster::Pixels;
 use crate::renderer::Renderer;
 use crate::scene::Scene;
 
@@ -34,6 +35,8 @@ pub enum Unseen {
     BackFaces,
     /// They fall between the pixels' centres.
     TooSmall,
+    /// The picture of a Unity asset shows nothing.
+    Invisible,
 }
 
 impl fmt::Display for Unseen {
@@ -45,6 +48,7 @@ impl fmt::Display for Unseen {
             Self::TooFar => "they are beyond the camera's `far`; check it, and their `position` and `scale`",
             Self::BackFaces => "the camera sees only their backs; they face away, or are so large that it is inside",
             Self::TooSmall => "they are too small to cover a pixel; check their `scale`, and the model's units",
+            Self::Invisible => "as it is saved, it shows nothing but a background",
         })
     }
 }
@@ -63,6 +67,11 @@ pub(super) fn unseen(scene: &Scene, renderer: &Renderer) -> Result<Option<Unseen
         }
     }
     Ok(nearest)
+}
+
+/// Whether `picture` is all of one colour.
+pub(super) fn is_flat(picture: &Pixels) -> bool {
+    matches!(picture, Pixels::Rgba8(image) if image.pixels().all(|pixel| pixel == image.get_pixel(0, 0)))
 }
 
 /// Whether any fragment is drawn or discarded.

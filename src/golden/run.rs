@@ -10,6 +10,7 @@ use super::layout::{name_of, scene_names, way};
 use super::orphans::{Drawn, Leftovers};
 use super::outcome::{CaseResult, Outcome, Summary};
 use super::pictures::Pictures;
+use super::reach::Unseen;
 use super::report::Report;
 use super::store::Store;
 use super::suite::{Suite, shared_golden};
@@ -89,7 +90,13 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn load(&self, scene: &str) -> Result<Scene> {
-        Scene::load_with(self.suite.path(scene), &self.suite.options, &self.assets)
+        let Suite { scenes, options, .. } = self.suite;
+        match &scenes[scene].asset {
+            Some(asset) => {
+                Scene::load_with(&asset.path, &asset.options(options), &self.assets)?.with_dissolve_cases(self.renderer)
+            }
+            None => Scene::load_with(self.suite.path(scene), options, &self.assets),
+        }
     }
 
     /// The names of a scene's cases, unless it is broken.
@@ -158,10 +165,8 @@ impl Run<'_> {
             Ok(scene) => scene,
             Err(error) => return record("", Outcome::Broken(error), None).map(|()| (results, Drawn::default())),
         };
-        let (origin, mut unseen) = (
-            self.store.is_updating().then(|| way(self.store.folder(), &self.suite.root, &self.suite.scenes[name])),
-            None,
-        );
+        let (member, mut unseen) = (&self.suite.scenes[name], None);
+        let origin = self.store.is_updating().then(|| way(self.store.folder(), &self.suite.root, &member.file));
         for case in scene.cases().iter().filter(|case| self.suite.scope.has_case(&format!("{name}{}", case.suffix()))) {
             let (actual, frame) =
                 match scene.case_frame(case).and_then(|frame| Ok((self.renderer.render(&frame)?, frame))) {
@@ -174,7 +179,12 @@ impl Run<'_> {
             // A case that cannot be drawn fails by itself, and says nothing of the others.
             let unseen = *unseen
                 .get_or_insert_with(|| reach::miss(&frame).and_then(|_| reach::unseen(&scene, self.renderer).ok()?));
-            let mut golden = self.suite.scenes[name].with_extension("").into_os_string();
+            // A scene file may ask for a dissolve that has ended, but an asset's cases are chosen to show something.
+            let unseen = unseen.or_else(|| {
+                let is_blank = reach::is_flat(&actual) || frame.draws.is_empty() && !scene.is_preview();
+                (member.asset.is_some() && is_blank).then_some(Unseen::Invisible)
+            });
+            let mut golden = member.stem.clone().into_os_string();
             golden.push(case.suffix());
             let (mut outcome, expected) = self.store.compare(golden.as_ref(), &actual);
             if let Some(cause) = unseen {

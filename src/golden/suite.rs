@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::layout::{files, name_of, root_of, scene_names};
+use super::layout::{files, root_of, scene_names};
+use super::patterns::{self, Asset};
 use super::store::Store;
 use crate::error::{Error, Result};
 use crate::file;
@@ -45,8 +46,8 @@ impl FromStr for Shard {
 #[derive(Clone, Debug)]
 pub struct Suite {
     pub(super) root: PathBuf,
-    /// The files of all its scenes under the root, by name.
-    pub(super) scenes: BTreeMap<String, PathBuf>,
+    /// All its scenes, by name.
+    pub(super) scenes: BTreeMap<String, Member>,
     /// The names of those that will be run, in order.
     pub(super) chosen: Vec<String>,
     pub(super) scope: Scope,
@@ -54,6 +55,34 @@ pub struct Suite {
     pub(super) report: Option<PathBuf>,
     pub(super) command: Option<String>,
     pub(super) pruning: bool,
+}
+
+/// A scene file, or one of the assets that a file names.
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    /// The `.toml` file, under the root.
+    pub file: PathBuf,
+    pub asset: Option<Asset>,
+    /// What the paths of its golden images start with.
+    pub stem: PathBuf,
+}
+
+impl Member {
+    /// Those that a file under `root` stands for.
+    fn all(root: &Path, file: PathBuf) -> Result<Vec<Self>> {
+        let stem = file.with_extension("");
+        let Some(assets) = patterns::read(&root.join(&file))? else { return Ok(vec![Self { file, asset: None, stem }]) };
+        let member = |(path, asset)| Self { file: file.clone(), asset: Some(asset), stem: stem.join::<PathBuf>(path) };
+        Ok(assets.into_iter().map(member).collect())
+    }
+
+    fn name(&self) -> String {
+        self.stem.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    fn path(&self, root: &Path) -> PathBuf {
+        self.asset.as_ref().map_or_else(|| root.join(&self.file), |asset| asset.path.clone())
+    }
 }
 
 /// The names that a run was asked about, whether or not a scene still gives them.
@@ -81,7 +110,8 @@ impl Scope {
 }
 
 impl Suite {
-    /// Every `.toml` file under `folder`, hidden ones apart, named by its path from there. It fails if there are none.
+    /// Every `.toml` file under `folder`, hidden ones apart, named by its path from there. One with `[[assets]]`
+    /// stands for the Unity files that it names. It fails if there are none.
     pub fn find(folder: impl AsRef<Path>) -> Result<Self> {
         Self::new(folder.as_ref().to_owned(), PathBuf::new())
     }
@@ -100,10 +130,10 @@ impl Suite {
         Self::new(root, part)
     }
 
-    fn new(root: PathBuf, part: PathBuf) -> Result<Self> {
-        let found = files(&root.join("."), &["toml"])?;
-        let chosen: Vec<_> =
-            found.iter().filter(|scene| scene.starts_with(&part)).map(|scene| name_of(scene)).collect();
+    fn new(root: PathBuf, mut part: PathBuf) -> Result<Self> {
+        let found = files(&root.join("."), &["toml"])?.into_iter().map(|file| Member::all(&root, file));
+        let found = found.collect::<Result<Vec<_>>>()?.concat();
+        let chosen: Vec<_> = found.iter().filter(|scene| scene.file.starts_with(&part)).map(Member::name).collect();
         if chosen.is_empty() {
             let folder: PathBuf = root.join(part).components().collect();
             return Err(Error::new(format!("there are no scenes (.toml files) under {}", folder.display()))
@@ -111,11 +141,15 @@ impl Suite {
         }
         let mut taken = BTreeMap::new();
         for scene in &found {
-            if let Some(twin) = taken.insert(name_of(scene).to_lowercase(), scene) {
-                return Err(shared_golden(&root.join(twin), &root.join(scene), &name_of(scene)));
+            if let Some(twin) = taken.insert(scene.name().to_lowercase(), scene) {
+                return Err(shared_golden(&twin.path(&root), &scene.path(&root), &scene.name()));
             }
         }
-        let scenes = found.into_iter().map(|scene| (name_of(&scene), scene)).collect();
+        // The golden images of a file's assets are in a folder of its name.
+        if found.iter().any(|scene| scene.asset.is_some() && scene.file == part) {
+            part.set_extension("");
+        }
+        let scenes = found.into_iter().map(|scene| (scene.name(), scene)).collect();
         let scope = Scope { part, ..Scope::default() };
         Ok(Self {
             root,
@@ -185,7 +219,7 @@ impl Suite {
 
     /// The file of the scene of this name.
     pub(super) fn path(&self, scene: &str) -> PathBuf {
-        self.root.join(&self.scenes[scene])
+        self.scenes[scene].path(&self.root)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Loads a scene's materials: a shader's variant, and values for its properties.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -29,6 +30,17 @@ impl AnyShader {
         match source {
             ShaderSource::Kernel(shader) => Ok(Self::Kernel(shader.clone())),
             ShaderSource::File(path) => assets.shader_asset(path, include_dirs).map(Self::File),
+        }
+    }
+
+    /// The one that a material names, or else its file's.
+    pub fn of(material: &described::Material, include_dirs: &[PathBuf], assets: &Assets) -> Result<Self> {
+        match (&material.shader, &material.file) {
+            (Some(source), _) => source.with(|source| Self::open(source, include_dirs, assets)),
+            (None, Some(file)) => file.with(|source| {
+                assets.shader_asset(&open_saved(source, include_dirs, assets)?.shader()?, include_dirs).map(Self::File)
+            }),
+            (None, None) => Err(material.origin.fault(format!("the material `{}` needs `shader` or `file`", material.name))),
         }
     }
 
@@ -68,6 +80,13 @@ impl AnyShader {
     }
 }
 
+fn open_saved(source: &MaterialSource, include_dirs: &[PathBuf], assets: &Assets) -> Result<Arc<MaterialFile>> {
+    match source {
+        MaterialSource::File(path) => assets.material_file(path, include_dirs),
+        MaterialSource::Opened(file) => Ok(file.clone()),
+    }
+}
+
 /// A material whose files are open. An object's own properties may call for another variant of it.
 struct Template<'a> {
     described: &'a described::Material,
@@ -91,27 +110,11 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn open(&self, described: &'a described::Material, overrides: &[&'a Override]) -> Result<Template<'a>> {
-        let open = |source: &MaterialSource| match source {
-            MaterialSource::File(path) => self.assets.material_file(path, &self.options.include_dirs),
-            MaterialSource::Opened(file) => Ok(file.clone()),
-        };
-        let saved = described.file.as_ref().map(|file| file.with(open)).transpose()?;
-        let (origin, shader) = match (&described.shader, described.file.as_ref().zip(saved.as_ref())) {
-            (Some(source), _) => (&source.origin, AnyShader::open(source, &self.options.include_dirs, self.assets)),
-            (None, Some((file, saved))) => (
-                &file.origin,
-                saved
-                    .shader()
-                    .and_then(|path| self.assets.shader_asset(&path, &self.options.include_dirs))
-                    .map(AnyShader::File),
-            ),
-            (None, None) => {
-                return Err(described
-                    .origin
-                    .fault(format!("the material `{}` needs `shader` or `file`", described.name)));
-            }
-        };
-        let shader = shader.map_err(|error| origin.blame(error))?;
+        let folders = &self.options.include_dirs;
+        let saved = described.file.as_ref().map(|file| file.with(|source| open_saved(source, folders, self.assets)));
+        let (saved, shader) = (saved.transpose()?, AnyShader::of(described, folders, self.assets)?);
+        let file = described.file.as_ref().map_or(&described.origin, |file| &file.origin);
+        let origin = described.shader.as_ref().map_or(file, |source| &source.origin);
         let applies = |set: &&&Override| match &set.material {
             Some(name) => *name == described.name,
             None => shader.has(set.assignment.name()),

@@ -13,6 +13,7 @@
 mod assets;
 mod clips;
 mod description;
+mod dissolve;
 mod file_kind;
 mod globals;
 mod instance;
@@ -82,7 +83,9 @@ impl Scene {
             file_kind::refuse_others(path, "a scene", &[])?;
             scene_file::open(path, options, assets)?
         };
-        Self::new(path, description, options, assets)
+        let is_bare = preview::is_wanted(path) && description.materials[0].file.is_none();
+        let scene = Self::new(path, description, options, assets)?;
+        if is_bare && options.stand_ins { scene.with_stand_ins(options) } else { Ok(scene) }
     }
 
     /// Loads `text` as if it were the scene file at `path`, which need not exist.
@@ -136,6 +139,9 @@ impl Scene {
     /// The frame of one of [`Self::cases`].
     pub fn case_frame(&self, case: &Case) -> Result<Frame> {
         let time = case.time.unwrap_or(self.time());
+        if let Some((sweep, value)) = &case.along {
+            return sweep.frame_at(&self.frame(time)?, *value);
+        }
         if case.choices.is_empty() {
             return self.frame(time);
         }

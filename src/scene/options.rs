@@ -33,7 +33,7 @@ pub struct Options {
     /// The mesh of a preview: a primitive's name or a model file.
     pub mesh: Option<String>,
     /// Whether a preview stands in for what a bare shader lacks to show a dissolve: noise for its
-    /// noise maps, a middle value for its control, and a time after 0. It goes by their names.
+    /// noise maps, a keyword, a middle value for its control, and a time after 0.
     pub stand_ins: bool,
 }
 

@@ -1,12 +1,18 @@
 //! `ablate init`.
 
+mod draft;
+mod project;
+
 use std::path::{Path, PathBuf};
 
-use ablate::golden::{REFERENCES, SCENES, Store, Suite};
-use ablate::{Error, Result};
+use ablate::golden::SCENES;
+use ablate::{Error, Renderer, Result};
+use serde_json::json;
 
 use crate::drawing::Drawing;
 use crate::output::{self, Status};
+use draft::Draft;
+use project::Project;
 
 const STARTERS: [(&str, &str); 3] = [
     ("Dissolve.shader", include_str!("../../../kernels/dissolve.shader")),
@@ -27,43 +33,32 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let renderer = args.drawing.renderer()?;
-    let failed = |cause: std::io::Error| Error::new(format!("cannot prepare the suite: {cause}"));
-    // The suite is made aside, so that every file's name is known before any is written.
-    let draft = tempfile::tempdir().map_err(failed)?;
-    let mut files = Vec::new();
-    for (name, text) in STARTERS {
-        files.push(Path::new(SCENES).join(name));
-        ablate::write(&draft.path().join(SCENES).join(name), text.as_bytes())?;
-    }
-    let store = Store::new(draft.path().join(REFERENCES)).updating(true);
-    let summary = Suite::find(draft.path().join(SCENES))?.run(&store, &renderer, |_| {})?;
-    if let Some(failure) = summary.failures().next() {
-        return Err(Error::new(format!("cannot draw {}: {}", failure.name, failure.outcome)));
-    }
-    files.extend(
-        summary.results.iter().map(|result| Path::new(REFERENCES).join(&result.name).with_added_extension("png")),
-    );
-
-    let folder = args.folder.unwrap_or_default();
-    let paths: Vec<_> = files.iter().map(|file| folder.join(file)).collect();
-    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Error::new(format!("{} exists already, so nothing was written", taken.display()))
-            .help("name an empty folder: `ablate init DIR`"));
-    }
-    for (file, path) in files.iter().zip(&paths) {
-        ablate::write(path, &std::fs::read(draft.path().join(file)).map_err(failed)?)?;
-    }
-
-    let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-    if args.json {
-        output::json(&serde_json::json!({ "files": names }))?;
-    } else {
-        output::print(names.join("\n"))?;
-        let place = if folder.as_os_str().is_empty() { String::new() } else { format!(" in {}", folder.display()) };
-        output::note(format_args!(
-            "next{place}:\n  ablate test --report report\n  ablate audit {SCENES}/Dissolve.shader --sweep _Amount=0..1"
-        ));
+    let (renderer, folder) = (args.drawing.renderer()?, args.folder.unwrap_or_default());
+    match Project::around(&folder) {
+        Some(project) => project.init(&renderer, args.json)?,
+        None => starters(&folder, &renderer, args.json)?,
     }
     Ok(Status::Fine)
+}
+
+/// Writes a suite of examples.
+fn starters(folder: &Path, renderer: &Renderer, as_json: bool) -> Result<()> {
+    let mut draft = Draft::new()?;
+    STARTERS.iter().try_for_each(|(name, text)| draft.add_scene(name, text))?;
+    let results = draft.draw(renderer)?;
+    if let Some(failure) = results.iter().find(|result| result.outcome.is_failure()) {
+        return Err(Error::new(format!("cannot draw {}: {}", failure.name, failure.outcome)));
+    }
+    let files = draft.copy_to(folder, &results)?;
+    if as_json {
+        return output::json(&json!({ "files": files }));
+    }
+    output::print(files.join("\n"))?;
+    next_steps(folder, &format!("\n  ablate audit {SCENES}/Dissolve.shader"));
+    Ok(())
+}
+
+fn next_steps(folder: &Path, more: &str) {
+    let place = if folder.as_os_str().is_empty() { String::new() } else { format!(" in {}", folder.display()) };
+    output::note(format_args!("next{place}:\n  ablate test --report report{more}"));
 }

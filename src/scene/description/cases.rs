@@ -1,6 +1,7 @@
 //! The pictures that a scene asks to have tested.
 
 use super::value::Override;
+use crate::audit::Sweep;
 
 /// One picture that a scene asks to have tested.
 #[derive(Clone, Debug, Default)]
@@ -9,6 +10,8 @@ pub struct Case {
     pub(in crate::scene) time: Option<f32>,
     /// For each of the scene's sweeps, which of its values.
     pub(in crate::scene) choices: Vec<usize>,
+    /// In place of those, the control of a preview's dissolve, and its value.
+    pub(in crate::scene) along: Option<(Sweep, f32)>,
 }
 
 impl Case {

@@ -4,10 +4,15 @@ mod framing;
 mod stand_ins;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{Mat4, Vec4};
 
+pub(super) use stand_ins::named_control;
+
 use super::assets::Assets;
+use super::description::value::{Assignment, Literal};
+use super::textures::Textures;
 use super::description::material::{Material, MaterialSource, ShaderSource, Texture, TextureSource};
 use super::description::object::{Instance, MaterialSlots, ModelSource, Object};
 use super::description::{Description, Stage, tree};
@@ -42,10 +47,6 @@ pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Resul
         material.properties.extend(stand_ins::sprite(shader.properties(), &options.settings).filter(|_| is_sprite));
         material.properties.retain(|set| shader.images().iter().all(|(name, _)| name != set.name()));
     }
-    if !material.properties.is_empty() {
-        let listed = material.properties.iter().map(|set| format!("{} = {}", set.name(), set.value.first().value));
-        scene.notes.push(format!("the preview has {}; --set changes that", listed.collect::<Vec<_>>().join(", ")));
-    }
     scene.materials.push(material);
     Ok(scene)
 }
@@ -58,6 +59,21 @@ fn is_sprite_graph(path: &Path, options: &Options, assets: &Assets) -> Result<bo
         false => path.to_owned(),
     };
     Ok(graph::is_graph(&shader) && assets.shader_asset(&shader, folders)?.file.is_flat())
+}
+
+/// Says what stands in for what the bare shader lacks.
+pub(super) fn note_stand_ins(scene: &mut Description) {
+    let Material { properties, keywords, .. } = &scene.materials[0];
+    let values = properties.iter().chain(&scene.globals).map(|set| format!("{} = {}", set.name(), set.value.first().value));
+    let listed: Vec<_> = values.chain(keywords.iter().map(|keyword| format!("{} on", keyword.value))).collect();
+    if !listed.is_empty() {
+        scene.notes.insert(0, format!("the preview has {}; --set changes that", listed.join(", ")));
+    }
+}
+
+/// The noise that stands in.
+pub(super) fn clouds(scene: &Description, assets: &Assets) -> Result<Arc<crate::Texture>> {
+    Textures::load(scene, assets)?.find(&Assignment::new("noise", Literal::Name("clouds".into())))
 }
 
 /// Makes a preview of `scene`, whose models are loaded. `primitive` is its one mesh, if that is one.

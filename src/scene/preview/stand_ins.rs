@@ -1,4 +1,5 @@
-//! What a bare shader lacks to show a dissolve, guessed from its properties' names.
+//! Stand-ins for a bare shader that only its properties' names can suggest. What takes the surface away is
+//! found by trial.
 
 use glam::Vec3;
 
@@ -6,19 +7,21 @@ use crate::scene::description::value::{Assignment, Literal};
 use crate::scene::options::Setting;
 use crate::{Property, PropertyKind, PropertyValue};
 
-/// Noise for the noise maps, a colour for a white edge, and a middle value for the control. What
-/// `settings` set is left alone.
+/// Noise for the noise maps, and a colour for a white edge. What `settings` set is left alone.
 pub(super) fn guess(properties: &[Property], settings: &[Setting]) -> Vec<Assignment> {
     let is_set = |property: &Property| settings.iter().any(|set| set.property() == property.name);
     let noise = noise_maps(properties).into_iter().map(|property| (property, Literal::Name("clouds".into())));
     let edges = properties.iter().filter(|property| is_dissolve(properties) && is_white_edge(property));
     let edges = edges.map(|property| (property, Literal::Numbers([1.0, 0.45, 0.05, 1.0].into())));
     let unset = noise.chain(edges).filter(|(property, _)| !is_set(property));
-    let mut stand_ins: Vec<_> = unset.map(|(property, value)| Assignment::new(&property.name, value)).collect();
-    if !properties.iter().any(|property| is_set(property) && control_rank(property).is_some()) {
-        stand_ins.extend(control(properties).map(|(name, value)| Assignment::new(name, Literal::Number(value))));
-    }
-    stand_ins
+    unset.map(|(property, value)| Assignment::new(&property.name, value)).collect()
+}
+
+/// A middle value for the control of a dissolve that hides nothing, such as one between two textures.
+pub(in crate::scene) fn named_control(properties: &[Property], settings: &[Setting]) -> Option<(String, Literal)> {
+    let is_set = |property: &Property| settings.iter().any(|set| set.property() == property.name);
+    let is_driven = properties.iter().any(|property| is_set(property) && control_rank(property).is_some());
+    control(properties).filter(|_| !is_driven).map(|(name, value)| (name.to_owned(), Literal::Number(value)))
 }
 
 /// The picture that a Sprite Renderer would set.
