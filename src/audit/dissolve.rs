@@ -99,7 +99,9 @@ fn candidates(deciders: &Deciders, material: &Material) -> Vec<Candidate> {
         let (whole, part) = (None, Some(usize::from(*component)));
         let (rank, component, values) = match position.map(|index| properties[index].kind) {
             Some(PropertyKind::Range(0.0, 1.0)) => (0, whole, vec![0.0, 1.0]),
-            Some(PropertyKind::Range(a, b)) => (if (a - b).abs() < 1.0 { 3 } else { 1 }, whole, vec![a.min(b), a.max(b)]),
+            Some(PropertyKind::Range(a, b)) => {
+                (if (a - b).abs() < 1.0 { 3 } else { 1 }, whole, vec![a.min(b), a.max(b)])
+            }
             Some(PropertyKind::Float) => (2, whole, NUMBERS.to_vec()),
             Some(PropertyKind::Vector) => (5, part, NUMBERS.to_vec()),
             Some(PropertyKind::Color) if *component == 3 => (6, part, vec![0.0, 1.0]),
@@ -144,7 +146,11 @@ impl<'a> Trial<'a> {
     }
 
     /// `None` unless the candidate takes half of the surface away or more, piece by piece.
-    fn new(frame: &'a Frame, Candidate { control, values }: &Candidate, renderer: &'a Renderer) -> Result<Option<Self>> {
+    fn new(
+        frame: &'a Frame,
+        Candidate { control, values }: &Candidate,
+        renderer: &'a Renderer,
+    ) -> Result<Option<Self>> {
         let look = |&value: &f32| Look::of_frame(renderer, control.frame_at(frame, value)?);
         let mut looks = values.iter().map(look).collect::<Result<Vec<_>>>()?;
         let areas: Vec<_> = looks.iter().map(|look| look.visible() as f32).collect();

@@ -33,7 +33,12 @@ pub(super) enum Control {
 
 impl Control {
     /// The name and the value that put it at `number`, unless it is the time. A vector keeps its other components.
-    pub fn setting(&self, material: &Material, globals: &BTreeMap<String, PropertyValue>, number: f32) -> Option<(String, Value)> {
+    pub fn setting(
+        &self,
+        material: &Material,
+        globals: &BTreeMap<String, PropertyValue>,
+        number: f32,
+    ) -> Option<(String, Value)> {
         let Self::Uniform(name, component) = self else { return None };
         let Some(component) = *component else { return Some((name.clone(), Value::Number(number))) };
         let mut vector = match material.get(name).or(globals.get(name)) {

@@ -93,14 +93,32 @@ impl Args {
             time: self.time,
             ..self.project.options()
         };
-        let time = self.time.unwrap_or(0.0);
-        let scene = Scene::load_with(&self.shader, &options, &Assets::new())?;
+        Scene::load_with(&self.shader, &options, &Assets::new())
+    }
+
+    /// Finds the control, and turns on the keyword that it needs.
+    fn find_sweep(&mut self, renderer: &Renderer) -> Result<Sweep> {
+        // A quad has no depth to dissolve along, and all of a sphere is equally far from its centre.
+        for mesh in self.mesh.clone().map_or(vec!["quad".into(), "sphere".into()], |mesh| vec![mesh]) {
+            if let Some(Dissolve { sweep, keyword, .. }) = self.preview(&mesh)?.dissolve(renderer)? {
+                let needs = keyword.as_ref().map(|keyword| format!(" --keyword {keyword}")).unwrap_or_default();
+                output::note(format_args!("note: found by trial: --sweep {sweep}{needs}"));
+                self.keywords.extend(keyword);
+                return Ok(sweep);
+            }
+        }
+        let why = "neither a property nor the time takes its surface away piece by piece";
+        Err(Error::new(format!("{} is no dissolve: {why}", self.shader.display()))
+            .help("if it needs a value or a model, give --set or --mesh; or name the control with --sweep"))
+    }
+
+    fn audit(&self, sweep: Sweep) -> Result<Audit> {
+        let (time, scene) = (self.time.unwrap_or(0.0), self.preview(self.mesh.as_deref().unwrap_or("quad"))?);
         output::assumed(scene.notes());
         let preview = scene.frame(time)?;
         let draw = preview.draws.first().ok_or_else(|| Error::new("the mesh has nothing to draw"))?;
-        let mut audit = Audit::new(Material::clone(&draw.material), self.sweep.clone())
-            .time(time)
-            .color_space(preview.target.color_space);
+        let mut audit =
+            Audit::new(Material::clone(&draw.material), sweep).time(time).color_space(preview.target.color_space);
         audit = self.noise.iter().fold(audit, |audit, name| audit.noise(name));
         audit = self.keep.iter().fold(audit, |audit, name| audit.keep(name));
         audit = self.allow.iter().fold(audit, |audit, &kind| audit.allow(kind));

@@ -168,7 +168,7 @@ pub(super) fn is_device(path: &Path) -> bool {
 }
 
 /// One name for a file, however the way to it is spelt. Links are followed, and it need not exist.
-pub(crate) fn target(path: &Path) -> PathBuf {
+pub fn target(path: &Path) -> PathBuf {
     /// Linux gives up on a chain of links at the same length.
     const MAX_LINKS: usize = 40;
     path.canonicalize().unwrap_or_else(|_| {

@@ -89,14 +89,21 @@ impl Table {
             true => file::resolve(&root, &mesh).to_string_lossy().into_owned(),
             false => mesh,
         });
-        let options =
-            Arc::new(Options { size: self.size, time: self.time, mesh, leave_out: self.leave_out, ..Options::default() });
+        let options = Arc::new(Options {
+            size: self.size,
+            time: self.time,
+            mesh,
+            leave_out: self.leave_out,
+            ..Options::default()
+        });
         let mut assets = Vec::new();
         for text in &self.include {
             let found = assets_matching(&root, text.get_ref()).map_err(|error| origin(text).blame(error))?;
             if found.is_empty() {
                 let error = Error::new("no material, scene, prefab or shader matches this pattern");
-                return Err(origin(text).blame(error.help("`*` stays within a folder, and `**/` stands for any folders")));
+                return Err(
+                    origin(text).blame(error.help("`*` stays within a folder, and `**/` stands for any folders"))
+                );
             }
             let is_excluded = |file: &Path| {
                 file.ancestors().any(|part| excluded.iter().any(|pattern| pattern.matches_path_with(part, MATCHING)))
@@ -124,7 +131,10 @@ pub fn assets_matching(root: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
 fn parse(pattern: &str) -> Result<Pattern> {
     let pattern = pattern.replace('\\', "/");
     if Path::new(&pattern).components().any(|part| !matches!(part, Component::Normal(_))) {
-        return Err(Error::new("a pattern must lie under `root`").help("it may not hold `..`, or start with `/` or `./`"));
+        return Err(
+            Error::new("a pattern must lie under `root`").help("it may not hold `..`, or start with `/` or `./`")
+        );
     }
-    Pattern::new(pattern.trim_end_matches('/')).map_err(|cause| Error::new(format!("this is no pattern: {}", cause.msg)))
+    Pattern::new(pattern.trim_end_matches('/'))
+        .map_err(|cause| Error::new(format!("this is no pattern: {}", cause.msg)))
 }

@@ -71,7 +71,9 @@ impl Member {
     /// Those that a file under `root` stands for.
     fn all(root: &Path, file: PathBuf) -> Result<Vec<Self>> {
         let stem = file.with_extension("");
-        let Some(assets) = patterns::read(&root.join(&file))? else { return Ok(vec![Self { file, asset: None, stem }]) };
+        let Some(assets) = patterns::read(&root.join(&file))? else {
+            return Ok(vec![Self { file, asset: None, stem }]);
+        };
         let member = |(path, asset)| Self { file: file.clone(), asset: Some(asset), stem: stem.join::<PathBuf>(path) };
         Ok(assets.into_iter().map(member).collect())
     }

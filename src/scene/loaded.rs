@@ -11,6 +11,7 @@ use super::materials::Materials;
 use super::objects::Objects;
 use super::parallel;
 use super::particles::emitter::Emitter;
+use super::particles::system_emitter::SystemEmitter;
 use super::property::{KeyedMaterial, KeyedValue};
 use super::scenery::Scenery;
 use crate::{Backdrop, Dimension, Error, Frame, Reflection, Result, shader};
@@ -22,6 +23,7 @@ pub(super) struct Loaded {
     materials: Vec<KeyedMaterial>,
     objects: Objects,
     emitters: Vec<Emitter>,
+    systems: Vec<SystemEmitter>,
     scenery: Scenery,
     pub notes: Vec<String>,
 }
@@ -48,6 +50,8 @@ impl Loaded {
         let mut materials = materials?;
         let objects = Objects::load(&scene.objects, &models?, &mut materials)?;
         let emitters = Emitter::load_all(&scene.emitters, &objects, &mut materials, view.target.color_space)?;
+        let systems = scene.systems.iter().map(|system| SystemEmitter::load(system, &mut materials));
+        let systems = systems.collect::<Result<_>>()?;
         let (globals, mut notes) = globals.finish(&overrides, &materials)?;
         notes.extend_from_slice(&scene.notes);
         if let Some(named) = &view.reflection {
@@ -66,7 +70,7 @@ impl Loaded {
             )
         });
         let scenery = scenery.transpose()?.unwrap_or_default();
-        Ok(Self { view, globals, materials: materials.loaded, objects, emitters, scenery, notes })
+        Ok(Self { view, globals, materials: materials.loaded, objects, emitters, systems, scenery, notes })
     }
 
     pub fn frame(&self, time: f32) -> Result<Frame> {
@@ -92,6 +96,7 @@ impl Loaded {
             draws: self.objects.draws(&materials, time),
         };
         self.emitters.iter().try_for_each(|emitter| emitter.draw(&self.objects, &materials, &mut frame))?;
+        self.systems.iter().try_for_each(|system| system.draw(&self.objects, &materials, &mut frame))?;
         self.scenery.add_to(&mut frame, &materials);
         Ok(frame)
     }

@@ -40,7 +40,9 @@ impl AnyShader {
             (None, Some(file)) => file.with(|source| {
                 assets.shader_asset(&open_saved(source, include_dirs, assets)?.shader()?, include_dirs).map(Self::File)
             }),
-            (None, None) => Err(material.origin.fault(format!("the material `{}` needs `shader` or `file`", material.name))),
+            (None, None) => {
+                Err(material.origin.fault(format!("the material `{}` needs `shader` or `file`", material.name)))
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat};
+use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::description::object::{self as described, LocalTransform, RendererSettings};
@@ -36,6 +36,22 @@ struct Object {
     /// `None` for an object that is only a parent.
     instance: Option<Instance>,
     renderer: RendererSettings,
+}
+
+impl Object {
+    /// `draw` with what all of the object's draws share.
+    fn marks(&self, draw: Draw) -> Draw {
+        let RendererSettings { cast_shadows, receive_shadows, layer, sorting } = self.renderer;
+        Draw {
+            scissor: self.scissor,
+            name: Some(self.name.clone()),
+            cast_shadows,
+            receive_shadows,
+            layer,
+            sorting,
+            ..draw
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -124,6 +140,20 @@ impl Objects {
         Pose { to_world: self.to_world(placement, time), rotation }
     }
 
+    /// An object's scale in its parent's space.
+    pub fn own_scale(&self, index: usize, time: f32) -> Vec3 {
+        self.list[index].placement.local.at(time).scale
+    }
+
+    pub fn is_visible(&self, index: usize, time: f32) -> bool {
+        self.list[index].visible.contains(&time)
+    }
+
+    /// `draw` as one of an object's.
+    pub fn as_drawn_by(&self, index: usize, draw: Draw) -> Draw {
+        self.list[index].marks(draw)
+    }
+
     /// From the placement's space to its parent object's.
     fn to_parent(&self, placement: &Placement, time: f32) -> Affine3A {
         let bone =
@@ -152,19 +182,9 @@ impl Objects {
             let Some(instance) = shown(object, time) else { continue };
             let pose = if instance.is_plain() { None } else { poses.next() };
             let to_world = if instance.has_skeleton() { Affine3A::IDENTITY } else { to_world };
-            let RendererSettings { cast_shadows, receive_shadows, layer, sorting } = object.renderer;
             instance.submeshes(pose, |mesh, submesh, material, place| {
                 let transform = place.map_or(to_world, |place| to_world * place).into();
-                draws.push(Draw {
-                    submesh,
-                    scissor: object.scissor,
-                    name: Some(object.name.clone()),
-                    cast_shadows,
-                    receive_shadows,
-                    layer,
-                    sorting,
-                    ..Draw::new(mesh, materials[material].clone(), transform)
-                });
+                draws.push(object.marks(Draw { submesh, ..Draw::new(mesh, materials[material].clone(), transform) }));
             });
         }
         draws

@@ -85,6 +85,8 @@ pub(crate) enum AssetKind {
     SubGraph,
     /// A file of HLSL.
     Include,
+    /// A clip or a controller.
+    Animation,
     /// A pipeline asset, a renderer or a volume's profile.
     Settings,
 }
@@ -103,6 +105,7 @@ impl AssetKind {
             Self::Material => ["mat asset", MODELS],
             Self::Mesh => ["mesh asset", MODELS],
             Self::Prefab => ["prefab psb", MODELS],
+            Self::Animation => ["anim controller overridecontroller", MODELS],
             Self::Script => ["cs js dll", ""],
             Self::SubGraph => ["shadersubgraph", ""],
             Self::Include => ["hlsl cginc cg", ""],

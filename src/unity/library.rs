@@ -17,6 +17,9 @@ use crate::model::Model;
 use crate::pipeline::RenderPipeline;
 use crate::{Error, Result, file};
 
+/// The extensions of the files that hold objects as text. Any other is a model.
+const SERIALIZED: [&str; 7] = ["prefab", "asset", "mesh", "mat", "anim", "controller", "overridecontroller"];
+
 /// A file that holds objects.
 enum Container {
     Serialized(SerializedFile),
@@ -62,20 +65,19 @@ impl<'a> Library<'a> {
         }
     }
 
-    /// The objects of a prefab, a model or an `.asset` file.
+    /// The objects of a prefab, a model or another asset.
     pub fn objects(&self, kind: AssetKind, reference: Reference) -> Result<&'a SerializedFile> {
         self.container(kind, reference).map(Container::objects)
     }
 
     fn container(&self, kind: AssetKind, reference: Reference) -> Result<&'a Container> {
         let guid = reference.guid.unwrap_or_default();
-        let open =
-            |path: &Path| match ["prefab", "asset", "mesh", "mat"].iter().any(|end| file::has_extension(path, end)) {
-                true => SerializedFile::open(path, &kind.to_string()).map(Container::Serialized),
-                false => ModelPrefab::open(path, guid, self.pipeline, &self.index, &self.scope)
-                    .map(Box::new)
-                    .map(Container::Model),
-            };
+        let open = |path: &Path| match SERIALIZED.iter().any(|end| file::has_extension(path, end)) {
+            true => SerializedFile::open(path, &kind.to_string()).map(Container::Serialized),
+            false => ModelPrefab::open(path, guid, self.pipeline, &self.index, &self.scope)
+                .map(Box::new)
+                .map(Container::Model),
+        };
         let load = || Ok(&*self.storage.0.alloc(open(&self.path(kind, reference)?)?));
         self.containers.borrow_mut().entry(guid).or_insert_with(load).clone()
     }

@@ -2,6 +2,7 @@
 
 mod binary;
 pub mod built_in;
+pub mod curve;
 mod file_ids;
 pub mod hierarchy;
 mod import;

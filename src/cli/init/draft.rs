@@ -22,7 +22,9 @@ impl Draft {
         let path = self.folder.path().join(&file);
         self.scenes.retain(|known| *known != file);
         self.scenes.push(file);
-        std::fs::create_dir_all(self.folder.path().join(SCENES)).and_then(|()| std::fs::write(path, text)).map_err(failed)
+        std::fs::create_dir_all(self.folder.path().join(SCENES))
+            .and_then(|()| std::fs::write(path, text))
+            .map_err(failed)
     }
 
     /// Makes the golden images.

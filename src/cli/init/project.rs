@@ -36,12 +36,15 @@ impl Project {
     /// The one that `folder` lies in, if it has materials or scenes. The folder need not exist.
     pub fn around(folder: &Path) -> Option<Self> {
         let place = ablate::guard::target(&folder.join("."));
-        let is_root = |root: &&Path| root.join("Assets").is_dir() && (*root == place || root.join("ProjectSettings").is_dir());
+        let is_root =
+            |root: &&Path| root.join("Assets").is_dir() && (*root == place || root.join("ProjectSettings").is_dir());
         let root = place.ancestors().find(is_root)?;
         let patterns = KINDS.map(|(_, extension, _)| {
             let patterns = IMPORTED.iter().map(|folder| format!("{folder}/**/*.{extension}"));
             // A folder that cannot be listed is reported when the suite is drawn.
-            patterns.filter(|pattern| !assets_matching(root, pattern).is_ok_and(|found| found.is_empty())).collect::<Vec<_>>()
+            patterns
+                .filter(|pattern| !assets_matching(root, pattern).is_ok_and(|found| found.is_empty()))
+                .collect::<Vec<_>>()
         });
         let below = place.strip_prefix(root).ok()?;
         let (folder, depth) = match IMPORTED.iter().any(|imported| below.starts_with(imported)) {
@@ -87,7 +90,10 @@ impl Project {
             output::print(format_args!("  {count} of {} {kind}", count + others))?;
         }
         let dissolves = cases.chunk_by(|a, b| a.scene == b.scene).filter(|cases| cases.len() > 1).count();
-        output::print(format_args!("golden images: {}; dissolves tested along their control: {dissolves}", cases.len()))?;
+        output::print(format_args!(
+            "golden images: {}; dissolves tested along their control: {dissolves}",
+            cases.len()
+        ))?;
         super::next_steps(&self.folder, "");
         Ok(())
     }
@@ -99,13 +105,15 @@ impl Project {
             "# Each file that a pattern matches is drawn, and compared with its golden image. A dissolve is drawn\n\
              # at several values of its control. A new file joins with `ablate test --update`.\n",
         );
-        for ((_, extension, keys), patterns) in KINDS.iter().zip(&self.patterns).filter(|(_, found)| !found.is_empty()) {
+        for ((_, extension, keys), patterns) in KINDS.iter().zip(&self.patterns).filter(|(_, found)| !found.is_empty())
+        {
             let include: Vec<_> = patterns.iter().map(|pattern| quoted(pattern)).collect();
             text += &format!("\n[[assets]]\nroot = {}\ninclude = [{}]\n{keys}\n", quoted(root), include.join(", "));
             text += "exclude = [\n";
             for (cause, files) in left_out {
                 let files = files.iter().filter(|file| is_kind(file, extension));
-                let lines: String = files.map(|file| format!("    {},\n", quoted(&glob::Pattern::escape(file)))).collect();
+                let lines: String =
+                    files.map(|file| format!("    {},\n", quoted(&glob::Pattern::escape(file)))).collect();
                 if !lines.is_empty() {
                     text += &format!("    # {cause}\n{lines}");
                 }

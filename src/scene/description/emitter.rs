@@ -8,6 +8,7 @@ use crate::Rect;
 use crate::origin::Located;
 use crate::scene::particles::billboard::BillboardStyle;
 use crate::scene::particles::motion::Motion;
+use crate::scene::particles::system::System;
 
 #[derive(Debug)]
 pub struct Emitter {
@@ -26,6 +27,17 @@ pub struct Emitter {
     pub properties: Vec<Assignment>,
     /// Properties keyed by a particle's age, which cost a draw for each.
     pub over_life: Vec<Assignment>,
+}
+
+/// One of a Unity scene's.
+#[derive(Debug)]
+pub struct ParticleSystem {
+    pub system: Arc<System>,
+    pub in_front: InFront,
+    /// An index into the scene's materials.
+    pub material: usize,
+    /// Values for this system alone.
+    pub properties: Vec<Assignment>,
 }
 
 /// Which particle is drawn last, over the others.

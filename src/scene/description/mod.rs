@@ -16,7 +16,7 @@ pub mod view;
 use std::path::PathBuf;
 
 use cases::Tests;
-use emitter::Emitter;
+use emitter::{Emitter, ParticleSystem};
 use material::{Material, Texture};
 use object::{ModelSource, Object};
 use refusal::Refusal;
@@ -42,6 +42,7 @@ pub(super) struct Description {
     pub models: Vec<Located<ModelSource>>,
     pub objects: Vec<Object>,
     pub emitters: Vec<Emitter>,
+    pub systems: Vec<ParticleSystem>,
     pub tests: Tests,
     /// What the reader assumed or left out.
     pub notes: Vec<String>,

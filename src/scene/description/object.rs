@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3, Vec4};
 
 use super::value::Assignment;
 use crate::model::{Model, Primitive, Transform};
@@ -77,7 +77,8 @@ impl LocalTransform {
     /// `rest`, with the parts that `keyed` gives in place of its own.
     pub fn new(rest: Transform, keyed: KeyedTransform) -> Self {
         let is_constant =
-            [&keyed.position, &keyed.rotation, &keyed.scale].into_iter().flatten().all(Track::is_constant);
+            [&keyed.position, &keyed.rotation, &keyed.scale].into_iter().flatten().all(Track::is_constant)
+                && keyed.quaternion.iter().all(Track::is_constant);
         Self { rest: keyed.over(rest, 0.0), keyed: (!is_constant).then(|| keyed.into()) }
     }
 
@@ -87,20 +88,24 @@ impl LocalTransform {
 }
 
 /// Parts of a transform, each of which replaces that of another.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct KeyedTransform {
     pub position: Option<Track<Vec3>>,
     /// Euler angles in degrees.
     pub rotation: Option<Track<Vec3>>,
+    /// In place of those. Its length need not be 1.
+    pub quaternion: Option<Track<Vec4>>,
     pub scale: Option<Track<Vec3>>,
 }
 
 impl KeyedTransform {
     /// `base`, with the parts that are given in place of its own.
     pub fn over(&self, base: Transform, time: f32) -> Transform {
+        let quaternion = self.quaternion.as_ref().and_then(|track| track.at(time).try_normalize());
+        let rotation = quaternion.map_or(base.rotation, Quat::from_vec4);
         Transform {
             position: self.position.as_ref().map_or(base.position, |track| track.at(time)),
-            rotation: self.rotation.as_ref().map_or(base.rotation, |track| euler(track.at(time))),
+            rotation: self.rotation.as_ref().map_or(rotation, |track| euler(track.at(time))),
             scale: self.scale.as_ref().map_or(base.scale, |track| track.at(time)),
         }
     }

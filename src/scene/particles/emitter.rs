@@ -6,12 +6,13 @@ use glam::Mat4;
 use rayon::prelude::*;
 
 use super::billboard::Billboards;
-use super::motion::{Motion, Particle};
+use super::motion::Motion;
+use super::order::order;
 use crate::scene::description::emitter::{self as described, InFront};
 use crate::scene::materials::Materials;
 use crate::scene::objects::{MAX_DRAWS, Objects, Placement};
 use crate::scene::property::KeyedMaterial;
-use crate::{Camera, ColorSpace, Draw, Frame, Material, Projection, Rect, Result};
+use crate::{ColorSpace, Draw, Frame, Material, Rect, Result};
 
 /// The most particles that may live at once in a scene.
 const MAX_PARTICLES: usize = 2_000_000;
@@ -87,7 +88,8 @@ impl Emitter {
         let now = (self.local || objects.is_still(&self.placement)).then(|| objects.to_world(&self.placement, time));
         let particles =
             self.motion.alive(time, |birth| now.unwrap_or_else(|| objects.to_world(&self.placement, birth)));
-        let order = self.order(&particles, &camera);
+        let alive = (0..).zip(&particles).filter(|(_, particle)| particle.is_alive());
+        let order = order(alive.map(|(index, particle)| (index, particle.position)), self.in_front, &camera);
         if order.is_empty() {
             return Ok(());
         }
@@ -111,39 +113,4 @@ impl Emitter {
         frame.draws.append(&mut each.collect::<Result<_>>()?);
         Ok(())
     }
-
-    /// Keys in the order of drawing, whose low 32 bits are indices into `particles`. The dead are left out.
-    fn order(&self, particles: &[Particle], camera: &Camera) -> Vec<u64> {
-        let forward = camera.rotation * glam::Vec3::Z;
-        let key = |(index, particle): (u32, &Particle)| {
-            let offset = particle.position - camera.position;
-            let rank = match (self.in_front, camera.projection) {
-                (InFront::Youngest, _) => 0,
-                (InFront::Oldest, _) => !index,
-                (InFront::Nearest, Projection::Perspective { .. }) => !ordered_bits(offset.length_squared()),
-                (InFront::Nearest, Projection::Orthographic { .. }) => !ordered_bits(offset.dot(forward)),
-            };
-            u64::from(rank) << 32 | u64::from(index)
-        };
-        let mut keys: Vec<_> = (0..).zip(particles).filter(|(_, particle)| particle.is_alive()).map(key).collect();
-        sort(&mut keys);
-        keys
-    }
-}
-
-/// Bits that rise with the number.
-fn ordered_bits(number: f32) -> u32 {
-    if number < 0.0 { !number.to_bits() } else { number.to_bits() | 1 << 31 }
-}
-
-/// The standard library's sort of integers is twice as fast as rayon's, so it is given one part a thread.
-fn sort(keys: &mut [u64]) {
-    fn split(keys: &mut [u64], threads: usize) {
-        if threads < 2 || keys.len() < 1 << 14 {
-            return keys.sort_unstable();
-        }
-        let (low, _, high) = keys.select_nth_unstable(keys.len() / 2);
-        rayon::join(|| split(low, threads / 2), || split(high, threads / 2));
-    }
-    split(keys, rayon::current_num_threads());
 }

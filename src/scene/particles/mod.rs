@@ -4,3 +4,6 @@
 pub mod billboard;
 pub mod emitter;
 pub mod motion;
+mod order;
+pub mod system;
+pub mod system_emitter;

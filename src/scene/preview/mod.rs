@@ -6,22 +6,26 @@ mod stand_ins;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 pub(super) use stand_ins::named_control;
 
 use super::assets::Assets;
-use super::description::value::{Assignment, Literal};
-use super::textures::Textures;
 use super::description::material::{Material, MaterialSource, ShaderSource, Texture, TextureSource};
 use super::description::object::{Instance, MaterialSlots, ModelSource, Object};
+use super::description::value::{Assignment, Literal};
 use super::description::{Description, Stage, tree};
 use super::materials::AnyShader;
 use super::options::Options;
+use super::particles::system::System;
 use super::pattern::{Kind, Pattern};
+use super::textures::Textures;
 use crate::model::Primitive;
 use crate::origin::Origin;
 use crate::{Result, file, graph, kernels};
+
+/// The time of a preview that would show nothing at 0, in seconds.
+const TIME: f32 = 0.4;
 
 /// Whether `path` names something to preview, and not a scene.
 pub(super) fn is_wanted(path: &Path) -> bool {
@@ -34,7 +38,7 @@ pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Resul
     let mesh = options.mesh.as_deref().unwrap_or(if is_sprite { "quad" } else { "sphere" });
     let (model, primitive) = (assets.model_of(&ModelSource::named(mesh, &Origin::default())?)?, Primitive::named(mesh));
     let mut scene = Description { textures: textures(primitive), ..Description::default() };
-    scene.view.time = if options.stand_ins { 0.4 } else { 0.0 };
+    scene.view.time = if options.stand_ins { TIME } else { 0.0 };
     scene.models.push(ModelSource::Loaded(model).into());
     let instance = Some(Instance::new(0, MaterialSlots::One(0)));
     scene.objects.push(Object { name: mesh.into(), instance, ..Object::default() });
@@ -64,7 +68,8 @@ fn is_sprite_graph(path: &Path, options: &Options, assets: &Assets) -> Result<bo
 /// Says what stands in for what the bare shader lacks.
 pub(super) fn note_stand_ins(scene: &mut Description) {
     let Material { properties, keywords, .. } = &scene.materials[0];
-    let values = properties.iter().chain(&scene.globals).map(|set| format!("{} = {}", set.name(), set.value.first().value));
+    let values =
+        properties.iter().chain(&scene.globals).map(|set| format!("{} = {}", set.name(), set.value.first().value));
     let listed: Vec<_> = values.chain(keywords.iter().map(|keyword| format!("{} on", keyword.value))).collect();
     if !listed.is_empty() {
         scene.notes.insert(0, format!("the preview has {}; --set changes that", listed.join(", ")));
@@ -95,6 +100,17 @@ pub(super) fn stage(scene: &mut Description, primitive: Option<Primitive>, optio
             };
             boxes.extend(meshes.into_iter().map(|(mesh, place)| (mesh.bounds(), place)));
         }
+    }
+    for System { object, simulation, .. } in scene.systems.iter().map(|described| &*described.system) {
+        scene.view.time = TIME;
+        let place = (tree::rest_pose(&scene.objects, *object), scene.objects[*object].placement.local.rest.scale);
+        // The same view at every time holds a burst and a steady stream.
+        let particles =
+            [0.1, TIME, 1.0, 2.0].into_iter().flat_map(|time| simulation.particles(time, |_| place)).flatten();
+        boxes.extend(particles.map(|particle| (particle.bounds(), Mat4::IDENTITY)));
+    }
+    if boxes.is_empty() {
+        boxes.push(([Vec3::NEG_ONE, Vec3::ONE], Mat4::IDENTITY));
     }
     let is_prefab = scene.unity_file.is_some();
     let stage = framing::fit(&mut scene.view, &boxes, primitive, is_prefab, options.size);

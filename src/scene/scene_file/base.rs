@@ -5,7 +5,7 @@ use super::objects::{renderer, transform, visible};
 use super::properties::assignments;
 use super::value::{Table, Value};
 use crate::scene::assets::Assets;
-use crate::scene::description::object::{LocalTransform, MaterialSlots, Object};
+use crate::scene::description::object::{KeyedTransform, LocalTransform, MaterialSlots, Object};
 use crate::scene::description::{Description, tree};
 use crate::scene::names::listing;
 use crate::scene::options::Options;
@@ -73,7 +73,16 @@ fn change(table: Table, objects: &mut [Object], index: usize, materials: &Materi
         );
     }
     let object = &mut objects[index];
-    object.placement.local = LocalTransform::new(object.placement.local.rest, transform(table)?);
+    // What the table leaves out, a clip may still move.
+    let (LocalTransform { rest, keyed }, given) = (&object.placement.local, transform(table)?);
+    let played = keyed.as_deref().cloned().unwrap_or_default();
+    let keyed = KeyedTransform {
+        position: given.position.or(played.position),
+        rotation: given.rotation.or(played.rotation),
+        quaternion: played.quaternion,
+        scale: given.scale.or(played.scale),
+    };
+    object.placement.local = LocalTransform::new(*rest, keyed);
     object.renderer = renderer(table, object.renderer)?;
     if let Some(instance) = &mut object.instance {
         instance.properties.extend(assignments(table, "properties")?);

@@ -117,6 +117,7 @@ pub(super) fn transform(table: Table) -> Result<KeyedTransform> {
     Ok(KeyedTransform {
         position: table.optional("position", |value| value.track(Value::vec3))?,
         rotation: table.optional("rotation", |value| value.track(Value::vec3))?,
+        quaternion: None,
         scale: table.optional("scale", |value| value.track(scale))?,
     })
 }

@@ -3,10 +3,13 @@
 //! Each game object becomes the object of the same index. What would be visible and cannot be drawn
 //! becomes a refusal, and reading goes on.
 
+mod animation;
 mod camera;
+mod clip;
 mod environment;
 mod lights;
 mod probes;
+mod particles;
 mod quality;
 mod reader;
 mod renderers;
@@ -71,6 +74,8 @@ pub(super) fn open(path: &Path, options: &Options, assets: &Assets) -> Result<De
         volumes::read(&mut reader, camera)?;
     }
     renderers::read(&mut reader, &quality)?;
+    let animated = animation::read(&mut reader)?;
+    particles::read(&mut reader, animated)?;
     let render_settings = hierarchy.settings("RenderSettings").filter(|_| !is_prefab);
     lights::read(&mut reader, render_settings, &quality)?;
     let baked = environment::lighting_data(&mut reader)?;
@@ -82,7 +87,10 @@ pub(super) fn open(path: &Path, options: &Options, assets: &Assets) -> Result<De
     let mut scene = reader.finish()?;
     if camera.is_none() {
         preview::stage(&mut scene, None, options);
-        if scene.refusals.is_empty() && scene.objects.iter().all(|object| object.instance.is_none()) {
+        if scene.refusals.is_empty()
+            && scene.systems.is_empty()
+            && scene.objects.iter().all(|object| object.instance.is_none())
+        {
             return Err(Error::in_file(path, "the prefab has nothing to draw"));
         }
     }

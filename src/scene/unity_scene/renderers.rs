@@ -29,17 +29,27 @@ pub(super) fn read(reader: &mut Reader, quality: &Quality) -> Result<()> {
             (_, Some(filter)) => instance(reader, index, filter.get("m_Mesh"), fields)?,
             (_, None) => None,
         };
-        let casts = [CastShadows::Off, CastShadows::On, CastShadows::TwoSided, CastShadows::ShadowsOnly];
-        let renderer = RendererSettings {
-            cast_shadows: casts[fields.or("m_CastShadows", 1usize)?.min(3)],
-            receive_shadows: fields.or("m_ReceiveShadows", true)?,
-            layer: object.layer,
-            sorting: sorting(reader, index, fields, &layers)?,
-        };
+        let renderer = settings(reader, index, fields, &layers)?;
         let described = &mut reader.scene.objects[index];
         (described.instance, described.renderer) = (instance, renderer);
     }
     Ok(())
+}
+
+/// What any class of renderer says. `layers` are the [`sorting_layers`].
+pub(super) fn settings(
+    reader: &Reader,
+    object: usize,
+    renderer: Value,
+    layers: &FxHashMap<u32, i32>,
+) -> Result<RendererSettings> {
+    let casts = [CastShadows::Off, CastShadows::On, CastShadows::TwoSided, CastShadows::ShadowsOnly];
+    Ok(RendererSettings {
+        cast_shadows: casts[renderer.or("m_CastShadows", 1usize)?.min(3)],
+        receive_shadows: renderer.or("m_ReceiveShadows", true)?,
+        layer: reader.hierarchy.objects[object].layer,
+        sorting: sorting(reader, object, renderer, layers)?,
+    })
 }
 
 /// The mesh that `mesh` refers to, with the renderer's materials. `None` if it draws nothing.
@@ -87,7 +97,7 @@ fn skinned(reader: &mut Reader, object: usize, renderer: Value) -> Result<Option
 }
 
 /// The place of each sorting layer by its id, counted from the default one.
-fn sorting_layers(reader: &Reader) -> Result<FxHashMap<u32, i32>> {
+pub(super) fn sorting_layers(reader: &Reader) -> Result<FxHashMap<u32, i32>> {
     let layers = reader.project.tags_and_layers().map_or(Ok(Vec::new()), |tags| tags.get("m_SortingLayers").items())?;
     let ids = layers.iter().map(|layer| Ok(layer.or("uniqueID", 0i64)? as u32)).collect::<Result<Vec<_>>>()?;
     let default = ids.iter().position(|&id| id == 0).unwrap_or(0) as i32;

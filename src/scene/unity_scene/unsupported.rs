@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use super::reader::{MISSING_ASSETS, Reader};
 use crate::scene::description::refusal::Refusal;
-use crate::unity::hierarchy::Component;
 use crate::unity::index::{AssetKind, Guid, Reference};
 use crate::{Error, Result};
 
 /// Classes that draw what we cannot.
-const CLASSES: [&str; 14] = [
+const CLASSES: [&str; 13] = [
     "Canvas",
     "Terrain",
     "TrailRenderer",
@@ -23,7 +22,6 @@ const CLASSES: [&str; 14] = [
     "GUIText",
     "GUITexture",
     "LensFlare",
-    "ParticleSystem",
 ];
 /// Scripts from Unity's packages that do.
 const SCRIPTS: [(&str, Guid); 3] = [
@@ -53,9 +51,6 @@ pub(super) fn find(reader: &mut Reader) -> Result<()> {
                 // A canvas shows only through the renderers under it.
                 "CanvasRenderer" => canvases.extend(canvas_of(reader, index)),
                 "Canvas" => {}
-                word @ ("Animator" | "Animation") if plays(component)? => {
-                    reader.refuse(word, Some(index), Error::unsupported(format_args!("the clips of an {word}")));
-                }
                 word if (package_script.is_some() || CLASSES.contains(&word)) && reader.sees(index) => {
                     reader.refuse(word, Some(index), Error::unsupported(word));
                 }
@@ -82,13 +77,6 @@ fn canvas_of(reader: &Reader, object: usize) -> Option<usize> {
 /// Whether the object is part of a canvas, whose many scripts are not worth a note of their own.
 fn is_interface(reader: &Reader, object: usize) -> bool {
     reader.hierarchy.ancestry(object).any(|above| above.component("Canvas").is_some())
-}
-
-fn plays(Component { class, fields, .. }: &Component) -> Result<bool> {
-    Ok(match *class {
-        "Animator" => fields.get("m_Controller").reference()?.is_some(),
-        _ => fields.get("m_Animation").reference()?.is_some() && fields.or("m_PlayAutomatically", true)?,
-    })
 }
 
 fn note_scripts(reader: &mut Reader, mut scripts: Vec<Guid>) {
