@@ -17,6 +17,8 @@ mod files;
 mod folder;
 mod kernel;
 mod materials;
+#[cfg(feature = "cli")]
+mod project;
 mod store;
 #[cfg(feature = "cli")]
 mod test_command;

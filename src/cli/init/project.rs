@@ -13,7 +13,7 @@ use crate::output;
 const FILE: &str = "project.toml";
 /// A kind of asset, its extension, and how it is drawn.
 const KINDS: [(&str, &str, &str); 2] = [
-    ("materials", "mat", "size = [128, 128]\nmesh = \"sphere\"\ntime = 0.4"),
+    ("materials", "mat", "size = [128, 128]\ntime = 0.4"),
     ("scenes", "unity", "size = [320, 180]\ntime = 0.4\nleave_out = [\"Canvas\", \"TextMesh\", \"TextMeshPro\"]"),
 ];
 /// The folders that Unity imports, in which it would make assets of a suite's files.
