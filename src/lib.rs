@@ -22,6 +22,9 @@
 //! | Compare with golden images | [`golden`] |
 //! | Look for the usual bugs in a dissolve | [`audit`] |
 //! | Judge a GPU's frame | [`oracle`] |
+//!
+//! Structs that you fill in gain fields from one release to the next. End their literals with
+//! `..Default::default()`, or with `..Draw::new(..)`, as above.
 
 pub mod audit;
 mod bits;

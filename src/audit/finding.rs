@@ -10,6 +10,7 @@ use crate::{Error, Face, Frame, Result};
 
 /// A kind of fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Kind {
     /// Something is already missing where the dissolve should be whole.
     HolesAtStart,

@@ -50,7 +50,7 @@ pub(super) struct Fullscreen {
 impl<'a> Context<'a> {
     pub fn new(frame: &'a Frame) -> Result<Self> {
         let [opaque, transparent] = order::sorted(frame);
-        let shaders = Shaders::of(opaque.iter().chain(&transparent).map(|&(_, draw)| draw));
+        let shaders = Shaders::of(opaque.iter().chain(&transparent));
         let is_urp = shaders.iter().any(|shader| shader.pipeline() == RenderPipeline::Urp);
         let pipeline =
             frame.settings.pipeline.unwrap_or(if is_urp { RenderPipeline::Urp } else { RenderPipeline::BuiltIn });
@@ -139,7 +139,7 @@ impl<'a> Context<'a> {
     /// first of `modes` that it has, or not at all.
     pub fn prepass(&mut self, mut pass: RenderPass<'a>, modes: &[LightMode], keywords: Keywords) -> Result<PassId> {
         pass.settings.push(self.settings(&self.camera_view(true), &[]));
-        for &(index, draw) in &self.opaque {
+        for &Listed { index, draw, .. } in &self.opaque {
             if let Some(found) = modes.iter().find_map(|mode| enabled_pass(&draw.material, mode).transpose()) {
                 pass.draws.push(PassDraw {
                     object: Object::Listed(index, draw),

@@ -107,9 +107,10 @@ impl<'a> Forward<'a> {
             everywhere |= Keywords::SOFTPARTICLES_ON;
         }
         self.pass.draws.reserve(objects.len());
-        for &(index, draw) in objects {
+        for object @ &Listed { index, draw, disables_passes, .. } in objects {
             let blend = context.probes.blend(draw);
-            for pass in draw.material.shader().color_passes().filter(|pass| draw.material.enables(pass)) {
+            let is_enabled = |pass: &&Pass| !disables_passes || draw.material.enables(pass);
+            for pass in context.shaders.get(object).color_passes().filter(is_enabled) {
                 if let PassKind::Grab(name) = &pass.kind {
                     self.grab(context, name.as_deref());
                     continue;

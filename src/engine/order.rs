@@ -7,19 +7,32 @@ use super::camera::{Camera, Projection};
 use super::frame::Frame;
 use crate::pipeline::{CastShadows, DRAWS_A_THREAD, Draw, Queue};
 
-/// One of the frame's draws, with its index there.
-pub(super) type Listed<'a> = (usize, &'a Draw);
+/// One of the frame's draws. Each may have a material of its own, far off in memory. So what the engine's one
+/// thread needs of that is fetched here, on many.
+#[derive(Clone, Copy)]
+pub(super) struct Listed<'a> {
+    /// Its place in the frame.
+    pub index: usize,
+    pub draw: &'a Draw,
+    /// See [`crate::pipeline::Shader::id`].
+    pub shader: usize,
+    pub disables_passes: bool,
+}
 
 /// What the camera sees, in the order of drawing: the opaque objects, and the transparent ones.
 pub(super) fn sorted(frame: &Frame) -> [Vec<Listed<'_>>; 2] {
-    let key = |draw: &Draw| (is_transparent(draw), draw.sorting, draw.material.queue);
-    let mut keys: Vec<_> = (frame.draws.par_iter().with_min_len(DRAWS_A_THREAD).enumerate())
-        .filter(|(_, draw)| draw.cast_shadows != CastShadows::ShadowsOnly)
-        .map(|(index, draw)| (key(draw), -sort_distance(&frame.camera, draw), index))
+    let mut keyed: Vec<_> = (frame.draws.par_iter().with_min_len(DRAWS_A_THREAD).enumerate())
+        .map(|(index, draw)| {
+            let (shader, disables_passes) = (draw.material.shader().id(), !draw.material.disabled_passes.is_empty());
+            let is_hidden = draw.cast_shadows == CastShadows::ShadowsOnly;
+            let key = ((is_hidden, is_transparent(draw)), draw.sorting, draw.material.queue);
+            (key, -sort_distance(&frame.camera, draw), Listed { index, draw, shader, disables_passes })
+        })
         .collect();
-    keys.par_sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let (opaque, transparent) = keys.split_at(keys.partition_point(|((transparent, ..), ..)| !transparent));
-    [opaque, transparent].map(|keys| keys.iter().map(|&(.., index)| (index, &frame.draws[index])).collect())
+    keyed.par_sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let [opaque, seen] =
+        [false, true].map(|transparent| keyed.partition_point(|(key, ..)| key.0 <= (false, transparent)));
+    [0..opaque, opaque..seen].map(|range| keyed[range].iter().map(|&(.., listed)| listed).collect())
 }
 
 pub(super) fn is_transparent(draw: &Draw) -> bool {

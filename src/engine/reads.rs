@@ -2,23 +2,34 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::order::Listed;
 use super::uniforms::unset_global;
 use crate::ir::Input;
-use crate::pipeline::{Draw, Keywords, RenderGraph, Shader};
+use crate::pipeline::{Keywords, RenderGraph, Shader};
 
 /// The distinct shaders of some draws.
-pub(super) struct Shaders<'a>(Vec<&'a Shader>);
+pub(super) struct Shaders<'a>(FxHashMap<usize, &'a Shader>);
 
 impl<'a> Shaders<'a> {
-    pub fn of(draws: impl Iterator<Item = &'a Draw>) -> Self {
-        let mut seen = FxHashSet::default();
-        Self(draws.map(|draw| draw.material.shader()).filter(|shader| seen.insert(shader.id())).collect())
+    pub fn of<'l>(objects: impl Iterator<Item = &'l Listed<'a>>) -> Self
+    where
+        'a: 'l,
+    {
+        let mut shaders = FxHashMap::default();
+        objects.for_each(|object| _ = shaders.entry(object.shader).or_insert_with(|| object.draw.material.shader()));
+        Self(shaders)
     }
 
+    /// That of one of the draws.
+    pub fn get(&self, object: &Listed) -> &'a Shader {
+        self.0[&object.shader]
+    }
+
+    /// In no order.
     pub fn iter(&self) -> impl Iterator<Item = &'a Shader> {
-        self.0.iter().copied()
+        self.0.values().copied()
     }
 
     /// Whether any of them reads a uniform or a texture of this name, to draw into the picture.

@@ -184,7 +184,7 @@ struct Builder {
 impl Builder {
     fn new(nodes: Vec<Node>) -> Result<Self> {
         let order = parents_first(nodes.len(), |node| nodes[node].parent);
-        let order = order.map_err(|tangle| tangle.error(&nodes[tangle.member()].name))?;
+        let order = order.map_err(|fault| fault.error(&nodes[fault.member()].name))?;
         Ok(Self { model: Model { nodes, order, ..Model::default() }, material_indices: BTreeMap::new() })
     }
 
@@ -211,14 +211,17 @@ impl From<Primitive> for Model {
 
 /// The indices of a forest's members, each after its parent; or a member that is in a cycle, or
 /// more than [`MAX_DEPTH`] deep.
-pub(crate) fn parents_first(count: usize, parent: impl Fn(usize) -> Option<usize>) -> Result<Vec<usize>, Tangle> {
+pub(crate) fn parents_first(
+    count: usize,
+    parent: impl Fn(usize) -> Option<usize>,
+) -> Result<Vec<usize>, HierarchyError> {
     let mut depths: Vec<Option<usize>> = vec![None; count];
     let (mut order, mut chain) = (Vec::with_capacity(count), Vec::new());
     for start in 0..count {
         let mut above = Some(start);
         while let Some(member) = above.filter(|&member| depths[member].is_none()) {
             if chain.len() == count {
-                return Err(Tangle::Cycle(member));
+                return Err(HierarchyError::Cycle(member));
             }
             chain.push(member);
             above = parent(member);
@@ -226,7 +229,7 @@ pub(crate) fn parents_first(count: usize, parent: impl Fn(usize) -> Option<usize
         let base = above.and_then(|member| depths[member]).unwrap_or(0);
         for (depth, member) in (base + 1..).zip(chain.drain(..).rev()) {
             if depth > MAX_DEPTH {
-                return Err(Tangle::TooDeep(member));
+                return Err(HierarchyError::TooDeep(member));
             }
             depths[member] = Some(depth);
             order.push(member);
@@ -237,12 +240,12 @@ pub(crate) fn parents_first(count: usize, parent: impl Fn(usize) -> Option<usize
 
 /// What is wrong with a member's parents.
 #[derive(Clone, Copy)]
-pub(crate) enum Tangle {
+pub(crate) enum HierarchyError {
     Cycle(usize),
     TooDeep(usize),
 }
 
-impl Tangle {
+impl HierarchyError {
     pub fn member(self) -> usize {
         let (Self::Cycle(member) | Self::TooDeep(member)) = self;
         member

@@ -69,6 +69,7 @@ pub struct UndecidedObject {
 
 /// A slip in saving an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mishap {
     /// Its rows run from the bottom up, as `glReadPixels` gives them.
     Flipped,

@@ -7,6 +7,7 @@ use crate::Error;
 
 /// A back end. All give the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Simd {
     /// One lane at a time: the definition.
     Scalar,

@@ -221,7 +221,7 @@ fn the_renderers_own_frames_pass() {
 
 /// The far plane cuts a corner off, and a sample lies in the thin triangle between the two new vertices and an old one.
 #[test]
-fn a_sample_in_a_splinter_of_a_clipped_triangle_passes() {
+fn a_sample_in_a_sliver_of_a_clipped_triangle_passes() {
     let renderer = Renderer::new();
     assert_accepted(654..655, |frame| {
         frame.target.format = Format::Rgba32f;

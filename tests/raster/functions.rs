@@ -230,9 +230,9 @@ fn lerp_rounds_its_product_and_sum_once() {
 }
 
 /// A chain of the operations that generated code fuses. Each step is an operation, and how far back its operands are.
-struct Tangle(Vec<(u8, [usize; 2])>);
+struct RandomProgram(Vec<(u8, [usize; 2])>);
 
-impl Kernel for Tangle {
+impl Kernel for RandomProgram {
     fn name(&self) -> &str {
         "tangle"
     }
@@ -279,6 +279,6 @@ proptest! {
         steps in vec((0..12u8, [0..2usize, 0..6]), 1..14),
         operands in vec(wild(), 4 * 32).no_shrink(),
     ) {
-        apply(&Tangle(steps), &operands);
+        apply(&RandomProgram(steps), &operands);
     }
 }

@@ -8,6 +8,7 @@ use glam::Vec4;
 
 use super::context::Context;
 use super::forward::Forward;
+use super::order::Listed;
 use super::shaders::DEPTH_NORMALS;
 use crate::Result;
 use crate::pipeline::{Attachment, Encoding, Keywords, Layer, LightMode, Object, PassDraw, PassId, Value};
@@ -57,7 +58,7 @@ fn depth_normals(context: &mut Context) -> Result<Value> {
     let mut pass =
         context.pass("depth and normals texture", target.size, Some((Encoding::Unorm8, Vec4::new(0.5, 0.5, 1.0, 1.0))));
     let view = context.camera_view(true);
-    for &(index, draw) in &context.opaque {
+    for &Listed { index, draw, .. } in &context.opaque {
         let render_type = draw.material.shader().tag("RenderType").unwrap_or_default();
         let Some(variant) = DEPTH_NORMALS.pass(render_type, Keywords::NONE, target.color_space)? else { continue };
         // The shader has no properties, and takes the material's as globals.

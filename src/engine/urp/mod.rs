@@ -47,7 +47,7 @@ fn prepass(context: &mut Context) -> Result<bool> {
         let drawn = context.prepass(pass, &[LightMode::DepthNormals, LightMode::DepthNormalsOnly], Keywords::NONE)?;
         context.share(NORMALS, context.texture(drawn, Attachment::Color, Filter::Point));
         drawn
-    } else if context.needs(DEPTH) && Shaders::of(context.opaque.iter().map(|&(_, draw)| draw)).read(DEPTH) {
+    } else if context.needs(DEPTH) && Shaders::of(context.opaque.iter()).read(DEPTH) {
         context.prepass(context.pass("depth texture", size, None), &[LightMode::DepthOnly], Keywords::NONE)?
     } else {
         return Ok(false);
