@@ -34,6 +34,13 @@ pub struct Selection {
     pub color_order: Vec<usize>,
 }
 
+/// What one file of a chain of fallbacks comes to.
+enum Verdict {
+    Use(Selection),
+    FallBack(Error),
+    Stop(Error),
+}
+
 pub struct Selector<'s> {
     file: &'s Arc<Parsed>,
     options: &'s Options,
@@ -51,32 +58,51 @@ impl<'s> Selector<'s> {
 
     /// The first SubShader that runs and has a pass to draw, in the file or else in its fallbacks.
     pub fn select(&self) -> Result<Selection> {
-        let (file, mut why_not) = (self.file, None);
-        for file in self.with_fallbacks(file) {
-            let file = file?;
-            for subshader in self.candidates(&file) {
-                if let Some(reason) = self.obstacle(&file, &file.document.subshaders[subshader])? {
-                    why_not.get_or_insert(reason);
-                    continue;
-                }
-                let file = self.expanded(&file, subshader)?;
-                let passes = self.passes(&file, &file.document.subshaders[subshader].passes, 0)?;
-                let modes: Vec<_> = passes.iter().map(|found| found.pass.light_mode()).collect();
-                let color_order = self.color_order(&modes);
-                if color_order.iter().any(|&index| modes[index] != LightMode::ForwardAdd) {
-                    return Ok(Selection { pipeline: self.pipeline, file, subshader, passes, color_order });
-                }
-                why_not = Some(self.nothing_drawn(&file, file.document.subshaders[subshader].span, &modes));
-            }
-            // A fallback in place of what only ablate lacks would be a wrong picture.
-            if let Some(reason) = why_not.take_if(|reason| reason.kind() == ErrorKind::Unsupported) {
-                return Err(reason);
+        let mut first_reason = None;
+        for file in self.with_fallbacks(self.file) {
+            match self.select_in(&file?)? {
+                Verdict::Use(selection) => return Ok(selection),
+                Verdict::Stop(reason) => return Err(first_reason.unwrap_or(reason)),
+                Verdict::FallBack(reason) => _ = first_reason.get_or_insert(reason),
             }
         }
-        let reason = why_not.unwrap_or_else(|| self.error(file, file.document.span, "the shader has no SubShader"));
-        Err(match &file.document.fallback {
+        let reason = first_reason.expect("the file itself was tried");
+        Err(match &self.file.document.fallback {
             Some(name) => reason.help(format!("its fallback `{name}` is not found, or cannot be drawn either")),
             None => reason,
+        })
+    }
+
+    fn select_in(&self, file: &Arc<Parsed>) -> Result<Verdict> {
+        let (mut why_not, mut idle) = (None, None);
+        for index in self.candidates(file) {
+            let subshader = &file.document.subshaders[index];
+            if let Some(reason) = self.obstacle(file, subshader)? {
+                why_not.get_or_insert(reason);
+                continue;
+            }
+            if self.pipeline != RenderPipeline::BuiltIn && subshader.has_surface() {
+                idle.get_or_insert_with(|| self.nothing_drawn(file, subshader.span, &[LightMode::ForwardBase]));
+                continue;
+            }
+            let used = self.expanded(file, index)?;
+            let passes = self.passes(&used, &used.document.subshaders[index].passes, 0)?;
+            let modes: Vec<_> = passes.iter().map(|found| found.pass.light_mode()).collect();
+            let color_order = self.color_order(&modes);
+            if color_order.iter().any(|&index| modes[index] != LightMode::ForwardAdd) {
+                let pipeline = self.pipeline;
+                return Ok(Verdict::Use(Selection { pipeline, file: used, subshader: index, passes, color_order }));
+            }
+            let reason = if self.suits(subshader) && !modes.is_empty() { &mut idle } else { &mut why_not };
+            reason.get_or_insert_with(|| self.nothing_drawn(file, subshader.span, &modes));
+        }
+        Ok(match (idle, why_not) {
+            // Unity would use that SubShader, and draw nothing with it.
+            (Some(reason), _) => Verdict::Stop(reason),
+            // A fallback in place of what only ablate lacks would be a wrong picture.
+            (None, Some(reason)) if reason.kind() == ErrorKind::Unsupported => Verdict::Stop(reason),
+            (None, Some(reason)) => Verdict::FallBack(reason),
+            (None, None) => Verdict::FallBack(self.error(file, file.document.span, "the shader has no SubShader")),
         })
     }
 
@@ -145,10 +171,6 @@ impl<'s> Selector<'s> {
             if let Some(code) = pass.code().filter(|code| code.language == Language::Glsl) {
                 return Ok(Some(sources.unsupported(code.span, "GLSLPROGRAM")));
             }
-            if matches!(pass.body, Body::Surface(_)) && self.pipeline != RenderPipeline::BuiltIn {
-                let error = sources.error(pass.span, "URP draws no surface shaders");
-                return Ok(Some(error.help("it is written for another render pipeline: try `--pipeline built-in`")));
-            }
             let is_drawn = !LightMode::color_order(&[&pass.light_mode()], self.pipeline).is_empty();
             if is_drawn && let Some(span) = file.pragmas(&sources, pass, self.options)?.excluded {
                 return Ok(Some(sources.error(span, "this leaves out Direct3D 11, as which ablate draws")));
@@ -202,7 +224,7 @@ impl<'s> Selector<'s> {
     /// `file`, with the surface shaders of one of its SubShaders written out as passes.
     fn expanded(&self, file: &Arc<Parsed>, subshader: usize) -> Result<Arc<Parsed>> {
         let subshader = &file.document.subshaders[subshader];
-        match subshader.passes.iter().any(|pass| matches!(pass.body, Body::Surface(_))) {
+        match subshader.has_surface() {
             true => surface::expand(file, subshader, self.options, &self.session),
             false => Ok(file.clone()),
         }

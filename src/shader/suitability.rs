@@ -2,7 +2,7 @@
 
 use super::options::Options;
 use super::parsed::Parsed;
-use super::shaderlab::{Body, Pass, Requirement, SubShader};
+use super::shaderlab::{Requirement, SubShader};
 use super::source::Session;
 use super::version::Version;
 use crate::pipeline::{LightMode, RenderPipeline};
@@ -32,7 +32,6 @@ pub fn written_for(file: &Parsed) -> Option<RenderPipeline> {
     use LightMode::*;
     let subshader = file.document.subshaders.iter().find(|subshader| meant(subshader) != Meant::Hdrp)?;
     let has = |modes: &[LightMode]| subshader.passes.iter().any(|pass| modes.contains(&pass.light_mode()));
-    let is_surface = |pass: &Pass| matches!(pass.body, Body::Surface(_));
     let session = Session::default();
     let sources = file.sources(&session);
     let includes_urp = |pass| file.pragmas(&sources, pass, &Options::default()).is_ok_and(|found| found.includes_urp);
@@ -40,7 +39,7 @@ pub fn written_for(file: &Parsed) -> Option<RenderPipeline> {
     let needs_urp = subshader.requirements.iter().any(|requirement| requirement.package == URP_PACKAGES[0]);
     if (meant(subshader) == Meant::Urp || needs_urp) && (has_urp_pass || has(&[Untagged, SrpDefaultUnlit])) {
         Some(RenderPipeline::Urp)
-    } else if has(&[ForwardBase, Always, Vertex]) || subshader.passes.iter().any(is_surface) {
+    } else if has(&[ForwardBase, Always, Vertex]) || subshader.has_surface() {
         Some(RenderPipeline::BuiltIn)
     } else {
         (has_urp_pass || subshader.passes.iter().any(includes_urp)).then_some(RenderPipeline::Urp)

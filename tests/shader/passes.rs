@@ -61,8 +61,10 @@ fn a_subshader_is_for_the_pipeline_that_its_tag_names() {
     assert_eq!([None, Some(BuiltIn)].map(|pipeline| drawn(&body, pipeline)), [(1.0, Urp), (2.0, BuiltIn)]);
 
     let options = Options { pipeline: Some(Urp), ..Options::default() };
-    let error = compile_with(&format!("SubShader {{ {} }}", tagged("ForwardBase", "1")), &options).unwrap_err();
-    assert!(error.to_string().contains("--pipeline built-in"), "{error}");
+    for passes in [tagged("ForwardBase", "1"), "CGPROGRAM\n#pragma surface surf Lambert\nENDCG".into()] {
+        let error = compile_with(&format!("SubShader {{ {passes} }} Fallback \"Unlit/Color\""), &options).unwrap_err();
+        assert!(["--pipeline built-in", "Test.shader"].iter().all(|part| error.to_string().contains(part)), "{error}");
+    }
     let hdrp = "SubShader { Tags { \"RenderPipeline\" = \"HDRenderPipeline\" } Pass { } } Fallback \"Unlit/Color\"";
     assert_eq!(compile_with(hdrp, &Options::default()).unwrap_err().kind(), ErrorKind::Unsupported);
 }

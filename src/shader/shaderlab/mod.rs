@@ -128,6 +128,10 @@ impl Pass {
 }
 
 impl SubShader {
+    pub fn has_surface(&self) -> bool {
+        self.passes.iter().any(|pass| matches!(pass.body, Body::Surface(_)))
+    }
+
     /// A `Queue` tag that Unity cannot read means the default there too.
     pub fn queue(&self) -> Queue {
         const QUEUES: [(&str, Queue); 6] = [
