@@ -124,6 +124,12 @@ impl ShaderFile {
         suitability::written_for(&self.file)
     }
 
+    /// Whether it is written for the other pipeline, and this one finds nothing in it to draw.
+    pub(crate) fn is_foreign_to(&self, pipeline: RenderPipeline) -> bool {
+        self.pipeline().is_some_and(|own| own != pipeline)
+            && self.select(&Options { pipeline: Some(pipeline), ..Options::default() }).is_err()
+    }
+
     /// The keywords that the `multi_compile` and `shader_feature` pragmas of its passes name.
     pub fn keywords(&self, include_dirs: &[PathBuf]) -> Result<BTreeSet<String>> {
         let options = Options { include_dirs: include_dirs.to_vec(), ..Options::default() };

@@ -35,6 +35,9 @@ pub(super) struct ModelPrefab {
 
 impl ModelPrefab {
     pub fn open(path: &Path, guid: Guid, pipeline: RenderPipeline, index: &AssetIndex, scope: &Scope) -> Result<Self> {
+        if !["fbx", "obj", "gltf", "glb"].iter().any(|extension| file::has_extension(path, extension)) {
+            return Err(Error::unsupported(format_args!("the format of {}", path.display())).help("export it as FBX"));
+        }
         let model = import_prefab(path)?;
         let meta = SerializedFile::meta_of(path)?;
         let importer = meta.root().get("ModelImporter");

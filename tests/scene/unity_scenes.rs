@@ -357,6 +357,17 @@ fn urps_asset_and_volumes_set_the_lights_and_the_effects() {
 }
 
 #[test]
+fn a_material_of_the_other_pipeline_is_magenta() {
+    let standard = "{fileID: 10303, guid: 0000000000000000f000000000000000}";
+    let documents = [cube(10, "Box", 0, "m_LocalPosition: {x: 0, y: 0, z: 2}").replace(RED, standard)];
+    let scene = project()
+        .unity(&documents, Options { pipeline: Some(ablate::RenderPipeline::Urp), ..Options::default() })
+        .unwrap();
+    assert_eq!(draw(&scene.frame(0.0).unwrap())[(8, 4)].0, [255, 0, 255, 255]);
+    assert!(scene.notes()[0].contains("`Default-Material` is for another render pipeline"));
+}
+
+#[test]
 fn all_refusals_come_at_once_and_can_be_left_out_by_name() {
     let folder = project();
     folder.write("Assets/Burn.shader", "Shader \"Broken\" {");

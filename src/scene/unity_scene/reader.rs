@@ -145,21 +145,32 @@ impl<'a, 'l> Reader<'a, 'l> {
         Ok(self.or_refuse(self.materials[&key].clone(), user, value))
     }
 
-    fn describe_material(&self, reference: Option<Reference>, value: Value, user: Option<usize>) -> Result<Material> {
-        let mut material =
+    fn describe_material(
+        &mut self,
+        reference: Option<Reference>,
+        value: Value,
+        user: Option<usize>,
+    ) -> Result<Material> {
+        let magenta = || {
+            ShaderSource::File(BuiltIn::named("Hidden/InternalErrorShader").expect("it is in the table").path()).into()
+        };
+        let material =
             Material { origin: value.origin(), user: user.map(|index| self.path(index)), ..Material::default() };
-        match reference {
-            Some(reference) => {
-                let (name, file) = self.library.material(reference, self.hierarchy.expanded.home(value))?;
-                material.name = name;
-                material.file = Some(Located { value: MaterialSource::Opened(file.into()), origin: value.origin() });
-            }
-            None => {
-                let shader = BuiltIn::named("Hidden/InternalErrorShader").expect("it is in the table");
-                (material.name, material.shader) = ("None".into(), Some(ShaderSource::File(shader.path()).into()));
-            }
-        }
-        Ok(material)
+        let Some(reference) = reference else {
+            return Ok(Material { name: "None".into(), shader: Some(magenta()), ..material });
+        };
+        let (name, file) = self.library.material(reference, self.hierarchy.expanded.home(value))?;
+        // A shader that cannot be opened is reported when the material is loaded.
+        let shader = file.shader().and_then(|path| self.assets.shader_asset(&path, &self.options.include_dirs));
+        let is_decided = self.options.pipeline.is_some() || self.project.pipeline()?.is_some();
+        let is_foreign = is_decided && shader.is_ok_and(|shader| shader.file.is_foreign_to(self.pipeline));
+        self.scene.notes.extend(
+            is_foreign.then(|| {
+                format!("the material `{name}` is for another render pipeline, and so is magenta, as in Unity")
+            }),
+        );
+        let file = Some(Located { value: MaterialSource::Opened(file.into()), origin: value.origin() });
+        Ok(Material { name, file, shader: is_foreign.then(magenta), ..material })
     }
 
     /// The index of the model of the one mesh that `value` refers to.
