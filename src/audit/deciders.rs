@@ -24,6 +24,20 @@ impl Deciders {
         Ok(deciders)
     }
 
+    /// Those that `others` lacks. A new texture may serve an old number, and a new number an old texture.
+    pub fn beyond(self, others: &Self) -> Self {
+        fn new_or_all<T: Ord + Clone>(ours: BTreeSet<T>, theirs: &BTreeSet<T>) -> BTreeSet<T> {
+            if ours.is_subset(theirs) { ours } else { &ours - theirs }
+        }
+        if self.numbers.is_subset(&others.numbers) && self.textures.is_subset(&others.textures) {
+            return Self::default();
+        }
+        Self {
+            numbers: new_or_all(self.numbers, &others.numbers),
+            textures: new_or_all(self.textures, &others.textures),
+        }
+    }
+
     fn add(&mut self, Call { program, state, .. }: &Call) {
         let color = program.fragment_outputs().color;
         let hiding = match state.blend_color {

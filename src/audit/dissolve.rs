@@ -4,6 +4,7 @@
 //! program lets decide whether a fragment shows is tried, in tiny pictures. A control takes the surface away
 //! piece by piece. A fade, which dims it all at once, and a switch are none.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Sweep;
@@ -11,7 +12,9 @@ use super::deciders::Deciders;
 use super::look::Look;
 use super::stage::SMALL;
 use super::sweep::{Control, TIME_UNIFORMS, set};
-use crate::{Environment, Frame, Material, PropertyKind, PropertyValue, Renderer, Result, Target, Texture, engine};
+use crate::{
+    Draw, Environment, Frame, Material, PropertyKind, PropertyValue, Renderer, Result, Target, Texture, engine,
+};
 
 /// The values at which a number with no stated range is tried. They are round, as authors' ends are.
 const NUMBERS: [f32; 11] = [-100.0, -10.0, -2.0, -1.0, 0.0, 1.0, 2.0, 5.0, 10.0, 100.0, 1000.0];
@@ -48,30 +51,55 @@ impl Dissolve {
     /// That of the material of `frame`'s first draw, on that draw's mesh. If it has none as it is, `noise`
     /// is tried in its empty textures.
     pub(crate) fn find(frame: &Frame, noise: Option<&Arc<Texture>>, renderer: &Renderer) -> Result<Option<Self>> {
-        let Some(material) = frame.draws.first().map(|draw| &draw.material) else { return Ok(None) };
-        let frame = Frame {
-            target: Target { size: [SMALL; 2], color_space: frame.target.color_space, ..Target::default() },
-            viewport: None,
-            environment: Environment::default(),
-            draws: frame.draws.iter().filter(|draw| Arc::ptr_eq(&draw.material, material)).cloned().collect(),
-            ..frame.clone()
-        };
-        let deciders = Deciders::of(&frame)?;
-        let candidates = candidates(&deciders, material);
-        let found = Trial::best(&frame, &candidates, renderer)?;
-        let (None, Some(noise)) = (&found, noise) else { return found.map(Trial::finish).transpose() };
+        let frame = small(frame);
+        Self::among(&Deciders::of(&frame)?, &frame, noise, renderer)
+    }
 
+    /// The same for another variant of the material in `tried`. Only what that variant adds is tried.
+    pub(crate) fn find_added(
+        frame: &Frame,
+        tried: &Frame,
+        noise: &Arc<Texture>,
+        renderer: &Renderer,
+    ) -> Result<Option<Self>> {
+        let frame = small(frame);
+        let added = Deciders::of(&frame)?.beyond(&Deciders::of(&small(tried))?);
+        Self::among(&added, &frame, Some(noise), renderer)
+    }
+
+    fn among(
+        deciders: &Deciders,
+        frame: &Frame,
+        noise: Option<&Arc<Texture>>,
+        renderer: &Renderer,
+    ) -> Result<Option<Self>> {
+        let Some(Draw { material, .. }) = frame.draws.first() else { return Ok(None) };
+        let candidates = candidates(deciders, material);
+        let found = Trial::best(frame, &candidates, renderer)?;
         let is_empty = |name: &&String| match material.get(name).or(frame.globals.get(*name)) {
             Some(PropertyValue::Texture(texture, _)) => texture.is_one_texel(),
             _ => !engine::is_builtin(name),
         };
         let empty: Vec<_> = deciders.textures.iter().filter(is_empty).cloned().collect();
+        let (None, Some(noise), false) = (&found, noise, empty.is_empty()) else {
+            return found.map(Trial::finish).transpose();
+        };
+        let filled = |names: &[String]| {
+            let mut filled = frame.clone();
+            names.iter().try_for_each(|name| set(&mut filled, name, noise.clone().into())).map(|()| filled)
+        };
+        // Noise in all of them shows which numbers can matter, so only those are tried with each alone.
+        let (all, mut likely) = (filled(&empty)?, Vec::new());
+        for candidate in candidates {
+            if Trial::new(&all, &candidate, renderer)?.is_some() {
+                likely.push(candidate);
+            }
+        }
         let mut painted = None;
         for names in empty.chunks(1).chain((empty.len() > 1).then_some(&empty[..])) {
-            let mut filled = frame.clone();
-            names.iter().try_for_each(|name| set(&mut filled, name, noise.clone().into()))?;
-            let Some(trial) = Trial::best(&filled, &candidates, renderer)? else { continue };
-            let plain = Look::of_frame(renderer, trial.sweep.control.frame_at(&frame, trial.sweep.whole)?)?;
+            let filled = filled(names)?;
+            let Some(trial) = Trial::best(&filled, &likely, renderer)? else { continue };
+            let plain = Look::of_frame(renderer, trial.sweep.frame_at(frame, trial.sweep.whole)?)?;
             let noise_paints = plain.visible() > 0 && plain.changed(&trial.whole) > trial.whole.visible() / 2;
             let dissolve = Self { noise: names.to_vec(), noise_paints, ..trial.finish()? };
             if !noise_paints {
@@ -83,10 +111,24 @@ impl Dissolve {
     }
 }
 
+/// `frame` as a tiny picture of its first draw's material alone.
+fn small(frame: &Frame) -> Frame {
+    let is_subject = |draw: &&Draw| Arc::ptr_eq(&draw.material, &frame.draws[0].material);
+    Frame {
+        target: Target { size: [SMALL; 2], color_space: frame.target.color_space, ..Target::default() },
+        viewport: None,
+        environment: Environment::default(),
+        draws: frame.draws.iter().filter(is_subject).cloned().collect(),
+        ..frame.clone()
+    }
+}
+
 /// What may be the control, and the rising values to try it at.
 struct Candidate {
     control: Control,
     values: Vec<f32>,
+    /// How unlikely its kind is.
+    rank: u8,
 }
 
 /// The likeliest first. Where the time dissolves a surface, properties only set its pace. And a slider from 0 to 1 is
@@ -112,11 +154,11 @@ fn candidates(deciders: &Deciders, material: &Material) -> Vec<Candidate> {
             None => (5, part, NUMBERS.to_vec()),
             Some(_) => continue,
         };
-        ranked.push(((rank, position), Candidate { control: Control::Uniform(name.clone(), component), values }));
+        ranked.push(((rank, position), Candidate { control: Control::Uniform(name.clone(), component), values, rank }));
     }
     ranked.sort_by_key(|&(rank, _)| rank);
     let reads_time = deciders.numbers.iter().any(|(name, ..)| TIME_UNIFORMS.contains(&name.as_str()));
-    let time = reads_time.then(|| Candidate { control: Control::Time, values: TIMES.to_vec() });
+    let time = reads_time.then(|| Candidate { control: Control::Time, values: TIMES.to_vec(), rank: u8::MAX });
     time.into_iter().chain(ranked.into_iter().map(|(_, candidate)| candidate)).collect()
 }
 
@@ -129,16 +171,24 @@ struct Trial<'a> {
     /// The share of the surface that is left at the other end.
     rest: f32,
     middle: f32,
+    /// The values between the ends that have been drawn.
+    looks: Vec<(f32, Look)>,
 }
 
 impl<'a> Trial<'a> {
-    /// The first candidate that takes all of the surface away, or else the one that takes most.
+    /// Of the likeliest kind that has a control, the first that takes all of the surface away, or else the one that
+    /// takes most. The time has the first turn, but must take all to win it.
     fn best(frame: &'a Frame, candidates: &[Candidate], renderer: &'a Renderer) -> Result<Option<Self>> {
-        let mut best: Option<Self> = None;
+        let (mut best, mut rank) = (None::<Self>, u8::MAX);
         for candidate in candidates {
+            if candidate.rank > rank {
+                break;
+            }
             match Self::new(frame, candidate, renderer)? {
                 Some(trial) if trial.rest <= SHORTFALL => return Ok(Some(trial)),
-                Some(trial) if best.as_ref().is_none_or(|best| trial.rest < best.rest) => best = Some(trial),
+                Some(trial) if best.as_ref().is_none_or(|best| (candidate.rank, trial.rest) < (rank, best.rest)) => {
+                    (best, rank) = (Some(trial), candidate.rank);
+                }
                 _ => {}
             }
         }
@@ -148,16 +198,24 @@ impl<'a> Trial<'a> {
     /// `None` unless the candidate takes half of the surface away or more, piece by piece.
     fn new(
         frame: &'a Frame,
-        Candidate { control, values }: &Candidate,
+        Candidate { control, values, .. }: &Candidate,
         renderer: &'a Renderer,
     ) -> Result<Option<Self>> {
         let look = |&value: &f32| Look::of_frame(renderer, control.frame_at(frame, value)?);
+        // Most numbers change nothing, which a few values show.
+        if values[..] == NUMBERS {
+            let areas = [-100.0, 0.0, 1.0, 100.0].iter().map(|value| Ok(look(value)?.visible()));
+            if areas.collect::<Result<BTreeSet<_>>>()?.len() == 1 {
+                return Ok(None);
+            }
+        }
         let mut looks = values.iter().map(look).collect::<Result<Vec<_>>>()?;
         let areas: Vec<_> = looks.iter().map(|look| look.visible() as f32).collect();
         let Some([whole, gone]) = ends(control, values, &areas) else { return Ok(None) };
         let sweep = Sweep { control: control.clone(), whole: values[whole], gone: values[gone] };
         let (rest, middle) = (areas[gone] / areas[whole], sweep.whole);
-        let mut trial = Self { frame, renderer, sweep, whole: looks.swap_remove(whole), rest, middle };
+        let mut trial =
+            Self { frame, renderer, sweep, whole: looks.swap_remove(whole), rest, middle, looks: Vec::new() };
         let Some((middle, look)) = trial.seek(0.5, 0.3)? else { return Ok(None) };
         trial.middle = middle;
 
@@ -169,8 +227,13 @@ impl<'a> Trial<'a> {
         Ok((!is_fade && !has_moved).then_some(trial))
     }
 
-    fn look(&self, value: f32) -> Result<Look> {
-        Look::of_frame(self.renderer, self.sweep.control.frame_at(self.frame, value)?)
+    fn look(&mut self, value: f32) -> Result<Look> {
+        if let Some((_, look)) = self.looks.iter().find(|(known, _)| *known == value) {
+            return Ok(look.clone());
+        }
+        let look = Look::of_frame(self.renderer, self.sweep.frame_at(self.frame, value)?)?;
+        self.looks.push((value, look.clone()));
+        Ok(look)
     }
 
     /// How far `look` has come: 0 at the whole end and 1 at the other.
@@ -182,7 +245,7 @@ impl<'a> Trial<'a> {
 
     /// A value whose progress is within `slack` of `wanted`. It comes from halving the sweep, and stops early, so
     /// that a small change to the shader changes the picture at that value, and not the value.
-    fn seek(&self, wanted: f32, slack: f32) -> Result<Option<(f32, Look)>> {
+    fn seek(&mut self, wanted: f32, slack: f32) -> Result<Option<(f32, Look)>> {
         let mut shares = [0.0f64, 1.0];
         for _ in 0..HALVINGS {
             let share = shares[0].midpoint(shares[1]);
@@ -199,7 +262,7 @@ impl<'a> Trial<'a> {
         Ok(None)
     }
 
-    fn finish(self) -> Result<Dissolve> {
+    fn finish(mut self) -> Result<Dissolve> {
         let present = self.sweep.control.value_in(self.frame);
         let look = self.look(present)?;
         let mut stages = vec![self.sweep.whole];

@@ -28,8 +28,8 @@ impl Scene {
     }
 
     fn find_dissolve(&self, noise: &Arc<Texture>, renderer: &Renderer) -> Result<Option<Dissolve>> {
-        let find = |loaded: &Loaded| Dissolve::find(&loaded.frame(self.time())?, Some(noise), renderer);
-        let plain = find(&self.loaded)?;
+        let frame = self.frame(self.time())?;
+        let plain = Dissolve::find(&frame, Some(noise), renderer)?;
         if plain.as_ref().is_some_and(|dissolve| !dissolve.noise_paints) {
             return Ok(plain);
         }
@@ -39,7 +39,8 @@ impl Scene {
             options.keywords.insert(keyword.clone());
             // A variant that cannot be drawn is not the one that is sought.
             let loaded = Loaded::new(&self.description, self.settings.iter(), &options, &self.assets).ok()?;
-            let dissolve = find(&loaded).ok()?.filter(|dissolve| !dissolve.noise_paints)?;
+            let found = Dissolve::find_added(&loaded.frame(self.time()).ok()?, &frame, noise, renderer);
+            let dissolve = found.ok()?.filter(|dissolve| !dissolve.noise_paints)?;
             Some(Dissolve { keyword: Some(keyword), ..dissolve })
         });
         Ok(switched.or(plain))

@@ -128,3 +128,15 @@ fn an_audit_with_no_sweep_finds_one() {
     assert_eq!(json["sweep"], serde_json::json!({ "control": "_A", "from": 1, "to": 0 }));
     assert_eq!(json["keywords"][0], "K");
 }
+
+#[test]
+fn the_examples_pass_in_a_linear_project_that_has_no_assets_yet() {
+    let folder = Folder::new();
+    folder.write("Assets/Empty.txt", "");
+    folder.write(
+        "ProjectSettings/ProjectSettings.asset",
+        "%YAML 1.1\n--- !u!129 &1\nPlayerSettings:\n  m_ActiveColorSpace: 1\n",
+    );
+    folder.ablate(0, "init");
+    folder.ablate(0, "test");
+}

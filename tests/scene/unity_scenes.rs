@@ -1,5 +1,8 @@
 //! `.unity` and `.prefab` files, and scene files that are based on them.
 
+mod clips;
+mod particles;
+
 use ablate::{Ambient, CastShadows, ColorSpace, ErrorKind, Format, LightKind, ShadowType, ToneMapping};
 use proptest::prelude::*;
 

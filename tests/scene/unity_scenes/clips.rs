@@ -4,22 +4,29 @@ use super::*;
 
 /// One curve of a list. Each key is a time, a value and the rest of its fields.
 fn curve(keys: &[(f32, &str, &str)], binding: &str) -> String {
-    let key = |(time, value, rest): &(f32, &str, &str)| format!("\n    - time: {time}\n      value: {value}\n      {}", rest.replace('\n', "\n      "));
+    let key = |(time, value, rest): &(f32, &str, &str)| {
+        format!("\n    - time: {time}\n      value: {value}\n      {}", rest.replace('\n', "\n      "))
+    };
     format!("- curve:\n    m_Curve:{}\n  {}\n", keys.iter().map(key).collect::<String>(), binding.replace('\n', "\n  "))
 }
 
 /// An object with an Animator whose default state has `state`, and plays `curves` in a loop of 2 s. A cube is under it.
 fn play(curves: &str, state: &str) -> Result<Scene> {
     let folder = project();
-    let clip = document(7400000, "AnimationClip", &format!("{curves}m_AnimationClipSettings:\n  m_StopTime: 2\n  m_LoopTime: 1"));
+    let clip = document(
+        7400000,
+        "AnimationClip",
+        &format!("{curves}m_AnimationClipSettings:\n  m_StopTime: 2\n  m_LoopTime: 1"),
+    );
     let clip = folder.asset("Clip.anim", "e1", format!("%YAML 1.1\n{clip}"), "");
     let controller = [
         document(9100000, "AnimatorController", "m_AnimatorLayers:\n- m_StateMachine: {fileID: 1}"),
         document(1, "AnimatorStateMachine", "m_DefaultState: {fileID: 2}"),
-        document(2, "AnimatorState", &format!("{state}\nm_Motion: {{fileID: 7400000, guid: {clip}, type: 2}}")),
+        document(2, "AnimatorState", &format!("m_Motion: {{fileID: 7400000, guid: {clip}, type: 2}}\n{state}")),
     ];
     let controller = folder.asset("Top.controller", "e2", format!("%YAML 1.1\n{}", controller.concat()), "");
-    let animator = component(10, 12, "Animator", &format!("m_Controller: {{fileID: 9100000, guid: {controller}, type: 2}}"));
+    let animator =
+        component(10, 12, "Animator", &format!("m_Controller: {{fileID: 9100000, guid: {controller}, type: 2}}"));
     folder.unity(&[object(10, "Top", 0, ""), animator, cube(20, "Box", 11, "")], Options::default())
 }
 
@@ -52,7 +59,12 @@ fn a_clip_moves_and_turns_the_objects_at_its_paths() {
 
 #[test]
 fn a_curve_that_would_show_and_cannot_play_is_refused() {
-    let active = |last| format!("m_FloatCurves:\n{}", curve(&[(0.0, "1", ""), (1.0, last, "")], "attribute: m_IsActive\npath: Box\nclassID: 1"));
+    let active = |last| {
+        format!(
+            "m_FloatCurves:\n{}",
+            curve(&[(0.0, "1", ""), (1.0, last, "")], "attribute: m_IsActive\npath: Box\nclassID: 1")
+        )
+    };
     assert!(play(&active("1"), "").is_ok());
     assert!(assert_refused(play(&active("0"), ""), "`m_IsActive` of a GameObject").contains("`Top`"));
 }

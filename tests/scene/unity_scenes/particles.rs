@@ -8,7 +8,7 @@ const RATE: &str = "EmissionModule:\n  enabled: 1\n  rateOverTime:\n    scalar: 
 const RISING: &str = "minMaxState: 1\nscalar: 1\nmaxCurve:\n  m_Curve:\n  - time: 0\n    value: 0\n    outSlope: 1\n  - time: 1\n    value: 1\n    inSlope: 1";
 
 fn under(key: &str, fields: &str) -> String {
-    format!("{key}:\n  {}\n", fields.replace('\n', "\n  "))
+    format!("{key}:\n  {}\n", fields.trim().replace('\n', "\n  "))
 }
 
 fn module(name: &str, fields: &str) -> String {
@@ -21,7 +21,7 @@ fn system(main: &str, modules: &str, renderer: &str) -> [String; 3] {
     [
         object(10, "Sparks", 0, "m_LocalPosition: {x: 0, y: 0, z: 10}"),
         component(10, 12, "ParticleSystem", &format!("serializedVersion: 8\n{main}{modules}")),
-        component(10, 13, "ParticleSystemRenderer", &format!("{renderer}\nm_Materials:\n- {RED}")),
+        component(10, 13, "ParticleSystemRenderer", &format!("m_Materials:\n- {RED}\n{renderer}")),
     ]
 }
 
@@ -57,11 +57,18 @@ fn particles_move_by_gravity_velocity_force_and_their_limit() {
 
 #[test]
 fn particles_start_on_their_shape() {
-    let on = |shape: &str| centres(&system("startSpeed:\n  scalar: 0", &format!("{RATE}\n{}", module("ShapeModule", shape)), ""), 1.9);
-    assert!(on("type: 0\nradiusThickness: 0\nradius:\n  value: 2").iter().all(|point| (point.length() - 2.0).abs() < 1e-4));
+    let on = |shape: &str| {
+        centres(&system("startSpeed:\n  scalar: 0", &format!("{RATE}\n{}", module("ShapeModule", shape)), ""), 1.9)
+    };
+    assert!(
+        on("type: 0\nradiusThickness: 0\nradius:\n  value: 2").iter().all(|point| (point.length() - 2.0).abs() < 1e-4)
+    );
     assert!(on("type: 10\narc:\n  value: 90").iter().all(|point| point.min_element() > -1e-5 && point.length() <= 1.0));
     let flat = on("type: 5\nm_Scale: {x: 8, y: 0, z: 0}");
-    assert!(flat.iter().all(|point| point.x.abs() <= 4.0 && point.y.abs() < 1e-5) && flat.iter().any(|point| point.x.abs() > 2.0));
+    assert!(
+        flat.iter().all(|point| point.x.abs() <= 4.0 && point.y.abs() < 1e-5)
+            && flat.iter().any(|point| point.x.abs() > 2.0)
+    );
 }
 
 #[test]
@@ -74,7 +81,8 @@ fn vertex_streams_are_packed_as_unity_packs_them() {
         module("UVModule", &format!("tilesX: 2\ntilesY: 2\n{}", under("frameOverTime", RISING))),
     ];
     // Position, Color, UV, AgePercent, Custom1.xy.
-    let draw = &draws(&system("", &modules.concat(), "m_UseCustomVertexStreams: 1\nm_VertexStreams: 0003041520"), 0.75)[0];
+    let draw =
+        &draws(&system("", &modules.concat(), "m_UseCustomVertexStreams: 1\nm_VertexStreams: 0003041520"), 0.75)[0];
     let corner = points(draw).iter().position(|point| point.x < 0.0 && point.y < 0.0).unwrap();
     assert_near(points(draw)[corner], [-0.1875, -0.1875, 10.75]);
     assert_eq!(draw.mesh.attribute(Attribute::TexCoord(0), corner), [0.5, 0.5, 0.375, 7.0]);
@@ -107,6 +115,7 @@ fn a_rate_past_the_limit_is_refused_quickly() {
 fn a_prefab_of_particles_alone_has_a_preview() {
     let folder = project();
     let path = folder.write("Assets/Sparks.prefab", format!("%YAML 1.1\n{}", system("", RATE, "").concat()));
-    let scene = Scene::load_with(path, &Options { size: Some([16, 16]), ..Options::default() }, &Assets::new()).unwrap();
+    let scene =
+        Scene::load_with(path, &Options { size: Some([16, 16]), ..Options::default() }, &Assets::new()).unwrap();
     assert!(draw(&scene.frame(scene.time()).unwrap()).pixels().any(|pixel| pixel[0] > 150));
 }
