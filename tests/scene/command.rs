@@ -41,7 +41,7 @@ fn it_writes_colour_depth_and_stencil() {
     let run = render(&folder, "s.toml -o new/c.png --depth d.exr --stencil s.png --json");
     assert_eq!(
         run.json(),
-        serde_json::json!({ "files": ["new/c.png", "d.exr", "s.png"], "frames": 1, "size": [8, 4] })
+        serde_json::json!({ "files": ["new/c.png", "d.exr", "s.png"], "frames": 1, "size": [8, 4], "notes": [] })
     );
     assert_eq!([0, 7].map(|x| open(&folder, "new/c.png").to_rgba8()[(x, 0)].0), [[204, 0, 0, 255], [0, 0, 255, 255]]);
     assert_eq!([0, 7].map(|x| open(&folder, "d.exr").to_rgba32f()[(x, 0)][0]), [0.75, 0.0]);
