@@ -28,8 +28,7 @@ enum Matters {
 }
 
 /// The modules that we lack, with their names in the inspector.
-const MODULES: [(&str, &str, Matters); 9] = [
-    ("NoiseModule", "Noise", Matters::Always),
+const MODULES: [(&str, &str, Matters); 8] = [
     ("CollisionModule", "Collision", Matters::Always),
     ("TriggerModule", "Triggers", Matters::Always),
     ("SubModule", "Sub Emitters", Matters::Always),

@@ -119,3 +119,15 @@ fn a_prefab_of_particles_alone_has_a_preview() {
         Scene::load_with(path, &Options { size: Some([16, 16]), ..Options::default() }, &Assets::new()).unwrap();
     assert!(draw(&scene.frame(scene.time()).unwrap()).pixels().any(|pixel| pixel[0] > 150));
 }
+
+#[test]
+fn noise_pushes_particles_by_about_its_strength() {
+    let places = |strength: f32| {
+        let noise = module("NoiseModule", &format!("strength:\n  scalar: {strength}"));
+        let shape = module("ShapeModule", "type: 5\nm_Scale: {x: 40, y: 40, z: 1}");
+        centres(&system("", &format!("{RATE}\n{shape}{noise}"), ""), 1.95)
+    };
+    // They are 1 s old on average.
+    let mean = places(0.0).iter().zip(places(0.1)).map(|(still, pushed)| still.distance(pushed)).sum::<f32>() / 19.0;
+    assert!((0.08..0.25).contains(&mean), "{mean}");
+}

@@ -1,10 +1,11 @@
-//! How a system's particle moves and turns: the modules for velocity, force, their limit, and rotation.
+//! How a system's particle moves and turns: the modules for velocity, force, their limit, noise and rotation.
 //!
 //! Unity steps all particles once a frame. Here each is stepped alone from its birth, so that a frame needs
 //! none before it. That rules out whatever makes particles meet each other or the scene.
 
 use glam::{Quat, Vec3};
 
+use super::noise::Noise;
 use super::values::{Axes, MinMaxCurve, module};
 use crate::Result;
 use crate::scene::random::Random;
@@ -27,6 +28,8 @@ pub(super) struct State {
 
 /// What stays the same for one particle.
 pub(super) struct Conditions {
+    /// In seconds since the system started.
+    pub birth: f32,
     pub lifetime: f32,
     pub size: f32,
     /// In the world.
@@ -68,6 +71,7 @@ pub(super) struct Flight {
     velocity: Option<Velocity>,
     force: Option<Directed>,
     limit: Option<Limit>,
+    noise: Option<Noise>,
     spin: Option<Axes>,
     spin_by_speed: Option<(Axes, Speeds)>,
 }
@@ -116,6 +120,7 @@ impl Flight {
             velocity: module(system, "VelocityModule")?.map(velocity).transpose()?,
             force: module(system, "ForceModule")?.map(force).transpose()?,
             limit: module(system, "ClampVelocityModule")?.map(limit).transpose()?,
+            noise: module(system, "NoiseModule")?.map(Noise::read).transpose()?,
             spin: module(system, "RotationModule")?.map(spin).transpose()?,
             spin_by_speed: module(system, "RotationBySpeedModule")?.map(by_speed).transpose()?,
         })
@@ -123,13 +128,17 @@ impl Flight {
 
     /// `state`, which is that at birth, `seconds` later.
     pub fn fly(&self, mut state: State, seconds: f32, conditions: &Conditions, random: &mut Random) -> State {
-        let Self { velocity, force, limit, spin, spin_by_speed } = self;
-        let [for_velocity, for_force, for_limit, for_spin] = std::array::from_fn(|_| random.in_cube());
-        let is_free =
-            velocity.is_none() && force.is_none() && limit.is_none() && spin.is_none() && spin_by_speed.is_none();
+        let Self { velocity, force, limit, noise, spin, spin_by_speed } = self;
+        let [for_velocity, for_force, for_limit, for_noise, for_spin] = std::array::from_fn(|_| random.in_cube());
+        let is_free = velocity.is_none()
+            && force.is_none()
+            && limit.is_none()
+            && noise.is_none()
+            && spin.is_none()
+            && spin_by_speed.is_none();
         // A step is exact under gravity alone.
         let step = if is_free { seconds } else { (conditions.lifetime / MOST_STEPS).clamp(STEP, seconds.max(STEP)) };
-        // What the Velocity module adds lasts for one step. The rest is kept.
+        // What the Velocity and Noise modules add lasts for one step. The rest is kept.
         let mut kept = state.velocity;
         for n in 0..((seconds / step).ceil() as u32).max(1) {
             let (start, dt) = (n as f32 * step, step.min(seconds - n as f32 * step).max(0.0));
@@ -142,7 +151,8 @@ impl Flight {
                     velocity.factor.at(age, for_velocity.x),
                 )
             });
-            let before = kept;
+            let swirl = noise.as_ref().map(|noise| noise.at(state.position, conditions.birth + start, age, for_noise));
+            let (added, before) = (added + swirl.unwrap_or_default(), kept);
             kept += gain;
             if let Some(limit) = limit {
                 kept = limit.apply(kept + added, age, for_limit, dt, conditions) - added;

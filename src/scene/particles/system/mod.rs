@@ -4,6 +4,7 @@
 mod emission;
 mod flight;
 mod look;
+mod noise;
 pub mod renderer;
 mod shape;
 pub mod simulation;

@@ -187,8 +187,13 @@ impl Simulation {
         };
         let (size, gravity) =
             (self.size.at(phase, random.in_cube()), GRAVITY * self.gravity.at(phase, random.fraction()));
-        let conditions =
-            Conditions { lifetime, size: size.max_element(), gravity, from_world: pose.rotation.inverse() };
+        let conditions = Conditions {
+            birth: birth.time as f32,
+            lifetime,
+            size: size.max_element(),
+            gravity,
+            from_world: pose.rotation.inverse(),
+        };
         let state = self.flight.fly(start, seconds, &conditions, random);
         let moment = Moment { age: seconds / lifetime, seconds, velocity: state.velocity };
         let way = if random.fraction() < self.flipped { -1.0 } else { 1.0 };

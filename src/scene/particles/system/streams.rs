@@ -93,12 +93,12 @@ fn stream(number: u32) -> Result<(Stream, usize)> {
         23..=26 => (|corner| corner.particle.random, from(23)),
         31..=34 => (|corner| corner.particle.custom[0], from(31)),
         35..=38 => (|corner| corner.particle.custom[1], from(35)),
-        // The sum and the impulse of a Noise module, which is off, and the index of the one mesh.
-        39..=44 => (|_| Vec4::ZERO, (from(39) - 1) % 3 + 1),
+        // The index of the one mesh.
         45 => (|_| Vec4::ZERO, 1),
         46 => (|corner| Vec4::splat(corner.indices[0] as f32), 1),
         6 | 7 => return Err(Error::unsupported("the vertex streams UV3 and UV4 of a particle system")),
         27..=30 => return Err(Error::unsupported("the vertex stream VaryingRandom of a particle system")),
+        39..=44 => return Err(Error::unsupported("the Noise vertex streams of a particle system")),
         _ => return Err(Error::unsupported(format_args!("the vertex stream number {number} of a particle system"))),
     };
     Ok(stream)
