@@ -26,7 +26,7 @@ const BODY: &str = "int n = pixel . x ; float4 v = float4 ( pixel . xy , 0 , 1 )
     switch ( n ) { case 1 : v [ n ] = 2 ; break ; default : s . a [ n ] ++ ; break ; } do { m [ n ] = mul ( m , v ) ; } while ( -- n > 0 ) ;
     clip ( v ) ; return n ? tex2D ( _MainTex , v ) : t . Load ( n ) * transpose ( m ) [ 1 ] . xyzx + counter + s . a [ 1 ] ;";
 
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
     fn below(&mut self, bound: usize) -> usize {
@@ -35,7 +35,7 @@ impl Random {
     }
 
     /// `text` with a few of its words changed, moved or dropped, or with some of `vocabulary` put in.
-    fn mutate(&mut self, text: &str, vocabulary: &str) -> String {
+    pub fn mutate(&mut self, text: &str, vocabulary: &str) -> String {
         let vocabulary: Vec<_> = vocabulary.split(' ').collect();
         let mut words: Vec<_> = text.split(' ').filter(|word| !word.is_empty()).collect();
         for _ in 0..self.below(3) + self.below(2) {

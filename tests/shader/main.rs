@@ -7,6 +7,7 @@ mod engine;
 mod errors;
 mod files;
 mod fuzz;
+mod graphs;
 #[cfg(feature = "cli")]
 mod inspect;
 mod language;
