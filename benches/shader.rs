@@ -11,6 +11,8 @@ use criterion::{Criterion, criterion_group, criterion_main};
 const TWINS: [&str; 5] =
     ["dissolve-blend", "dissolve-one-color", "dissolve-timed", "dissolve-triggered", "unlit-custom"];
 
+const GRAPH: &str = "scenes/shaders/embers.shadergraph";
+
 const URP: &str = r#"Shader "Urp" { SubShader { Pass { HLSLPROGRAM
     #pragma vertex vert
     #pragma fragment frag
@@ -62,6 +64,12 @@ fn compile(c: &mut Criterion) {
         let name = Path::new(path).file_stem().unwrap().to_string_lossy();
         group.bench_function(name, |b| b.iter(|| shader::compile(path.as_ref(), &options).unwrap()));
     }
+    group.bench_function("graph", |b| {
+        b.iter(|| {
+            let opened = scene::shader_of(GRAPH.as_ref(), &scene::Options::default(), &scene::Assets::new());
+            opened.and_then(|(file, options)| file.compile(&options)).unwrap()
+        })
+    });
     for (name, text) in [
         ("urp", URP.to_owned()),
         ("surface", SURFACE.to_owned()),

@@ -32,6 +32,7 @@ fn pin(call: &Call, sweep: &Sweep) -> (Program, bool) {
     }
     let position = vertex.append(position);
     vertex.outputs.splice(..4, position);
-    let Program { fragment, varyings, uniforms, textures, files, .. } = program;
-    (Program::link(vertex, fragment.clone(), varyings, uniforms, textures, files.clone()), moved)
+    let Program { fragment, varyings, uniforms, textures, files, nodes, .. } = program;
+    let pinned = Program::link(vertex, fragment.clone(), varyings, uniforms, textures, files.clone());
+    (Program { nodes: nodes.clone(), ..pinned }, moved)
 }

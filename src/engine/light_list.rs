@@ -86,7 +86,11 @@ pub(super) struct Bounds {
 impl Bounds {
     /// The box around a draw, in the space that `world_to_space` leads to.
     pub fn of(draw: &Draw, world_to_space: Mat4) -> Self {
-        let ([low, high], matrix) = (draw.mesh.bounds(), world_to_space * draw.transform);
+        Self::around(draw.mesh.bounds(), world_to_space * draw.transform)
+    }
+
+    /// The box around another, once `matrix` has moved that.
+    pub fn around([low, high]: [Vec3; 2], matrix: Mat4) -> Self {
         let extents = Mat3::from_mat4(matrix).abs() * ((high - low) / 2.0);
         Self { centre: matrix.transform_point3(low.midpoint(high)), extents }
     }

@@ -1,9 +1,10 @@
 //! The uniforms that Unity sets for a camera, for a point of view and for an object.
 
-use glam::{DMat4, DVec3, DVec4, Mat4, Vec4};
+use glam::{DMat4, DVec3, DVec4, Mat4, Vec3, Vec4};
 
 use super::camera::Projection;
 use super::frame::Frame;
+use super::light_list::Bounds;
 use crate::pipeline::{CompareFunction, Layer, Value, mirrors};
 
 /// The matrices that place vertices: the camera's, or in a shadow map a light's.
@@ -33,9 +34,11 @@ pub(super) fn camera_view(frame: &Frame, projection: DMat4, flipped: bool) -> La
 pub(super) fn per_frame(frame: &Frame) -> Layer {
     let Frame { camera, time, .. } = *frame;
     let mut layer = Layer::default();
-    layer.set("unity_ObjectToWorld", Value::OfTransform(|transform| rows(*transform)));
-    layer.set("unity_WorldToObject", Value::OfTransform(|transform| rows(transform.as_dmat4().inverse().as_mat4())));
-    layer.set("unity_WorldTransformParams", Value::OfTransform(handedness));
+    layer.set("unity_ObjectToWorld", Value::OfTransform(|transform, _| rows(*transform)));
+    layer.set("unity_WorldToObject", Value::OfTransform(|transform, _| rows(transform.as_dmat4().inverse().as_mat4())));
+    layer.set("unity_WorldTransformParams", Value::OfTransform(|transform, _| handedness(transform)));
+    layer.set("unity_RendererBounds_Min", Value::OfTransform(|transform, bounds| corner(transform, bounds, -1.0)));
+    layer.set("unity_RendererBounds_Max", Value::OfTransform(|transform, bounds| corner(transform, bounds, 1.0)));
 
     // This one keeps OpenGL's depth, from -1 at the near plane to 1 at the far one.
     let to_gl = DMat4::from_translation(DVec3::Z) * DMat4::from_diagonal(DVec4::new(1.0, 1.0, -2.0, 1.0));
@@ -95,6 +98,13 @@ pub(super) fn array<const N: usize>(elements: impl IntoIterator<Item = [f32; N]>
 
 pub(super) fn rows(matrix: Mat4) -> [f32; 16] {
     matrix.transpose().to_cols_array()
+}
+
+/// The least corner of the box in the world round a mesh's own box, or with a `side` of 1 the greatest.
+fn corner(transform: &Mat4, bounds: [Vec3; 2], side: f32) -> [f32; 16] {
+    let (Bounds { centre, extents }, mut floats) = (Bounds::around(bounds, *transform), [0.0; 16]);
+    (centre + extents * side).write_to_slice(&mut floats);
+    floats
 }
 
 fn handedness(transform: &Mat4) -> [f32; 16] {

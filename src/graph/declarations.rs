@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
@@ -50,8 +51,18 @@ pub fn reference_name(entry: &Object) -> String {
     let names = ["m_OverrideReferenceName", "m_DefaultReferenceName"].map(|field| entry.text(field));
     match names.into_iter().find(|name| !name.is_empty()) {
         Some(name) => identifier(name),
-        None => identifier(&format!("{}_{}", entry.class, entry.id)),
+        None => identifier(&format!("{}_{:X}", entry.class, early_hash(&entry.id))),
     }
+}
+
+/// The first releases saved no reference name, but made one from .NET's hash of the GUID's bytes in Base64.
+fn early_hash(guid: &str) -> u32 {
+    let bytes = u128::from_str_radix(&guid.replace('-', ""), 16).unwrap_or(0).to_be_bytes();
+    let text = BASE64_STANDARD.encode([3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15].map(|index| bytes[index]));
+    let hash = |first| {
+        text.bytes().skip(first).step_by(2).fold(5381, |hash: u32, byte| hash.wrapping_mul(33) ^ u32::from(byte))
+    };
+    hash(0).wrapping_add(hash(1).wrapping_mul(1_566_083_941))
 }
 
 /// The keywords of a keyword entry, each with the id of its slot on a Keyword node. A Boolean's `Off` has none.

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::draw::mirrors;
@@ -80,7 +80,13 @@ impl<'a> Binder<'a> {
         let mut uniforms = vec![0.0; program.uniform_words()];
         let mut start = 0;
         for (uniform, numbers) in program.uniforms.iter().zip(found) {
-            numbers.read(material, transform, color_space, &mut uniforms[start..][..uniform.len.into()]);
+            numbers.read(
+                material,
+                transform,
+                draw.mesh.bounds(),
+                color_space,
+                &mut uniforms[start..][..uniform.len.into()],
+            );
             start += usize::from(uniform.len);
         }
         let textures = pass.texture_sources.iter().enumerate().map(|(slot, [own, sampler])| {
@@ -116,7 +122,7 @@ impl RenderPass<'_> {
 }
 
 impl DrawSettings {
-    /// The first `N` floats of a value.
+    /// The first `N` floats of a value, for an object that has no size.
     pub fn read<const N: usize>(
         &self,
         source: &Source,
@@ -125,7 +131,7 @@ impl DrawSettings {
         color_space: ColorSpace,
     ) -> [f32; N] {
         let mut floats = [0.0; N];
-        self.find(source).read(material, transform, color_space, &mut floats);
+        self.find(source).read(material, transform, [Vec3::ZERO; 2], color_space, &mut floats);
         floats
     }
 
@@ -165,7 +171,7 @@ impl DrawSettings {
 
 impl Numbers<'_> {
     /// Fills the start of `out` with as much of the value as fits.
-    fn read(&self, material: &Material, transform: &Mat4, color_space: ColorSpace, out: &mut [f32]) {
+    fn read(&self, material: &Material, transform: &Mat4, bounds: [Vec3; 2], color_space: ColorSpace, out: &mut [f32]) {
         let mut put = |floats: &[f32]| out.iter_mut().zip(floats).for_each(|(out, float)| *out = *float);
         let texture = |index: usize| match &material.values[index] {
             PropertyValue::Texture(texture, scale_offset) => Some((texture, *scale_offset)),
@@ -173,7 +179,7 @@ impl Numbers<'_> {
         };
         let vector = match *self {
             Self::List(floats) => return put(floats),
-            Self::OfTransform(compute) => return put(&compute(transform)),
+            Self::OfTransform(compute) => return put(&compute(transform, bounds)),
             Self::Vector(vector) => vector,
             Self::OfMaterial(source) => match *source {
                 Source::Property(index) if material.shader().properties()[index].srgb => {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{Property, PropertyKind, PropertyValue};
@@ -70,8 +70,8 @@ pub(crate) type DrawnTextures = FxHashMap<PassTexture, Arc<Texture>>;
 pub(crate) enum Value {
     /// Numbers, which reach the shader as given, or a texture.
     Given(PropertyValue),
-    /// Up to 16 floats that follow from a draw's transform. They are computed only for a shader that reads them.
-    OfTransform(fn(&Mat4) -> [f32; 16]),
+    /// Up to 16 floats that follow from a draw's transform and its mesh's bounds. They are computed only for a shader that reads them.
+    OfTransform(fn(&Mat4, [Vec3; 2]) -> [f32; 16]),
     Drawn(PassTexture),
 }
 
@@ -130,7 +130,7 @@ pub(super) enum Numbers<'a> {
     OfMaterial(&'a Source),
     Vector(Vec4),
     List(&'a [f32]),
-    OfTransform(fn(&Mat4) -> [f32; 16]),
+    OfTransform(fn(&Mat4, [Vec3; 2]) -> [f32; 16]),
 }
 
 /// A number or a vector as a shader sees it. Anything else is zero.

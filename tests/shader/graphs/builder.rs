@@ -89,7 +89,8 @@ impl Graph {
     pub fn entry(&mut self, class: &str, node: &str, name: &str, fields: Json) -> Port {
         let id = format!("entry{}", self.blackboard.len());
         let reference = format!("_{}", name.replace(' ', ""));
-        let names = json!({ "m_Name": name, "m_DefaultReferenceName": reference, "m_Guid": { "m_GuidSerialized": id } });
+        let names =
+            json!({ "m_Name": name, "m_DefaultReferenceName": reference, "m_Guid": { "m_GuidSerialized": id } });
         self.blackboard.push((class.into(), merged(names, fields)));
         (self.node(node, json!({ format!("m_{node}"): { "m_Id": id } })), 0)
     }
@@ -150,7 +151,8 @@ impl Graph {
             pack(class, &merged(merged(own, fields.clone()), json!({ "m_Property": null })))
         };
         let end = |(node, slot): Port| json!({ "m_NodeGUIDSerialized": format!("node{node}"), "m_SlotId": slot });
-        let edge = |&[from, to]: &[Port; 2]| pack("Edge", &json!({ "m_OutputSlot": end(from), "m_InputSlot": end(to) }));
+        let edge =
+            |&[from, to]: &[Port; 2]| pack("Edge", &json!({ "m_OutputSlot": end(from), "m_InputSlot": end(to) }));
         let root = json!({
             "m_SerializedProperties": self.blackboard.iter().map(|(class, fields)| pack(class, fields)).collect::<Json>(),
             "m_SerializableNodes": self.nodes.iter().enumerate().map(node).collect::<Json>(),

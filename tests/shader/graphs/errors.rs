@@ -11,7 +11,10 @@ use super::files::{sub_graph, use_of};
 fn assert_refused(material: Result<Material>, kind: ErrorKind, parts: &[&str]) {
     let error = material.unwrap_err();
     let report = error.to_string();
-    assert!(parts.iter().chain(&["Test.shadergraph"]).all(|part| report.contains(part)), "{parts:?} should be in:\n{report}");
+    assert!(
+        parts.iter().chain(&["Test.shadergraph"]).all(|part| report.contains(part)),
+        "{parts:?} should be in:\n{report}"
+    );
     assert_eq!(error.kind(), kind, "{report}");
 }
 
@@ -104,15 +107,26 @@ fn cycles_long_chains_and_sub_graphs_that_double_are_stopped() {
 fn findings_name_the_node_and_those_that_feed_it() {
     let mut graph = Graph::with_target("UniversalUnlit", json!({ "m_AlphaClip": true }));
     let amount = graph.property("Vector1", "Amount", json!({ "m_Value": 0.9 }));
-    let width = graph.property("Vector1", "Edge Width", json!({ "m_Value": 0.1, "m_FloatType": 1, "m_RangeValues": xyzw(&[0.0, 1.0]) }));
+    let width = graph.property(
+        "Vector1",
+        "Edge Width",
+        json!({ "m_Value": 0.1, "m_FloatType": 1, "m_RangeValues": xyzw(&[0.0, 1.0]) }),
+    );
     let uv = graph.apply("UV", &[]);
     let above = graph.apply("Subtract", &[uv, amount]);
     let edge = graph.apply("Divide", &[above, width]);
-    [("BaseColor", edge), ("Alpha", uv), ("AlphaClipThreshold", amount)].into_iter().for_each(|(block, from)| graph.surface(block, from));
+    [("BaseColor", edge), ("Alpha", uv), ("AlphaClipThreshold", amount)]
+        .into_iter()
+        .for_each(|(block, from)| graph.surface(block, from));
     let material = graph.material().unwrap();
 
-    let explanation = ablate::oracle::explain(&frame(material.clone()), [5, 3], &Default::default()).unwrap().to_string();
-    assert!(explanation.contains("discarded in the alpha test of Alpha, fed by UV, against AlphaClipThreshold, fed by Amount"), "{explanation}");
+    let explanation =
+        ablate::oracle::explain(&frame(material.clone()), [5, 3], &Default::default()).unwrap().to_string();
+    assert!(
+        explanation
+            .contains("discarded in the alpha test of Alpha, fed by UV, against AlphaClipThreshold, fed by Amount"),
+        "{explanation}"
+    );
     let report = Audit::new(material, Sweep::property("_Amount", 0.0, 1.0)).run(&Renderer::new()).unwrap();
     let nan = report.findings().iter().find(|finding| finding.kind == Kind::Nan).unwrap();
     assert!(nan.message.starts_with("NaN arises in Divide, fed by Subtract and Edge Width, at "), "{}", nan.message);

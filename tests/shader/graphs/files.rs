@@ -41,18 +41,38 @@ fn properties_have_their_reference_names_kinds_and_defaults() {
     let sum = [amount, glow, global].into_iter().fold(tint, |sum, term| graph.apply("Add", &[sum, term]));
     graph.surface("BaseColor", sum);
     let material = graph.material().unwrap();
-    let found: Vec<_> = material.shader().properties().iter().map(|property| (&*property.name, property.kind)).collect();
-    assert_eq!(found, [("_Cut", PropertyKind::Range(-1.0, 2.0)), ("_Tint", PropertyKind::Color), ("_Glow", PropertyKind::Color)]);
+    let found: Vec<_> =
+        material.shader().properties().iter().map(|property| (&*property.name, property.kind)).collect();
+    assert_eq!(
+        found,
+        [("_Cut", PropertyKind::Range(-1.0, 2.0)), ("_Tint", PropertyKind::Color), ("_Glow", PropertyKind::Color)]
+    );
     assert_draws(Ok(material), [1.214_041, 2.5, 0.5, 1.0], "the defaults, and 0 for the global");
+}
+
+#[test]
+fn a_property_of_the_first_releases_is_named_after_its_guid() {
+    let mut graph = Graph::default();
+    let guid = json!({ "m_GuidSerialized": "e1f132b2-9fd9-4299-9be9-6b123f82464c" });
+    graph.property("Vector1", "Amount", json!({ "m_DefaultReferenceName": "", "m_Guid": guid }));
+    graph.node("UnlitMaster", json!({}));
+    assert!(Project::new().material(&graph.legacy_text()).unwrap().get("Vector1_2EE2CB80").is_some());
 }
 
 #[test]
 fn keywords_choose_by_their_defaults_and_their_properties() {
     let mut graph = Graph::unlit();
     let entries = json!([{ "id": 4, "referenceName": "LOW" }, { "id": 2, "referenceName": "MID" }, { "id": 9, "referenceName": "HIGH" }]);
-    let (level, _) = graph.entry("ShaderKeyword", "Keyword", "LEVEL", json!({ "m_KeywordType": 1, "m_Entries": entries, "m_Value": 1 }));
+    let (level, _) = graph.entry(
+        "ShaderKeyword",
+        "Keyword",
+        "LEVEL",
+        json!({ "m_KeywordType": 1, "m_Entries": entries, "m_Value": 1 }),
+    );
     let (glow, _) = graph.entry("ShaderKeyword", "Keyword", "GLOW_ON", json!({}));
-    for (input, value) in [((level, 4), 0.1), ((level, 2), 0.2), ((level, 9), 0.3), ((glow, 1), 10.0), ((glow, 2), 20.0)] {
+    for (input, value) in
+        [((level, 4), 0.1), ((level, 2), 0.2), ((level, 9), 0.3), ((glow, 1), 10.0), ((glow, 2), 20.0)]
+    {
         graph.slot(input, "DynamicVector", "In", json!({ "m_Value": xyzw(&[value]) }));
     }
     let sum = graph.apply("Add", &[(level, 0), (glow, 0)]);
@@ -60,7 +80,8 @@ fn keywords_choose_by_their_defaults_and_their_properties() {
     let project = Project::new();
     let path = project.write("Test.shadergraph", graph.text());
     for (settings, sum) in [(&[][..], 20.2), (&["_LEVEL=0"], 20.1), (&["_LEVEL=2", "_GLOW=1"], 10.3)] {
-        let options = Options { settings: settings.iter().map(|text| text.parse().unwrap()).collect(), ..Options::default() };
+        let options =
+            Options { settings: settings.iter().map(|text| text.parse().unwrap()).collect(), ..Options::default() };
         assert_draws(previewed(&path, &options), [sum, sum, sum, 1.0], &settings.join(" "));
     }
 }
@@ -80,13 +101,16 @@ fn a_sub_graph_is_worked_out_anew_for_each_use() {
 #[test]
 fn a_sub_graph_knows_its_dropdown_and_which_inputs_are_wired() {
     let mut part = Graph::default();
-    let [amount, one, two] = [part.property("Vector1", "Amount", json!({})), part.constant(&[1.0]), part.constant(&[2.0])];
+    let [amount, one, two] =
+        [part.property("Vector1", "Amount", json!({})), part.constant(&[1.0]), part.constant(&[2.0])];
     let tested = part.apply("BranchOnInputConnection", &[amount, one, two]);
     let entries = json!([{ "id": 5, "displayName": "Plain" }, { "id": 6, "displayName": "Tested" }]);
     let (menu, _) = part.entry("ShaderDropdown", "Dropdown", "Mode", json!({ "m_Entries": entries }));
     let output = part.node("SubGraphOutput", json!({}));
     let output = part.slot((output, 1), "Vector1", "Out", json!({}));
-    [(amount, (menu, 5)), (tested, (menu, 6)), ((menu, 0), output)].into_iter().for_each(|(from, to)| part.wire(from, to));
+    [(amount, (menu, 5)), (tested, (menu, 6)), ((menu, 0), output)]
+        .into_iter()
+        .for_each(|(from, to)| part.wire(from, to));
 
     let (project, mut graph) = (Project::new(), Graph::unlit());
     let guid = project.asset("Part.shadersubgraph", 1, part.text());
@@ -104,7 +128,8 @@ fn a_sub_graph_knows_its_dropdown_and_which_inputs_are_wired() {
 #[test]
 fn a_custom_function_comes_from_a_string_or_a_file() {
     let project = Project::new();
-    let include = project.asset("Mine.hlsl", 2, "void Mix_half(half2 In, out half3 Out) { Out = half3(In.yx, _Amount); }");
+    let include =
+        project.asset("Mine.hlsl", 2, "void Mix_half(half2 In, out half3 Out) { Out = half3(In.yx, _Amount); }");
     for source in [
         json!({ "m_SourceType": 1, "m_FunctionBody": "// a comment\r\nOut = $precision3(In.yx, _Amount); // and another" }),
         json!({ "m_SourceType": 0, "m_FunctionSource": include }),
@@ -135,14 +160,22 @@ fn a_default_texture_serves_unless_a_material_says_otherwise() {
     graph.surface("BaseColor", sum);
     let shader = project.asset("Test.shadergraph", 4, graph.text());
     let preview = Options { stand_ins: true, ..Options::default() };
-    assert_draws(previewed(&project.write("Test.shadergraph", graph.text()), &preview), [2.0, 0.0, 2.0, 1.0], "the graph");
+    assert_draws(
+        previewed(&project.write("Test.shadergraph", graph.text()), &preview),
+        [2.0, 0.0, 2.0, 1.0],
+        "the graph",
+    );
 
     let saved = format!(
         "%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n  m_Shader: {{fileID: -6465566751694194690, guid: {shader}, type: 3}}\n  \
          m_SavedProperties:\n    m_TexEnvs:\n    - _Noise:\n        m_Texture: {{fileID: 0}}\n        \
          m_Scale: {{x: 1, y: 1}}\n        m_Offset: {{x: 0, y: 0}}\n"
     );
-    assert_draws(previewed(&project.write("Test.mat", saved), &Options::default()), [1.0, 0.0, 1.0, 1.0], "black, and the node's");
+    assert_draws(
+        previewed(&project.write("Test.mat", saved), &Options::default()),
+        [1.0, 0.0, 1.0, 1.0],
+        "black, and the node's",
+    );
 }
 
 #[test]
@@ -154,7 +187,9 @@ fn a_sprite_graph_is_previewed_on_a_quad_with_a_sprite() {
     let scene = Scene::load_with(project.write("Sprite.shadergraph", graph.text()), &options, &Assets::new()).unwrap();
     let draw = &scene.frame(0.0).unwrap().draws[0];
     assert_eq!(draw.mesh.bounds()[1].z, 0.0);
-    assert!(matches!(draw.material.get("_MainTex"), Some(PropertyValue::Texture(texture, _)) if texture.size()[0] > 16));
+    assert!(
+        matches!(draw.material.get("_MainTex"), Some(PropertyValue::Texture(texture, _)) if texture.size()[0] > 16)
+    );
 }
 
 #[test]
@@ -162,6 +197,7 @@ fn a_file_reads_the_same_with_a_mark_other_line_ends_and_unitys_infinity() {
     let mut graph = Graph::unlit();
     let color = graph.constant(&[0.1, 0.2, 0.3]);
     graph.surface("BaseColor", color);
-    let text = format!("\u{feff}{}", graph.text().replacen('{', "{ \"x\": -Infinity, \"y\": NaN,", 1).replace('\n', "\r\n"));
+    let text =
+        format!("\u{feff}{}", graph.text().replacen('{', "{ \"x\": -Infinity, \"y\": NaN,", 1).replace('\n', "\r\n"));
     assert_draws(Project::new().material(&text), [0.1, 0.2, 0.3, 1.0], "the colour");
 }

@@ -17,10 +17,17 @@ const WORDS: &str = "0, 1, 2, 5, -1, 77, 1e39, 9223372036854775807, null, true, 
 fn mutated_graphs_never_panic() {
     let project = Project::new();
     let mut early = Graph::default();
-    let (part, master) = (use_of(&mut early, &project.asset("Part.shadersubgraph", 1, sub_graph("Step").text())), early.node("PBRMaster", json!({})));
+    let (part, master) = (
+        use_of(&mut early, &project.asset("Part.shadersubgraph", 1, sub_graph("Step").text())),
+        early.node("PBRMaster", json!({})),
+    );
     let alpha = early.slot((master, 8), "Vector1", "AlphaClipThreshold", json!({}));
     early.wire((part, 1), alpha);
-    let texts = [include_str!("../../../scenes/shaders/embers.shadergraph").replace('\n', " "), early.legacy_text(), early.text()];
+    let texts = [
+        include_str!("../../../scenes/shaders/embers.shadergraph").replace('\n', " "),
+        early.legacy_text(),
+        early.text(),
+    ];
     let compiled = fuzz_rounds(150).filter(|&round| {
         let text = Random(round).mutate(&texts[round as usize % texts.len()], WORDS);
         project.material(&text).is_ok()

@@ -68,7 +68,8 @@ fn input(graph: &mut Graph, text: &str) -> Port {
 
 /// A transparent material that writes the output, as four numbers, over what was there.
 fn material(class: &str, settings: &str, inputs: &str, output: &str) -> Result<Material> {
-    let mut graph = Graph::with_target("UniversalUnlit", json!({ "m_SurfaceType": 1, "m_AllowMaterialOverride": true }));
+    let mut graph =
+        Graph::with_target("UniversalUnlit", json!({ "m_SurfaceType": 1, "m_AllowMaterialOverride": true }));
     let node = graph.node(class, serde_json::from_str::<Json>(settings).unwrap());
     for (id, text) in inputs.split(' ').filter_map(|input| input.split_once('=')) {
         let from = input(&mut graph, text);
@@ -94,7 +95,9 @@ fn material(class: &str, settings: &str, inputs: &str, output: &str) -> Result<M
 }
 
 fn failures(row: &str) -> Vec<String> {
-    let [class, settings, inputs, outputs, ref rest @ ..] = row.split(" | ").collect::<Vec<_>>()[..] else { panic!("{row}") };
+    let [class, settings, inputs, outputs, ref rest @ ..] = row.split(" | ").collect::<Vec<_>>()[..] else {
+        panic!("{row}")
+    };
     let tolerance = rest.first().map_or(1e-4, |text| text.parse().unwrap());
     let check = |(output, wanted)| {
         let wanted = match numbers(wanted)[..] {
@@ -103,7 +106,8 @@ fn failures(row: &str) -> Vec<String> {
         };
         let found = material(class, settings, inputs, output).map(|material| probe(&frame(material)));
         let is_near = |(found, wanted): (&f32, &f32)| (found - wanted).abs() <= tolerance * wanted.abs().max(1.0);
-        (!found.as_ref().is_ok_and(|found| found.iter().zip(&wanted).all(is_near))).then(|| format!("{row}\n  {output}: {found:?}"))
+        (!found.as_ref().is_ok_and(|found| found.iter().zip(&wanted).all(is_near)))
+            .then(|| format!("{row}\n  {output}: {found:?}"))
     };
     outputs.split(' ').filter_map(|output| output.split_once('=')).filter_map(check).collect()
 }
@@ -119,8 +123,12 @@ fn no_node_of_the_library_goes_untested() {
     // These need another stage or target, and are in targets.rs.
     let mut tested = BTreeSet::from(["VertexID", "UniversalSampleBuffer"]);
     tested.extend(rows().filter_map(|row| row.split(' ').next()));
-    let entries = include_str!("../../../src/graph/nodes.txt").lines().filter(|line| line.starts_with(char::is_uppercase));
-    let untested: Vec<_> = entries.filter_map(|entry| entry.split([' ', ',', '(']).next()).filter(|class| !tested.contains(class)).collect();
+    let entries =
+        include_str!("../../../src/graph/nodes.txt").lines().filter(|line| line.starts_with(char::is_uppercase));
+    let untested: Vec<_> = entries
+        .filter_map(|entry| entry.split([' ', ',', '(']).next())
+        .filter(|class| !tested.contains(class))
+        .collect();
     assert!(untested.is_empty(), "{untested:?}");
 }
 

@@ -47,23 +47,39 @@ fn surface_options_decide_how_a_colour_meets_the_background() {
 
 #[test]
 fn a_lit_graph_draws_as_its_pipelines_own_lit_shader_does() {
-    for (target, name, color, smoothness) in
-        [("UniversalLit", "Universal Render Pipeline/Lit", "_BaseColor", "_Smoothness"), ("BuiltInLit", "Standard", "_Color", "_Glossiness")]
-    {
+    // The Standard shader takes its metalness in sRGB.
+    for (target, name, color, smoothness, metallic) in [
+        ("UniversalLit", "Universal Render Pipeline/Lit", "_BaseColor", "_Smoothness", 0.3),
+        ("BuiltInLit", "Standard", "_Color", "_Glossiness", 0.583_831),
+    ] {
         let mut graph = orange(target, json!({}), 1.0);
         let value = graph.constant(&[0.3]);
         graph.surface("Metallic", value);
         graph.surface("Smoothness", value);
         let options = shader::Options { color_space: ColorSpace::Linear, ..shader::Options::default() };
         let own = Material::new(&shader::BuiltIn::named(name).unwrap().open().unwrap().compile(&options).unwrap());
-        let own = own.with(color, [1.0, 0.735_357, 0.0, 1.0]).unwrap().with("_Metallic", 0.3).unwrap().with(smoothness, 0.3).unwrap();
+        let own = own
+            .with(color, [1.0, 0.735_357, 0.0, 1.0])
+            .unwrap()
+            .with("_Metallic", metallic)
+            .unwrap()
+            .with(smoothness, 0.3)
+            .unwrap();
         let [found, wanted] = [graph.material().unwrap(), own].map(|material| {
             let mut frame = frame(material);
-            let lamp = Light { direction: Vec3::Z, color: Vec3::new(0.2, 0.9, 0.3), importance: Importance::Important, ..Light::default() };
+            let lamp = Light {
+                direction: Vec3::Z,
+                color: Vec3::new(0.2, 0.9, 0.3),
+                importance: Importance::Important,
+                ..Light::default()
+            };
             frame.lights.push(lamp);
             probe(&frame)
         });
-        assert!(wanted[0] > 0.3 && (0..3).all(|n| (found[n] - wanted[n]).abs() < 0.003), "{target}: {found:?}, not {wanted:?}");
+        assert!(
+            wanted[0] > 0.3 && (0..3).all(|n| (found[n] - wanted[n]).abs() < 0.003),
+            "{target}: {found:?}, not {wanted:?}"
+        );
     }
 }
 
@@ -74,7 +90,11 @@ fn what_is_clipped_casts_no_shadow() {
             let mut frame = frame(orange(target, json!({}), 1.0).material().unwrap());
             // Above the view, and between the light and the pixel.
             let transform = Mat4::from_translation(Vec3::new(0.2, 0.8, 1.0)) * Mat4::from_scale(Vec3::splat(0.5));
-            frame.draws.push(Draw::new(Primitive::Quad.mesh(), orange(target, options, alpha).material().unwrap(), transform));
+            frame.draws.push(Draw::new(
+                Primitive::Quad.mesh(),
+                orange(target, options, alpha).material().unwrap(),
+                transform,
+            ));
             (frame.light.shadows.kind, frame.light.shadows.resolution) = (ShadowType::Hard, Some(64));
             probe(&frame)[0]
         };
@@ -112,7 +132,11 @@ fn a_fullscreen_graph_covers_the_screen_and_reads_what_was_drawn() {
     let mut frame = frame(graph.material().unwrap());
     // It hides the lowest row of pixels.
     let low = Mat4::from_translation(Vec3::new(0.0, -0.875, 2.0));
-    frame.draws.push(Draw::new(Primitive::Quad.mesh(), orange("UniversalUnlit", json!({}), 1.0).material().unwrap(), low));
+    frame.draws.push(Draw::new(
+        Primitive::Quad.mesh(),
+        orange("UniversalUnlit", json!({}), 1.0).material().unwrap(),
+        low,
+    ));
     let pixels = pixels(&frame);
     assert_near(pixels[0], [0.2625, 1.3375, 0.6, 1.0], "top left");
     assert_near(pixels[63], [1.9375, 0.5625, 0.0, 1.0], "bottom right");

@@ -13,6 +13,8 @@ float4x4 graph_padded(float4x4 m) { return m; }
 
 // ---- Spaces and the camera
 
+float4 unity_RendererBounds_Min, unity_RendererBounds_Max;
+
 #define GRAPH_OBJECT 0
 #define GRAPH_VIEW 1
 #define GRAPH_WORLD 2
