@@ -172,7 +172,9 @@ fn rewrite(call: &Call, source: Source) -> (Program, Vec<Location>) {
     let is_silent = (is_clear & alpha.is_clean()) | (found[0].equals(0.0) & found[1].equals(0.0));
     builder.access(Input::Discard, &[is_silent.0], Type::Bool);
     let fragment = builder.finish(&[found[0], found[1], 0.0.into(), 1.0.into()].map(|channel| channel.0));
-    (Program::link(vertex, fragment, &varyings, &program.uniforms, &program.textures, program.files.clone()), origins)
+    let traced =
+        Program::link(vertex, fragment, &varyings, &program.uniforms, &program.textures, program.files.clone());
+    (Program { nodes: program.nodes.clone(), ..traced }, origins)
 }
 
 /// Records a graph again, with marks.

@@ -99,11 +99,15 @@ impl Declarations {
     }
 
     /// Declares an entry of the main graph's blackboard. One that is not exposed is a global, which no material sets.
-    pub fn entry(&mut self, entry: &Object) {
+    pub fn entry(&mut self, entry: &Object, unity: u64) {
+        const PER_MATERIAL: i64 = 2;
         let (name, label) = (reference_name(entry), entry.text("m_Name"));
         let origin = Line::of(entry, label, "");
-        let is_exposed = entry.number_or("m_GeneratePropertyBlock", 1) != 0;
-        let mut attributes = if entry.flag("m_Hidden") { "[HideInInspector] " } else { "" }.to_owned();
+        let is_shown = entry.number_or("m_GeneratePropertyBlock", 1) != 0;
+        // From Unity 6 on, its scope may give each material its own, though the inspector does not show it.
+        let is_own = entry.flag("overrideHLSLDeclaration") && entry.number("hlslDeclarationOverride") == PER_MATERIAL;
+        let is_exposed = is_shown || is_own && unity >= 202_330;
+        let mut attributes = if entry.flag("m_Hidden") || !is_shown { "[HideInInspector] " } else { "" }.to_owned();
         let [x, y, z, w] = value::components(entry.get("m_Value"));
         let (kind, default) = match Type::of_class(&entry.class) {
             None if entry.class == "ShaderKeyword" => return self.keyword(entry, &origin, true),

@@ -15,6 +15,9 @@ use crate::{Error, Result};
 /// The folder through which generated code reaches `src/shader/include/graph`.
 const INCLUDES: &str = "Packages/com.unity.shadergraph/ShaderGraph/Includes";
 
+/// Text that names a stage is compiled twice, so only a graph that needs this has it.
+const FACE: &str = "#ifdef SHADER_STAGE_FRAGMENT\n#define GRAPH_HAS_FACE\n#endif";
+
 /// The statements of a target's two functions.
 struct Stages {
     vertex: Vec<Line>,
@@ -28,12 +31,13 @@ pub fn shader(
     unity: Option<u64>,
     find: &dyn Fn(Asset) -> Result<PathBuf>,
 ) -> Result<(Generated, Vec<DefaultTexture>)> {
-    let targets = targets(graph, unity.unwrap_or(0).max(graph.least_unity()))?;
+    let unity = unity.unwrap_or(0).max(graph.least_unity());
+    let targets = targets(graph, unity)?;
     let arena = Arena::new();
     let (sub_graphs, node_textures, interpolators, declarations) = Default::default();
     let mut shared =
         Shared { main: graph, find, arena: &arena, sub_graphs, node_textures, interpolators, declarations };
-    graph.blackboard.iter().for_each(|entry| shared.declarations.entry(entry));
+    graph.blackboard.iter().for_each(|entry| shared.declarations.entry(entry, unity));
     let stages = targets.iter().map(|target| stages(&mut shared, target)).collect::<Result<Vec<_>>>()?;
 
     let mut writer = Writer { out: Generated::new(graph.text.clone()), origin: origin(&targets[0]), depth: 0 };
@@ -166,7 +170,7 @@ impl Writer {
             self.text(pass.pragmas);
             self.text(&format!("#define SHADERPASS SHADERPASS_{}", pass.kind));
             target.directives().iter().for_each(|directive| self.text(directive));
-            self.text(if reads("IN.is_front") { "#define VARYINGS_NEED_CULLFACE" } else { "" });
+            self.text(if reads("IN.is_front") { FACE } else { "" });
             let members: Vec<_> = (0..stages.interpolators.max(1)).map(|index| format!("value{index}")).collect();
             self.text(&format!("struct GraphInterpolators {{ float4 {}; }};", members.join(", ")));
             self.text(&format!("#include \"{INCLUDES}/Nodes.hlsl\""));

@@ -56,17 +56,12 @@ impl Target<'_> {
         let depth =
             |mode, kind, pragmas| Pass { mode: Some(mode), kind, state: format!("Cull {cull} ColorMask 0"), pragmas };
         let mut passes = match (self.kind, self.is_urp) {
-            (Kind::Sprite, _) => {
-                return vec![
-                    color(Some("Universal2D"), "SPRITEUNLIT", ""),
-                    color(Some("UniversalForward"), "SPRITEFORWARD", ""),
-                ];
-            }
+            (Kind::Sprite, _) => return vec![color(Some("UniversalForward"), "SPRITEFORWARD", "")],
             (Kind::Canvas, _) => return vec![color(None, "CUSTOM_UI", "")],
             // URP draws one pass that has no mode, and that may be the one that grabs the picture.
             (Kind::Fullscreen, _) => return vec![color(Some("UniversalForward"), "DRAWPROCEDURAL", "")],
             (Kind::Lit, true) => {
-                vec![color(Some("UniversalForward"), "FORWARD", URP_LIGHTS), color(Some("Universal2D"), "2D", "")]
+                vec![color(Some("UniversalForward"), "FORWARD", URP_LIGHTS)]
             }
             (Kind::Unlit, true) => vec![color(None, "UNLIT", "")],
             (Kind::Unlit, false) => vec![color(Some("ForwardBase"), "UNLIT", "")],

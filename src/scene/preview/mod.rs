@@ -37,7 +37,7 @@ pub(super) fn describe(path: &Path, options: &Options, assets: &Assets) -> Resul
     let is_sprite = is_sprite_graph(path, options, assets)?;
     let mesh = options.mesh.as_deref().unwrap_or(if is_sprite { "quad" } else { "sphere" });
     let (model, primitive) = (assets.model_of(&ModelSource::named(mesh, &Origin::default())?)?, Primitive::named(mesh));
-    let mut scene = Description { textures: textures(primitive), ..Description::default() };
+    let mut scene = Description { textures: textures(primitive, is_sprite), ..Description::default() };
     scene.view.time = if options.stand_ins { TIME } else { 0.0 };
     scene.models.push(ModelSource::Loaded(model).into());
     let instance = Some(Instance::new(0, MaterialSlots::One(0)));
@@ -131,8 +131,8 @@ fn material(path: &Path) -> Result<Material> {
     Ok(material)
 }
 
-/// `clouds`, `checker` and `sprite`, for the stand-ins and for `--set`.
-fn textures(primitive: Option<Primitive>) -> Vec<Texture> {
+/// `clouds`, `checker` and perhaps `sprite`, for the stand-ins and for `--set`.
+fn textures(primitive: Option<Primitive>, has_sprite: bool) -> Vec<Texture> {
     // A shader may read any channel.
     let mut clouds = Pattern::new(Kind::Clouds).with_colors(&[Vec4::ZERO, Vec4::ONE]);
     (clouds.cells, clouds.octaves) = (if primitive == Some(Primitive::Sphere) { [8, 4] } else { [3, 3] }, 4);
@@ -145,5 +145,6 @@ fn textures(primitive: Option<Primitive>) -> Vec<Texture> {
         let settings = pattern.usual_settings();
         Texture { name: name.to_owned(), source: TextureSource::Generated(pattern, settings).into() }
     };
-    [("clouds", clouds), ("checker", checker), ("sprite", sprite)].map(texture).into()
+    let sprite = has_sprite.then_some(("sprite", sprite));
+    [("clouds", clouds), ("checker", checker)].into_iter().chain(sprite).map(texture).collect()
 }

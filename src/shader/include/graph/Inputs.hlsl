@@ -29,12 +29,8 @@ struct Varyings {
     float4 positionCS : SV_POSITION; float3 positionWS : WORLD; float3 normalWS : NORMAL; float4 tangentWS : TANGENT;
     float4 texCoord0 : TEXCOORD0; float4 texCoord1 : TEXCOORD1; float4 texCoord2 : TEXCOORD2; float4 texCoord3 : TEXCOORD3;
     float4 color : COLOR; float3 sh : AMBIENT; float4 fogFactorAndVertexLight : LIGHTS; GraphInterpolators custom : CUSTOM;
-// A test of the stage has the text compiled twice, so it is made only where it matters.
-#ifdef VARYINGS_NEED_CULLFACE
-#ifdef SHADER_STAGE_FRAGMENT
-#define GRAPH_HAS_FACE
+#ifdef GRAPH_HAS_FACE
     bool cullFace : SV_IsFrontFace;
-#endif
 #endif
 };
 #define PackedVaryings Varyings
