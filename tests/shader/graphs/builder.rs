@@ -13,12 +13,14 @@ use crate::stage;
 /// A node's index, and the id of one of its slots.
 pub type Port = (usize, i64);
 
+/// Its class, its fields, and the same for each of its slots.
+type Node = (String, Json, Vec<(String, Json)>);
+
 pub const BACKGROUND: [f32; 4] = [0.2, 0.4, 0.6, 1.0];
 
 #[derive(Clone, Default)]
 pub struct Graph {
-    /// Each is a class and its fields; a node also has its slots.
-    nodes: Vec<(String, Json, Vec<(String, Json)>)>,
+    nodes: Vec<Node>,
     blackboard: Vec<(String, Json)>,
     edges: Vec<[Port; 2]>,
     targets: Vec<(String, Json)>,
@@ -143,7 +145,7 @@ impl Graph {
     /// As it saved them before. A master node takes the place of the targets and the blocks.
     pub fn legacy_text(&self) -> String {
         let pack = |class: &str, fields: &Json| json!({ "typeInfo": { "fullName": full(class) }, "JSONnodeData": format!("{fields:#}") });
-        let node = |(n, (class, fields, slots)): (usize, &(String, Json, Vec<(String, Json)>))| {
+        let node = |(n, (class, fields, slots)): (usize, &Node)| {
             let own = json!({
                 "m_GuidSerialized": format!("node{n}"), "m_PropertyGuidSerialized": fields["m_Property"]["m_Id"],
                 "m_SerializableSlots": slots.iter().map(|(class, fields)| pack(class, fields)).collect::<Json>(),

@@ -23,7 +23,7 @@ half ablate_graph_alpha(SurfaceDescription s) {
 #ifndef ABLATE_CLIPS_EARLY
     clip(s.Alpha - s.AlphaClipThreshold);
 #endif
-#if UNITY_VERSION >= 202220 && !defined(_SURFACE_TYPE_TRANSPARENT) && !defined(BUILTIN_TARGET_API)
+#if UNITY_VERSION >= 202220 && !defined(_AlphaClip) && !defined(_SURFACE_TYPE_TRANSPARENT) && !defined(BUILTIN_TARGET_API)
     // Later releases of URP keep an opaque surface's alpha out of the picture.
     return 1;
 #else
