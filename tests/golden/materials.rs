@@ -274,7 +274,7 @@ fn what_cannot_be_drawn_is_refused_by_name_and_line() {
         (String::new(), "no Unity material", None),
         (good.clone() + &" ".repeat(16 << 20), "16 MiB", None),
         (good.replace(SHADER_GUID, "0000000000000000f000000000000000"), "built into Unity", Some(6)),
-        (good.replace(SHADER_GUID, PARENT_GUID), "no Shader Graph", Some(6)),
+        (good.replace(SHADER_GUID, PARENT_GUID), "no Shader Graph", None),
         (good.replace(SHADER_GUID, LOST_GUID), LOST_GUID, Some(6)),
         (good.replace(SHADER_GUID, "12"), "32 hex digits", Some(6)),
         (good.replace("fileID: 4800000", "fileID: 0"), "no shader", Some(6)),

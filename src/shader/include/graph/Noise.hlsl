@@ -1,15 +1,13 @@
 // Shader Graph's three noises. The pattern is the dissolve, so the constants and the order of operations are Unity's.
 // Each has two hashes of a cell: one on integers, which is the same on every GPU, and a `legacy` one on floats.
 
-// Chris Tchou's hash: two numbers from 0 to 1.
-float2 graph_integer_hash(float2 cell) {
-    uint2 bits = (int2)cell;
-    uint key = bits.y ^ 1103515245u, mixed = (bits.x + key) * key;
-    mixed = (mixed ^ mixed >> 5) * 0x27d4eb2du;
-    return (uint2(mixed, key ^ mixed << 3) >> 8) * (1.0 / 0xffffff);
-}
+#include "urp/Hashes.hlsl"
 
-float graph_sine_hash(float2 cell) { return frac(sin(dot(cell, float2(12.9898, 78.233))) * 43758.5453); }
+float graph_sine_hash(float2 cell) {
+    float hash;
+    Hash_LegacySine_2_1_float(cell, hash);
+    return hash;
+}
 
 // Random heights at the corners of a grid, blended smoothly.
 float graph_value_noise(float2 at, bool legacy) {
@@ -17,7 +15,7 @@ float graph_value_noise(float2 at, bool legacy) {
     float4 heights;
     for (int n = 0; n < 4; n++) {
         float2 corner = cell + float2(n & 1, n >> 1);
-        heights[n] = legacy ? graph_sine_hash(corner) : graph_integer_hash(corner).x;
+        heights[n] = legacy ? graph_sine_hash(corner) : ablate_tchou_share(corner).x;
     }
     float2 rows = lerp(heights.xz, heights.yw, blend.x);
     return lerp(rows.x, rows.y, blend.y);
@@ -29,18 +27,16 @@ float graph_simple_noise(float2 uv, float scale, bool legacy) {
         + graph_value_noise(uv * (scale * 0.25), legacy) * 0.5;
 }
 
-// The permutation polynomial of Ashima Arts' noise.
-float graph_permute(float x) { return (34 * x + 1) * x % 289; }
-
 // Perlin's noise: a random slope at each corner.
 float graph_gradient_noise(float2 at, bool legacy) {
     float2 cell = floor(at), within = frac(at);
     float4 heights;
     for (int n = 0; n < 4; n++) {
-        float2 offset = float2(n & 1, n >> 1), corner = cell + offset, wrapped = corner % 289;
+        float2 offset = float2(n & 1, n >> 1), corner = cell + offset;
+        float permuted;
+        Hash_LegacyMod_2_1_float(corner, permuted);
         // The integer hash covers only half the range of the legacy one, and so half the directions.
-        float random = legacy ? frac(graph_permute(graph_permute(wrapped.x) + wrapped.y) / 41) * 2 - 1
-            : graph_integer_hash(corner).x;
+        float random = legacy ? permuted : ablate_tchou_share(corner).x;
         heights[n] = dot(normalize(float2(random - floor(random + 0.5), abs(random) - 0.5)), within - offset);
     }
     float2 blend = within * within * within * (within * (within * 6 - 15) + 10);
@@ -52,7 +48,7 @@ float graph_gradient_noise(float2 at, bool legacy) {
 float2 graph_cell_point(float2 cell, float angle, bool legacy) {
     float2 wave = sin(mul(cell, float2x2(15.27, 47.63, 99.41, 89.98)));
     // Shader Graph 9 dropped the large factor, which changed the pattern of existing graphs.
-    float2 random = legacy ? frac(GRAPH_UNITY < 202020 ? wave * 46839.32 : wave) : graph_integer_hash(cell);
+    float2 random = legacy ? frac(GRAPH_UNITY < 202020 ? wave * 46839.32 : wave) : ablate_tchou_share(cell).xy;
     return float2(sin(random.y * angle), cos(random.x * angle)) * 0.5 + 0.5;
 }
 
