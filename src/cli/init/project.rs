@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use ablate::golden::{Outcome, SCENES, assets_matching};
+use ablate::golden::{CaseResult, Outcome, SCENES, assets_matching};
 use ablate::{Error, Renderer, Result};
 use serde_json::json;
 
@@ -63,7 +63,7 @@ impl Project {
         let mut cases = draft.draw(renderer)?;
         let mut causes = BTreeMap::new();
         for case in cases.iter().filter(|case| case.outcome.is_failure()) {
-            causes.entry(case.scene.clone()).or_insert_with(|| self.cause(&case.outcome));
+            causes.entry(case.scene.clone()).or_insert_with(|| self.cause(case));
         }
         cases.retain(|case| !causes.contains_key(&case.scene));
         let mut left_out = LeftOut::new();
@@ -129,7 +129,7 @@ impl Project {
     }
 
     /// Why a case failed, on one line, with no path of this machine.
-    fn cause(&self, outcome: &Outcome) -> String {
+    fn cause(&self, CaseResult { outcome, scene, .. }: &CaseResult) -> String {
         let text = match outcome {
             // Where a scene has several causes, the indented lines give their objects.
             Outcome::Broken(error) => {
@@ -138,6 +138,8 @@ impl Project {
             _ => outcome.to_string(),
         };
         let root = self.root.to_string_lossy();
+        // Without the asset's own name, one cause serves many.
+        let text = text.strip_prefix(&format!("{}: ", scene.display())).unwrap_or(&text);
         text.replace(&format!("{root}{}", std::path::MAIN_SEPARATOR), "")
             .replace(&*root, "the project")
             .replace(char::is_control, " ")
