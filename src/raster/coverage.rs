@@ -13,7 +13,7 @@ use wide::{f32x4, u16x16};
 use super::clip::SUBPIXELS;
 use super::fragment::tag;
 use super::layout::{STAMP, STAMPS, TILE, lane_position};
-use super::occlusion::{BAND, hidden};
+use super::occlusion::{BAND, Depths, hidden};
 use super::record::Header;
 use super::triangle::{Edge, offset_from, pixel_centre};
 use super::unrolled::unrolled;
@@ -166,8 +166,10 @@ impl<const SAMPLES: usize, const WHOLE: bool> Native for Fill<'_, SAMPLES, WHOLE
                 let mut in_box = columns & (u64::MAX >> (STAMPS as i32 * (3 - (bottom - row).min(3))));
                 let Placed { offset, tag, .. } = self.work.workspace.listing.triangles[slot];
                 if let Some(plane) = self.work.occluder {
-                    let (depths, [x, y, ..]) = (&self.work.workspace.planes[plane * PLANE_STRIDE..], offset.to_array());
-                    in_box &= !hidden(isa, depths, &words[record as usize..], [x, y], row as usize, in_box & touched);
+                    let stored = &self.work.workspace.planes[plane * PLANE_STRIDE + row as usize * STAMPS..];
+                    let band =
+                        Depths::of(&words[record as usize..], [tile[0], tile[1] + row * SIDE], [TILE, BAND * STAMP]);
+                    in_box &= !hidden(isa, band.nearest, stored, in_box & touched);
                 }
                 // A few covered stamps are tested like the rest, which keeps the list long.
                 let covered = if (in_box & covered).count_ones() >= 8 && self.work.scissor.is_none() {

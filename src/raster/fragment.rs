@@ -54,6 +54,8 @@ pub(super) struct FragmentState {
     equations: [Blend; 2],
     mask: ColorMask,
     alpha_to_mask: bool,
+    /// Whether front faces are drawn ahead of their turn. See [`super::order`].
+    pub fronts_first: bool,
 }
 
 /// The uniforms that precede the program's.
@@ -73,6 +75,7 @@ impl FragmentState {
             equations,
             mask: if buffers.encoding.is_some() { state.color_mask } else { ColorMask::NONE },
             alpha_to_mask: state.alpha_to_mask,
+            fronts_first: false,
         }
     }
 
@@ -99,6 +102,14 @@ impl FragmentState {
             && self.depth_failure_is_final()
             && program.fragment_outputs().depth.is_none();
         (hides && self.buffers.sample_count() == 1).then(|| self.buffers.depth(0))
+    }
+
+    /// Whether the nearest fragment of `program`, or the last of the nearest, alone decides a pixel.
+    pub fn is_opaque(&self, program: &Program) -> bool {
+        (self.ztest, self.equations, self.mask) == (CompareFunction::LEqual, [Blend::OFF; 2], ColorMask::ALL)
+            && self.writes_depth
+            && !self.uses_stencil()
+            && self.occluder(program).is_some()
     }
 
     /// Whether a fragment with no alpha leaves the colour as it is.
@@ -268,7 +279,14 @@ impl<'a> Fragments<'a> {
     fn test(&self, sample: usize, lanes: Lanes<'a>, new: Float<Word<'a>>) -> Lanes<'a> {
         let (depth, stencil) = self.stored(sample);
         let depth_passed = depth_passes(self.state.ztest, new, depth);
-        let passed = lanes & depth_passed & self.by_face(|values, face| values.passes(face, stencil));
+        let mut passed = lanes & depth_passed & self.by_face(|values, face| values.passes(face, stencil));
+        if self.state.fronts_first {
+            // Records lie in draw order, and the later one wins a tie.
+            let plane = self.state.buffers.drawn_by();
+            let (own, drawn_by) = (self.tag(3), self.lowering.int(MemoryOp::Load(plane as u16)));
+            passed = passed & !(new.equals(depth) & own.lt(drawn_by));
+            self.lowering.store(plane, passed.select(own, drawn_by).0);
+        }
         if self.state.writes_stencil() {
             let updated = self.by_face(|values, face| values.updated(face, stencil, depth_passed));
             self.lowering.store(self.state.buffers.stencil(sample), lanes.select(updated, stencil).0);

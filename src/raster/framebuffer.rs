@@ -103,7 +103,8 @@ impl Framebuffer {
         images.into_iter().filter_map(|(content, bytes)| {
             let bytes = bytes?;
             let rows = bytes.chunks_mut(bytes.len() / step.pass.size[1] as usize);
-            Some(Output { content, rows: if step.pass.flipped { rows.rev().collect() } else { rows.collect() } })
+            let rows = if step.pass.flipped { rows.rev().collect() } else { rows.collect() };
+            Some(Output { content, rows, blank: &mut [] })
         })
     }
 }

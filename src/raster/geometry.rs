@@ -13,7 +13,7 @@ use super::clip::Viewport;
 use super::fragment::{self, FragmentState};
 use super::layout::Buffers;
 use super::lower::TextureKey;
-use super::record::Records;
+use super::record::{self, Records};
 use super::setup::{self, Output, Setup};
 use super::vertex::{self, RUN, Selection, VertexRoutine, Vertices};
 use crate::ir::{Interpolation, Program, endless_loop};
@@ -35,6 +35,8 @@ const MAX_GEOMETRY_BYTES: usize = 2 << 30;
 const MAX_SPREAD: usize = 1 << 27;
 /// What starting a call costs, in triangles.
 const CALL_COST: usize = 24;
+/// With fewer front or back faces in a piece, drawing them apart costs more than it saves.
+const LEAST_FACES: usize = 32;
 
 /// The routines that a renderer has compiled.
 #[derive(Default)]
@@ -83,6 +85,13 @@ pub(super) fn jobs<'a>(pass: &'a RenderPass<'a>, threads: usize) -> (Vec<Piece<'
     (pieces, jobs)
 }
 
+/// What setup finds out about how best to fill a piece's triangles.
+struct Filling {
+    packing: Packing,
+    /// Whether many face each way.
+    is_two_sided: bool,
+}
+
 /// What tiles need of a piece that has something to draw.
 pub(super) struct DrawRange {
     /// Its triangles' records end before this word.
@@ -100,6 +109,8 @@ pub(super) struct Shading<'a> {
     pub state: FragmentState,
     /// See [`FragmentState::occluder`].
     pub occluder: Option<usize>,
+    /// See [`FragmentState::is_opaque`].
+    pub is_opaque: bool,
     pub routine: Arc<Routine>,
 }
 
@@ -247,8 +258,8 @@ impl<'a> Geometry<'a> {
                     .take()
                     .filter(|last| last.serves(&call))
                     .unwrap_or_else(|| Arc::new(Bound::new(&call, context)));
-                if let Some(packing) = geometry.set_up(&call, &bound, context, workspace)? {
-                    geometry.add_range(&call, &bound, packing, context);
+                if let Some(filling) = geometry.set_up(&call, &bound, context, workspace)? {
+                    geometry.add_range(&call, &bound, filling, context);
                 }
                 last = Some(bound);
             }
@@ -270,13 +281,13 @@ impl<'a> Geometry<'a> {
         bound: &Bound,
         context: &Context,
         Workspace { vertices, setup, bins }: &mut Workspace,
-    ) -> Result<Option<Packing>> {
+    ) -> Result<Option<Filling>> {
         let viewport = Viewport::new(call.viewport);
         let uniforms = self.lists.add_uniforms(&vertex::own_uniforms(&viewport), call, &bound.vertex.routine);
         let bindings =
             Bindings { uniforms: &self.lists.uniforms[uniforms.clone()], records: &[], textures: &bound.textures };
         let words_before = self.lists.records.words().len();
-        let out = Output { records: &mut self.lists.records, bins, saving: 0.0 };
+        let out = Output { records: &mut self.lists.records, bins, saving: 0.0, back_faces: 0 };
         let mut setup = Setup::new(call, &bound.setup, &viewport, context.buffers.samples, setup, out);
         for chunk in call.triangles.chunks(CHUNK) {
             let indices = chunk.as_flattened();
@@ -294,13 +305,17 @@ impl<'a> Geometry<'a> {
             setup.add(vertices, triangles, first);
             context.spread_over(setup.take_spread())?;
         }
-        let packing = setup.packing();
+        let (packing, back_faces) = (setup.packing(), setup.back_faces());
         self.lists.uniforms.truncate(uniforms.start);
-        Ok((self.lists.records.words().len() > words_before).then_some(packing))
+        let count = (self.lists.records.words().len() - words_before) / record::stride(call.program.varyings.len());
+        let is_two_sided = back_faces.min(count - back_faces) >= LEAST_FACES;
+        Ok((count > 0).then_some(Filling { packing, is_two_sided }))
     }
 
-    fn add_range(&mut self, call: &Call, bound: &Arc<Bound<'a>>, packing: Packing, context: &Context) {
-        let state = FragmentState::new(context.buffers, &call.state);
+    fn add_range(&mut self, call: &Call, bound: &Arc<Bound<'a>>, filling: Filling, context: &Context) {
+        let Filling { packing, is_two_sided } = filling;
+        let mut state = FragmentState::new(context.buffers, &call.state);
+        state.fronts_first = is_two_sided && state.is_opaque(bound.program);
         let serves = |last: &mut Shading<'a>| {
             Arc::ptr_eq(&last.bound, bound) && last.state == state && last.routine.packing() == packing
         };
@@ -310,6 +325,7 @@ impl<'a> Geometry<'a> {
                 bound: bound.clone(),
                 state,
                 occluder: state.occluder(bound.program),
+                is_opaque: state.is_opaque(bound.program),
                 routine: context.routines.fragment.get((bound.program.id, bound.keys.clone(), state, packing), compile),
             }
         });

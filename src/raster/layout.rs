@@ -23,6 +23,11 @@ const _: () = assert!(STAMPS * STAMPS == PLANE);
 
 pub(super) type Plane = [Vector; PLANE];
 
+/// How many columns and rows of tiles an image has.
+pub(super) fn tiles(size: [u32; 2]) -> [usize; 2] {
+    size.map(|side| (side as usize).div_ceil(TILE))
+}
+
 /// One of a tile's `planes`.
 #[inline(always)]
 pub(super) fn plane(planes: &[Vector], index: usize) -> &Plane {
@@ -81,8 +86,13 @@ impl Buffers {
         self.depth(sample) + 2 + word
     }
 
-    pub fn planes(self) -> usize {
+    /// After the samples' planes: the record that drew each pixel, while a mesh is drawn out of order.
+    pub fn drawn_by(self) -> usize {
         self.depth(self.sample_count())
+    }
+
+    pub fn planes(self) -> usize {
+        self.drawn_by() + 1
     }
 
     /// The plane of one `word` of an attachment. Depth is word 0 of its attachment, and stencil is word 1.

@@ -17,6 +17,7 @@ mod layout;
 mod lower;
 pub(crate) mod merge;
 mod occlusion;
+mod order;
 mod output;
 mod record;
 pub(crate) mod reference;

@@ -5,44 +5,57 @@
 //! after every batch and would cost most where nothing is hidden. Instead it tries one stamp of a band, and
 //! looks at the others only if that one is hidden. Depths that are still queued can only come nearer.
 
-use super::layout::{STAMP, STAMPS, TILE};
-use super::record;
+use super::layout::STAMPS;
+use super::record::{self, Header};
+use super::triangle::offset_from;
+use super::unrolled::unrolled;
 use crate::bits::Bits;
-use crate::math::{Float, Scalar};
 use crate::simd::{Isa, Vector};
 
 /// How many rows of stamps a set of [`Bits`] holds.
 pub(super) const BAND: usize = u64::BITS as usize / STAMPS;
 
-/// Those of `stamps`, in the band that starts at `row`, that are wholly behind the tile's `depths`. `offset` is
-/// that of the tile's first pixel from the anchor of the triangle with this `record`.
+/// Bounds on the depths of some fragments, as bits: depths are never negative, so those are in the same order.
+/// Nearer is greater.
+#[derive(Clone, Copy)]
+pub(super) struct Depths {
+    pub farthest: i32,
+    pub nearest: i32,
+}
+
+impl Depths {
+    /// Those of the triangle with this `record`, in a box of this `size` from the pixel `origin`.
+    #[inline(always)]
+    pub fn of(record: &[u32], origin: [i32; 2], size: [usize; 2]) -> Self {
+        let Header { positions, pixels } = Header::read(record);
+        let first = unrolled!([0, 1], |axis| i32::from(pixels[0][axis]).max(origin[axis]));
+        let last = unrolled!([0, 1], |axis| i32::from(pixels[1][axis]).min(origin[axis] + size[axis] as i32 - 1));
+        let [start, dx, dy] = unrolled!([0, 1, 2], |n| f32::from_bits(record[record::PLANES.depth[n]]));
+        let [[left, top], [right, bottom]] = unrolled!([first, last], |pixel| offset_from(positions[0], pixel));
+        let centre = start + dx * ((left + right) / 2.0) + dy * ((top + bottom) / 2.0);
+        let [dx, dy] = [dx.abs(), dy.abs()];
+        // The margin is several times what rounding can change, here and in the routine.
+        let terms = start.abs() + dx * (left.abs() + right.abs()) + dy * (top.abs() + bottom.abs());
+        let margin = 16.0 * f32::EPSILON * terms + f32::MIN_POSITIVE;
+        let reach = (dx * (right - left) + dy * (bottom - top)) / 2.0 + margin;
+        // A plane that is not finite gives NaN or infinity, and so the whole range.
+        let bounds = [(centre - reach).max(0.0), (centre + reach).min(1.0)];
+        let [farthest, nearest] =
+            unrolled!([0, 1], |end| (bounds[end].to_bits() as i32).clamp(0, 1f32.to_bits() as i32));
+        Self { farthest, nearest }
+    }
+}
+
+/// Those of a band's `stamps` in which all `stored` depths are nearer than a triangle's `nearest`.
 #[inline(always)]
-pub(super) fn hidden<I: Isa>(
-    isa: I,
-    depths: &[Vector],
-    record: &[u32],
-    offset: [f32; 2],
-    row: usize,
-    stamps: u64,
-) -> u64 {
-    let planes = record::PLANES.map(|word| Float(Scalar(record[word])));
-    let [start, dx, dy] = planes.depth.map(Float::get);
-    // Rounding keeps order, so a plane is nearest at a corner. Nearer is greater.
-    let x = if dx > 0.0 { TILE - 1 } else { 0 };
-    let y = row * STAMP + if dy > 0.0 { BAND * STAMP - 1 } else { 0 };
-    let nearest = planes.depth([offset[0] + x as f32, offset[1] + y as f32].map(Float::from), [0, 0]);
-    // Depths are never negative, so their bits are in the same order as they are.
-    let bound = isa.splat(!nearest.bits().get());
-    let depths = &depths[row * STAMPS..];
-    if !((start + dx + dy).is_finite()
-        && stamps != 0
-        && is_behind(isa, bound, depths[stamps.trailing_zeros() as usize]))
-    {
+pub(super) fn hidden<I: Isa>(isa: I, nearest: i32, stored: &[Vector], stamps: u64) -> u64 {
+    let bound = isa.splat(!nearest);
+    if stamps == 0 || !is_behind(isa, bound, stored[stamps.trailing_zeros() as usize]) {
         return 0;
     }
     let mut hidden = 0;
     for stamp in Bits(stamps) {
-        hidden |= u64::from(is_behind(isa, bound, depths[stamp])) << stamp;
+        hidden |= u64::from(is_behind(isa, bound, stored[stamp])) << stamp;
     }
     hidden
 }

@@ -44,19 +44,40 @@ pub(super) struct Output<'a> {
     pub content: Content,
     /// In the order in which they are rasterized.
     pub rows: Vec<&'a mut [u8]>,
+    /// For each tile, whether its pixels are all zeros already. It is empty if that is not kept track of.
+    pub blank: &'a mut [bool],
+}
+
+impl<'a> Output<'a> {
+    /// The part that each row of tiles covers, if a row has this many `columns` of them.
+    pub fn bands(&mut self, columns: usize) -> impl Iterator<Item = Band<'_, 'a>> {
+        let (content, mut blank) = (self.content, self.blank.chunks_mut(columns));
+        self.rows.chunks_mut(TILE).map(move |rows| Band { content, rows, blank: blank.next().unwrap_or_default() })
+    }
+}
+
+pub(super) struct Band<'a, 'r> {
+    content: Content,
+    rows: &'a mut [&'r mut [u8]],
+    blank: &'a mut [bool],
 }
 
 /// A tile's part of an [`Output`].
 pub(super) struct Window<'a> {
     content: Content,
     pub rows: ArrayVec<&'a mut [u8], TILE>,
+    is_blank: Option<&'a mut bool>,
 }
 
-/// Cuts the `rows` of an output that a row of tiles covers into a window for each tile.
-pub(super) fn windows<'a>(content: Content, rows: &'a mut [&mut [u8]], buffers: Buffers) -> Vec<Window<'a>> {
+/// Cuts a band into a window for each tile.
+pub(super) fn windows<'a>(Band { content, rows, blank }: Band<'a, '_>, buffers: Buffers) -> Vec<Window<'a>> {
     let step = TILE * content.bytes(buffers);
-    let mut windows = Vec::new();
-    windows.resize_with(rows[0].len().div_ceil(step), || Window { content, rows: ArrayVec::new() });
+    let (mut windows, mut blank) = (Vec::new(), blank.iter_mut());
+    windows.resize_with(rows[0].len().div_ceil(step), || Window {
+        content,
+        rows: ArrayVec::new(),
+        is_blank: blank.next(),
+    });
     for row in rows {
         windows.iter_mut().zip(row.chunks_mut(step)).for_each(|(window, part)| window.rows.push(part));
     }
@@ -71,11 +92,21 @@ impl Window<'_> {
             (Content::Color, _) => color,
             _ => [0; 4],
         };
-        fill_rows(&mut self.rows, |_, _| bytemuck::cast(words));
+        // Most of a shadow map stays empty from frame to frame, and fresh pages need never be touched.
+        let is_blank = words == [0; 4];
+        if !(self.mark_blank(is_blank) && is_blank) {
+            fill_rows(&mut self.rows, |_, _| bytemuck::cast(words));
+        }
+    }
+
+    /// Notes whether it is about to be all zeros, and tells whether it is known to be now.
+    fn mark_blank(&mut self, is_blank: bool) -> bool {
+        self.is_blank.as_deref_mut().is_some_and(|known| std::mem::replace(known, is_blank))
     }
 
     /// Fills it from a tile's `planes`.
     pub fn copy(&mut self, buffers: Buffers, planes: &[Vector]) {
+        self.mark_blank(false);
         let copy_words = |rows: &mut [&mut [u8]], index| {
             let plane = plane(planes, index);
             fill_rows(rows, |x, y| bytemuck::cast(four_words(plane, x, y)));

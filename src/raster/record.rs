@@ -38,6 +38,11 @@ pub(super) const fn varying(index: usize) -> usize {
     HEADER + 6 + 3 * index
 }
 
+/// The words from one record to the next. Records start on multiples of four, which are loaded together.
+pub(super) const fn stride(varyings: usize) -> usize {
+    varying(varyings).next_multiple_of(4)
+}
+
 /// The words of a record. `pixels` are those of its [`Header`].
 pub(super) fn words<D: Domain>(
     triangle: &Triangle<D>,
@@ -50,6 +55,11 @@ pub(super) fn words<D: Domain>(
     let header = triangle.positions.into_iter().flatten().chain([first, last]).map(|word| word.0);
     let planes = [triangle.planes.depth, triangle.planes.inverse_w].into_iter().chain(varyings);
     header.chain(planes.flatten().map(|word| word.0))
+}
+
+#[inline(always)]
+pub(super) fn is_back(record: &[u32]) -> bool {
+    record[BACK_FACE.0] & u32::from(BACK_FACE.1) != 0
 }
 
 impl Header {
@@ -77,7 +87,7 @@ impl Records {
         &self.words[..self.len]
     }
 
-    /// Where a new record starts, and its words. Records start on multiples of four, which are loaded together.
+    /// Where a new record starts, and its words. The next is a [`stride`] further.
     #[inline(always)]
     pub fn append(&mut self, len: usize) -> (u32, &mut [u32]) {
         let start = self.len;

@@ -12,7 +12,7 @@ use super::inputs::derivative_lanes;
 use super::layout::Buffers;
 use super::merge::{StencilValues, Stored, alpha_covers, decides_depth, depth_passes, writes_depth};
 use super::output::{Content, Output};
-use super::targets::TextureTarget;
+use super::targets::{TextureMemory, TextureTarget};
 use super::triangle::{Edge, Triangle, centroid, face, is_culled, offset_from, pixel_centre, signed_area};
 use crate::Result;
 use crate::ir::{Axis, Environment, FragmentOutputs, Input, Interpolation, Location, Value, endless_loop, interpret};
@@ -69,9 +69,9 @@ pub(crate) fn render(graph: &RenderGraph) -> Result<Framebuffer> {
         let samples = reference.draw(step, &textures, Rect::whole(step.pass.size), &mut |_| {})?;
         framebuffer.outputs(step).for_each(|output| copy(&samples, step.pass, output));
         for &id in &step.textures {
-            let mut target = TextureTarget::new(id, step.pass, Vec::new())?;
+            let mut target = TextureTarget::new(id, step.pass, TextureMemory::default())?;
             copy(&samples, step.pass, target.output());
-            textures.extend([target.finish()]);
+            textures.insert(id, target.finish().0);
         }
     }
     Ok(framebuffer)
@@ -86,7 +86,7 @@ pub(crate) fn resolve(samples: &[Sample], pass: &RenderPass) -> Stored<Scalar> {
 }
 
 /// Fills an image from all the `samples` of a pass.
-fn copy(samples: &[Sample], pass: &RenderPass, Output { content, rows }: Output) {
+fn copy(samples: &[Sample], pass: &RenderPass, Output { content, rows, .. }: Output) {
     let bytes = content.bytes(Buffers::of(pass));
     let pixels = rows.into_iter().flat_map(|row| row.chunks_mut(bytes));
     for (pixel, samples) in pixels.zip(samples.chunks(pass.samples.offsets().len())) {

@@ -164,6 +164,8 @@ pub(super) struct Output<'a> {
     pub bins: &'a mut Bins,
     /// The sum of [`Placed::saving`].
     pub saving: f32,
+    /// How many of them are back faces.
+    pub back_faces: usize,
 }
 
 impl Output<'_> {
@@ -171,6 +173,7 @@ impl Output<'_> {
     fn add(&mut self, words: impl ExactSizeIterator<Item = u32>, header: &Header, reach: i32, saving: f32) {
         let (start, record) = self.records.append(words.len());
         record.iter_mut().zip(words).for_each(|(out, word)| *out = word);
+        self.back_faces += usize::from(record::is_back(record));
         self.bins.add(header, reach, start);
         self.saving += saving;
     }
@@ -198,6 +201,11 @@ impl<'a> Setup<'a> {
     /// The cheaper way to fill the triangles so far.
     pub fn packing(&self) -> Packing {
         if self.out.saving > 0.0 { Packing::Quads } else { Packing::Whole }
+    }
+
+    /// How many of the triangles so far are back faces.
+    pub fn back_faces(&self) -> usize {
+        self.out.back_faces
     }
 
     /// See [`Bins::take_spread`].

@@ -2,42 +2,54 @@
 
 use std::sync::Arc;
 
+use super::layout::tiles;
 use super::output::Output;
 use crate::Result;
 use crate::pipeline::{Attachment, Encoding, PassTexture, RenderPass};
-use crate::texture::{RenderTexture, TexelFormat, Texture};
+use crate::texture::{Dimension, RenderTexture, TexelFormat, Texture};
 
 /// What the memory of a texture depends on.
-pub(super) type Shape = ([u32; 2], TexelFormat);
+pub(super) type Shape = ([u32; 2], Dimension, TexelFormat);
 
-pub(super) fn shape(pass: &RenderPass, attachment: Attachment) -> Shape {
-    let format = match (attachment, pass.encoding()) {
+/// What an earlier texture of the same shape has left. With no bytes, new ones are made.
+#[derive(Default)]
+pub(super) struct TextureMemory {
+    pub bytes: Vec<u8>,
+    /// See [`Output::blank`].
+    pub blank: Vec<bool>,
+}
+
+pub(super) fn shape(pass: &RenderPass, id: &PassTexture) -> Shape {
+    let format = match (id.attachment, pass.encoding()) {
         (Attachment::Color, Some(encoding)) if encoding.is_bytes() => TexelFormat::Rgba8,
         (Attachment::Color, _) => TexelFormat::Rgba32f,
         (Attachment::Depth, _) => TexelFormat::R32f,
     };
-    (pass.size, format)
+    (pass.size, id.dimension, format)
 }
 
 pub(super) struct TextureTarget<'a> {
     id: PassTexture,
     pass: &'a RenderPass<'a>,
     texture: RenderTexture,
+    blank: Vec<bool>,
 }
 
 impl<'a> TextureTarget<'a> {
-    /// `memory` may be empty, or be left from an earlier texture.
-    pub fn new(id: PassTexture, pass: &'a RenderPass, memory: Vec<u8>) -> Result<Self> {
-        let (size, format) = shape(pass, id.attachment);
-        Ok(Self { id, pass, texture: RenderTexture::new(size, id.dimension, format, memory)? })
+    pub fn new(id: PassTexture, pass: &'a RenderPass, memory: TextureMemory) -> Result<Self> {
+        let ((size, dimension, format), is_new) = (shape(pass, &id), memory.bytes.is_empty());
+        let texture = RenderTexture::new(size, dimension, format, memory.bytes)?;
+        let blank = if is_new { vec![true; tiles(size).iter().product()] } else { memory.blank };
+        Ok(Self { id, pass, texture, blank })
     }
 
     pub fn output(&mut self) -> Output<'_> {
-        Output { content: self.id.attachment.into(), rows: self.texture.rows_mut().collect() }
+        Output { content: self.id.attachment.into(), rows: self.texture.rows_mut().collect(), blank: &mut self.blank }
     }
 
-    pub fn finish(self) -> (PassTexture, Arc<Texture>) {
+    /// The texture, and which of its tiles are blank.
+    pub fn finish(self) -> (Arc<Texture>, Vec<bool>) {
         let srgb = self.id.attachment == Attachment::Color && self.pass.encoding() == Some(Encoding::Srgb8);
-        (self.id, self.texture.finish(self.id.sampler, srgb).into())
+        (self.texture.finish(self.id.sampler, srgb).into(), self.blank)
     }
 }

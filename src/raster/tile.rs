@@ -7,8 +7,10 @@ use rayon::prelude::*;
 
 use super::coverage::{Fill, Work, Workspace};
 use super::fragment;
-use super::geometry::{Context, Geometry};
-use super::layout::{Buffers, TILE};
+use super::geometry::{Context, DrawRange, Geometry, Shading};
+use super::layout::{Buffers, TILE, plane_mut};
+use super::occlusion::Depths;
+use super::order;
 use super::output::{Content, Output, Window, windows};
 use super::saved::{Part, Saved, SavedTile};
 use super::unrolled::unrolled;
@@ -25,6 +27,38 @@ use crate::simd::{
 struct Bin<'a> {
     job: &'a Geometry<'a>,
     records: &'a [u32],
+}
+
+impl<'a> Bin<'a> {
+    fn runs(self) -> impl Iterator<Item = Run<'a>> {
+        let (Self { job, mut records }, mut ranges) = (self, self.job.lists.ranges.as_slice());
+        std::iter::from_fn(move || {
+            let first = *records.first()?;
+            ranges = &ranges[ranges.partition_point(|range| range.records_end <= first)..];
+            let range = &ranges[0];
+            let records = records.split_off(..records.partition_point(|&record| record < range.records_end))?;
+            Some(Run { job, range, records })
+        })
+    }
+}
+
+/// Those of a bin's triangles that belong to one range.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    job: &'a Geometry<'a>,
+    range: &'a DrawRange,
+    records: &'a [u32],
+}
+
+impl<'a> Run<'a> {
+    fn shading(self) -> &'a Shading<'a> {
+        &self.job.shadings[self.range.shading]
+    }
+
+    /// Its depths in a tile, if it may be drawn out of turn.
+    fn depths(self, tile: [i32; 2]) -> Option<Depths> {
+        self.shading().is_opaque.then(|| order::depths(self.job.lists.records.words(), self.records, tile))?
+    }
 }
 
 struct Tiles {
@@ -47,6 +81,7 @@ struct Tile<'a, 'w> {
 
 thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
+    static SIDES: RefCell<[Vec<u32>; 2]> = RefCell::default();
 }
 
 /// Draws the triangles of `jobs` over the `saved` colour and depth, and fills the `outputs`. The result replaces
@@ -90,13 +125,13 @@ pub(super) fn draw(
 
     // For each row of tiles, its rows of each output.
     let mut bands: Vec<Vec<_>> = (0..rows).map(|_| Vec::new()).collect();
-    for Output { content, rows } in outputs {
-        bands.iter_mut().zip(rows.chunks_mut(TILE)).for_each(|(band, rows)| band.push((*content, rows)));
+    for output in outputs {
+        bands.iter_mut().zip(output.bands(columns)).for_each(|(all, band)| all.push(band));
     }
     let bands =
         (bands, bins.par_chunks(columns), color.tiles.par_chunks_mut(columns), depth.tiles.par_chunks_mut(columns));
     bands.into_par_iter().enumerate().with_max_len(1).try_for_each(|(row, (band, bins, color, depth))| {
-        let mut windows: Vec<_> = band.into_iter().map(|(content, rows)| windows(content, rows, buffers)).collect();
+        let mut windows: Vec<_> = band.into_iter().map(|band| windows(band, buffers)).collect();
         let mut by_tile: Vec<Vec<_>> = (0..columns).map(|_| Vec::new()).collect();
         for windows in &mut windows {
             by_tile.iter_mut().zip(windows).for_each(|(own, window)| own.push(window));
@@ -121,7 +156,8 @@ impl Tiles {
         let planes = &mut workspace.planes;
         planes.resize(planes.len().max(buffers.planes() * PLANE_STRIDE), Vector::default());
         self.simd.run(Load { parts, saved: &saved, planes });
-        bins.iter().try_for_each(|bin| self.draw_bin(bin, origin, workspace))?;
+        let runs = bins.iter().flat_map(|bin| bin.runs());
+        order::nearer_first(runs, |run| run.depths(origin), |run| self.draw_run(run, origin, workspace))?;
         for (part, saved) in parts.iter().zip(&mut saved).filter(|(part, _)| part.is_continued && !bins.is_empty()) {
             part.save(&workspace.planes, saved);
         }
@@ -132,38 +168,43 @@ impl Tiles {
         Ok(())
     }
 
-    fn draw_bin(&self, &Bin { job, mut records }: &Bin, tile: [i32; 2], workspace: &mut Workspace) -> Result<()> {
-        let mut ranges = job.lists.ranges.as_slice();
-        while let Some(&first) = records.first() {
-            ranges = &ranges[ranges.partition_point(|range| range.records_end <= first)..];
-            let (range, shading) = (&ranges[0], &job.shadings[ranges[0].shading]);
-            let own =
-                records.split_off(..records.partition_point(|&record| record < range.records_end)).unwrap_or_default();
-            let (uniforms, textures) = (&job.lists.uniforms[range.uniforms.clone()], &shading.bound.textures);
-            // With many draws they are not in cache, and finding the coverage hides the wait.
-            uniforms.chunks(LANES).for_each(|line| prefetch(line.as_ptr()));
-            let work = Work {
-                records: own,
-                tile,
-                scissor: range.scissor.map(|Rect { origin, size }| {
-                    [[0; 2], size.map(|side| side - 1)]
-                        .map(|offset| [0, 1].map(|axis| (origin[axis] + offset[axis]) as i32 - tile[axis]))
-                }),
-                occluder: shading.occluder,
-                routine: &shading.routine,
-                bindings: Bindings { uniforms, records: job.lists.records.words(), textures },
-                workspace,
-            };
-            let samples = self.buffers.samples.offsets();
-            match (samples.first_chunk(), shading.routine.packing()) {
-                (None, Packing::Whole) => self.simd.run(Fill::<1, true>::new(work, [[0; 2]])),
-                (None, Packing::Quads) => self.simd.run(Fill::<1, false>::new(work, [[0; 2]])),
-                (Some(&samples), Packing::Whole) => self.simd.run(Fill::<4, true>::new(work, samples)),
-                (Some(&samples), Packing::Quads) => self.simd.run(Fill::<4, false>::new(work, samples)),
-            }
-            .map_err(|at| endless_loop(shading.bound.program, at))?;
+    fn draw_run(&self, run: Run, tile: [i32; 2], workspace: &mut Workspace) -> Result<()> {
+        if !run.shading().state.fronts_first {
+            return self.fill(run, tile, workspace);
         }
-        Ok(())
+        plane_mut(&mut workspace.planes, self.buffers.drawn_by()).fill(Vector::default());
+        SIDES.with_borrow_mut(|sides| {
+            let sides = order::by_face(run.job.lists.records.words(), run.records, sides);
+            let mut sides = sides.into_iter().filter(|records| !records.is_empty());
+            sides.try_for_each(|records| self.fill(Run { records, ..run }, tile, workspace))
+        })
+    }
+
+    fn fill(&self, run: Run, tile: [i32; 2], workspace: &mut Workspace) -> Result<()> {
+        let (Run { job, range, records }, shading) = (run, run.shading());
+        let (uniforms, textures) = (&job.lists.uniforms[range.uniforms.clone()], &shading.bound.textures);
+        // With many draws they are not in cache, and finding the coverage hides the wait.
+        uniforms.chunks(LANES).for_each(|line| prefetch(line.as_ptr()));
+        let work = Work {
+            records,
+            tile,
+            scissor: range.scissor.map(|Rect { origin, size }| {
+                [[0; 2], size.map(|side| side - 1)]
+                    .map(|offset| [0, 1].map(|axis| (origin[axis] + offset[axis]) as i32 - tile[axis]))
+            }),
+            occluder: shading.occluder,
+            routine: &shading.routine,
+            bindings: Bindings { uniforms, records: job.lists.records.words(), textures },
+            workspace,
+        };
+        let samples = self.buffers.samples.offsets();
+        match (samples.first_chunk(), shading.routine.packing()) {
+            (None, Packing::Whole) => self.simd.run(Fill::<1, true>::new(work, [[0; 2]])),
+            (None, Packing::Quads) => self.simd.run(Fill::<1, false>::new(work, [[0; 2]])),
+            (Some(&samples), Packing::Whole) => self.simd.run(Fill::<4, true>::new(work, samples)),
+            (Some(&samples), Packing::Quads) => self.simd.run(Fill::<4, false>::new(work, samples)),
+        }
+        .map_err(|at| endless_loop(shading.bound.program, at))
     }
 }
 

@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 
 use super::framebuffer::{Framebuffer, Readback};
 use super::geometry::{self, Context, Geometry, Lists, Routines};
-use super::layout::{Buffers, TILE};
+use super::layout::{Buffers, tiles};
 use super::output::Output;
 use super::saved::Saved;
-use super::targets::{Shape, TextureTarget, shape};
+use super::targets::{Shape, TextureMemory, TextureTarget, shape};
 use super::tile;
 use crate::Result;
-use crate::pipeline::{Attachment, DrawnTextures, PassId, RenderGraph, RenderPass, Step};
+use crate::pipeline::{Attachment, DrawnTextures, PassId, PassTexture, RenderGraph, Step};
 use crate::simd::Simd;
 
 /// The tiled rasterizer. It keeps compiled code and empty buffers between frames, and may draw several at once.
@@ -33,19 +33,22 @@ pub(crate) struct Rasterizer {
 struct Memory {
     /// For colour, and for depth.
     saved: [Vec<Saved>; 2],
-    textures: Vec<(Shape, Vec<u8>)>,
+    textures: Vec<(Shape, TextureMemory)>,
 }
 
 impl Memory {
-    fn texture(&mut self, shape: Shape) -> Vec<u8> {
+    fn texture(&mut self, shape: Shape) -> TextureMemory {
         let found = self.textures.iter().rposition(|(known, _)| *known == shape);
         found.map(|index| self.textures.swap_remove(index).1).unwrap_or_default()
     }
 }
 
 /// What the passes so far have left for later ones.
+#[derive(Default)]
 struct Results {
     textures: DrawnTextures,
+    /// For each of those, its [`TextureMemory::blank`].
+    blank: FxHashMap<PassTexture, Vec<bool>>,
     saved: FxHashMap<(PassId, Attachment), Saved>,
     spare: Memory,
 }
@@ -59,7 +62,7 @@ impl Results {
             let mut saved = self.spare.saved[attachment as usize].pop_if(|_| is_kept).unwrap_or_default();
             let color = step.pass.encoding().zip(step.pass.clear_color()).filter(|_| attachment == Attachment::Color);
             let clear = color.map_or([0; 4], |(encoding, color)| encoding.cleared(color).map(|word| word.0.0));
-            saved.reset(tiles(step.pass).iter().product(), clear);
+            saved.reset(tiles(step.pass.size).iter().product(), clear);
             saved
         })
     }
@@ -74,15 +77,11 @@ impl Results {
             }
         }
         for id in &step.last_reads {
-            let memory = self.textures.remove(id).and_then(Arc::into_inner).map(|texture| texture.into_memory());
-            self.spare.textures.extend(memory.map(|memory| (shape(graph.pass(id.pass), id.attachment), memory)));
+            let texture = self.textures.remove(id).and_then(Arc::into_inner).zip(self.blank.remove(id));
+            let memory = texture.map(|(texture, blank)| TextureMemory { bytes: texture.into_memory(), blank });
+            self.spare.textures.extend(memory.map(|memory| (shape(graph.pass(id.pass), id), memory)));
         }
     }
-}
-
-/// How many columns and rows of tiles a pass has.
-fn tiles(pass: &RenderPass) -> [usize; 2] {
-    pass.size.map(|side| (side as usize).div_ceil(TILE))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -113,15 +112,15 @@ impl Rasterizer {
         mut observe: impl FnMut(&Step, &DrawnTextures) -> Result<()>,
     ) -> Result<()> {
         let (steps, mut spare) = (graph.schedule(), lock(&self.memory).pop().unwrap_or_default());
-        let shapes = || steps.iter().flat_map(|step| step.textures.iter().map(|id| shape(step.pass, id.attachment)));
+        let shapes = || steps.iter().flat_map(|step| step.textures.iter().map(|id| shape(step.pass, id)));
         spare.textures.retain(|(known, _)| shapes().any(|shape| shape == *known));
-        let mut results = Results { textures: DrawnTextures::default(), saved: FxHashMap::default(), spare };
+        let mut results = Results { spare, ..Results::default() };
         for step in &steps {
             observe(step, &results.textures)?;
             let targets = step
                 .textures
                 .iter()
-                .map(|&id| TextureTarget::new(id, step.pass, results.spare.texture(shape(step.pass, id.attachment))));
+                .map(|&id| TextureTarget::new(id, step.pass, results.spare.texture(shape(step.pass, &id))));
             let mut targets = targets.collect::<Result<Vec<_>>>()?;
             let mut saved = Attachment::BOTH.map(|attachment| results.start(step, attachment));
             let read_back = framebuffer.iter_mut().flat_map(|framebuffer| framebuffer.outputs(step));
@@ -129,7 +128,10 @@ impl Rasterizer {
             if !outputs.is_empty() || !step.continued.is_empty() {
                 self.draw_pass(step, &results.textures, &mut saved, &mut outputs)?;
             }
-            results.textures.extend(targets.into_iter().map(TextureTarget::finish));
+            for (&id, (texture, blank)) in step.textures.iter().zip(targets.into_iter().map(TextureTarget::finish)) {
+                results.textures.insert(id, texture);
+                results.blank.insert(id, blank);
+            }
             results.end(graph, step, saved);
         }
         lock(&self.memory).push(results.spare);
@@ -147,7 +149,7 @@ impl Rasterizer {
             pass,
             textures,
             buffers: Buffers::of(pass),
-            tiles: tiles(pass),
+            tiles: tiles(pass.size),
             routines: &self.routines,
             simd: self.simd,
             words: 0.into(),

@@ -16,7 +16,7 @@ pub(crate) struct RenderTexture(Store);
 
 impl RenderTexture {
     /// A cube map's `size` is that of its six faces one below the other, in the order of [`Dimension::Cube`]. The
-    /// texels start as anything. `memory` is empty, or from an earlier frame's [`Texture::into_memory`].
+    /// texels start as zeros if `memory` is empty, and else as an earlier [`Texture::into_memory`] left them.
     pub fn new(size: [u32; 2], dimension: Dimension, format: TexelFormat, memory: Vec<u8>) -> Result<Self> {
         check_size("a render texture", size)?;
         let (size, layers) = match (dimension, size) {

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use ablate::glam::Mat4;
+use ablate::glam::{Mat4, Vec3};
 use ablate::math::{Domain, Float, Float4, Vector};
 use ablate::*;
 use proptest::collection::vec;
@@ -77,6 +77,65 @@ fn draw_order_holds_across_jobs_and_batches() {
     let draws =
         (0..150).map(small).chain([Flat::draw(state, [1.0, 0.5, 0.0, 0.05], mesh)]).chain((150..160).map(small));
     stage::draw(&stage::pixel_frame([70, 8], draws.collect()));
+}
+
+/// Large opaque triangles are drawn nearer first. Here some tie, some cross, and some are not opaque.
+#[test]
+fn opaque_layers_keep_their_order_where_it_shows() {
+    let layer = |n: u32| {
+        let (z, slope) = ((n * 7 % 5) as f32 * 0.1 + 0.2, if n % 4 == 3 { 0.25 } else { 0.0 });
+        let corners = [[n as f32, 0.0, z], [n as f32, 200.0, z], [260.0 - 2.0 * n as f32, 0.0, z + slope]];
+        let blend_color = if n % 11 == 10 { Blend::ALPHA } else { Blend::OFF };
+        let state = RenderState { blend_color, zwrite: n != 30, ..RenderState::default() };
+        Flat::draw(state, [n as f32 / 40.0, 0.5, 1.0, 0.5], Mesh::new(&corners, vec![[0, 1, 2]]).unwrap())
+    };
+    stage::draw(&stage::pixel_frame([150, 70], (0..40).map(layer).collect()));
+}
+
+/// Each triangle has a colour of its own.
+struct ByTriangle {
+    discards: bool,
+}
+
+impl Kernel for ByTriangle {
+    fn name(&self) -> &str {
+        "by triangle"
+    }
+
+    fn properties(&self) -> Vec<Property> {
+        Vec::new()
+    }
+
+    fn state(&self) -> PassState {
+        RenderState { cull: CullMode::Off, ..RenderState::default() }.into()
+    }
+
+    fn fragment<D: Domain>(&self, f: &Fragment<D>) -> Float4<D> {
+        let [shade, cut] = f.uv().0;
+        if self.discards {
+            f.clip(cut - 0.3);
+        }
+        Vector([shade; 4])
+    }
+}
+
+/// A two-sided mesh is drawn front faces first.
+#[test]
+fn the_later_of_two_faces_wins_a_tie() {
+    for (discards, side) in [(false, 5.0), (true, 5.0), (true, 60.0)] {
+        let corner = |n: u32| {
+            let (triangle, [x, y]) = (n / 3, [[0.0, 0.0], [0.0, side], [side, 0.0]][n as usize % 3]);
+            let position = [(triangle * 3 % 70) as f32 + x, (triangle % 4) as f32 + y, (triangle % 7 / 5) as f32 * 0.5];
+            (Vec3::from(position) + Vec3::Z * 0.25, [triangle as f32 / 240.0, x / side])
+        };
+        let (positions, uvs): (Vec<_>, Vec<_>) = (0..720).map(corner).map(|(at, uv)| (at.to_array(), uv)).unzip();
+        let triangles = (0..240).map(|n| if n % 3 == 0 { [0, 2, 1] } else { [0, 1, 2] }.map(|corner| 3 * n + corner));
+        let mesh = Mesh::new(&positions, triangles.collect()).unwrap().with(Attribute::TexCoord(0), &uvs).unwrap();
+        let draw = Draw::new(mesh, stage::material(&ByTriangle { discards }), Mat4::IDENTITY);
+        let shifted = Draw { transform: Mat4::from_translation(Vec3::X * 9.0), ..draw.clone() };
+        let picture = stage::rgba8(stage::draw(&stage::pixel_frame([90, 20], vec![draw, shifted])));
+        assert!(picture.iter().any(|&byte| byte > 0));
+    }
 }
 
 #[test]

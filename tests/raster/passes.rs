@@ -78,6 +78,23 @@ fn a_pass_of_depth_alone_leaves_out_what_is_discarded() {
     assert_eq!(floats(draw(&frame)).iter().map(|pixel| pixel[0]).collect::<Vec<_>>(), [0.75, 0.0, 0.0]);
 }
 
+/// Tiles that are known to be empty are not cleared again.
+#[test]
+fn a_texture_shows_nothing_of_the_frame_before() {
+    let mut reader = card(material(&["SCENE_DEPTH"]), [0.0, 0.0, 0.1], [190, 1], &[]);
+    std::sync::Arc::make_mut(&mut reader.material).queue = Queue::TRANSPARENT;
+    let renderer = Renderer::new();
+    for x in [0, 70, 140, 0] {
+        let solid = card(material(&[]), [x as f32, 0.0, 0.25], [1, 1], &[]);
+        let mut frame = pixel_frame([190, 1], vec![solid, reader.clone()]);
+        frame.target.format = Format::Rgba32f;
+        let mut framebuffer = Framebuffer::default();
+        renderer.render_into(&frame, Readback::default(), &mut framebuffer).unwrap();
+        let pixels = floats(framebuffer);
+        assert_eq!(Vec::from_iter((0..190).filter(|&x| pixels[x][0] != 0.0)), [x]);
+    }
+}
+
 #[test]
 fn r11g11b10_rounds_toward_zero_and_has_no_alpha() {
     let stored = |color: [f32; 4]| {

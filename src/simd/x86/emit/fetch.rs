@@ -44,18 +44,12 @@ impl Emitter<'_> {
         }
         let shuffle = self.pick(SHUFFLE);
         let pairs = [(); 2].map(|()| self.allocate(None, Class::Words));
-        for first in (0..2).filter(|&first| i.results[first].or(i.results[first + 2]).is_some()) {
+        // Most reads want only the first two words.
+        for (first, results) in [0, 2].into_iter().zip(i.results.chunks(2)).filter(|(_, two)| two != &[None; 2]) {
             for (pair, rows) in pairs.into_iter().zip(rows.chunks(2)) {
-                put!(
-                    self.assembler,
-                    shuffle,
-                    pair,
-                    rows[0],
-                    rows[1],
-                    lanes([0, 2, 0, 2].map(|part| part + first as u8))
-                );
+                put!(self.assembler, shuffle, pair, rows[0], rows[1], lanes([0, 1, 0, 1].map(|part| part + first)));
             }
-            for (value, picks) in [(i.results[first], [0, 2, 0, 2]), (i.results[first + 2], [1, 3, 1, 3])] {
+            for (value, picks) in [(results[0], [0, 2, 0, 2]), (results[1], [1, 3, 1, 3])] {
                 if let Some(value) = value {
                     put!(
                         self.assembler,
