@@ -186,8 +186,8 @@ impl Componentwise {
             Sin => a.sin(),
             Cos => a.cos(),
             Tan => a.tan(),
-            Asin => a.asin(),
-            Acos => a.acos(),
+            Asin => std::f32::consts::FRAC_PI_2 - arc_cosine(a),
+            Acos => arc_cosine(a),
             Atan => a.atan(),
             Atan2 => a.atan2(b),
             Sinh => (a.exp() - (-a).exp()) * 0.5,
@@ -248,6 +248,14 @@ impl Componentwise {
         };
         number.0
     }
+}
+
+/// GPUs have no such instruction, and Direct3D's compiler writes out this polynomial (Abramowitz and Stegun, 4.4.45).
+/// It is up to 0.00007 off.
+fn arc_cosine<D: Folding>(x: Float<D>) -> Float<D> {
+    let size = x.abs();
+    let acute = (((size * -0.018_729_3 + 0.074_261) * size - 0.212_114_4) * size + 1.570_728_8) * (1.0 - size).sqrt();
+    x.lt(0.0).select(std::f32::consts::PI - acute, acute)
 }
 
 /// fxc multiplies out a small whole exponent, and shaders count on that for negative bases.
