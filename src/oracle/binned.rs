@@ -14,7 +14,7 @@ use super::tile::Tile;
 use super::vertex::{Prepared, prepare};
 use super::{Allowed, Profile};
 use crate::ir::Interpolation;
-use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, RenderGraph, Samples};
+use crate::pipeline::{Binder, Call, DrawnTextures, Encoding, RenderGraph, RenderPass, Samples};
 use crate::{Error, Format, Frame, Rect, Result, Target};
 
 /// The side of a tile, in pixels.
@@ -65,7 +65,6 @@ pub(super) fn calls<'a>(graph: &'a RenderGraph) -> Result<Vec<Call<'a>>> {
     let calls = Binder::new(pass, &NONE).calls()?;
     let any = |has: fn(&Call) -> bool| calls.iter().any(has);
     match pass.encoding() {
-        _ if pass.flipped => refuse("a frame that is drawn into a texture"),
         Some(Encoding::R11g11b10) => refuse("an R11G11B10 target"),
         _ if any(|call| call.state.alpha_to_mask) => refuse("AlphaToMask"),
         _ if any(|call| !call.state.zclip) => refuse("ZClip Off"),
@@ -78,14 +77,14 @@ pub(super) fn calls<'a>(graph: &'a RenderGraph) -> Result<Vec<Call<'a>>> {
 }
 
 impl<'a> Binned<'a> {
-    /// `calls` are those of `frame`.
-    pub fn new(frame: &Frame, calls: &'a [Call<'a>], profile: &'a Profile) -> Result<Self> {
+    /// `calls` are those of `frame`. Positions are as `pass` rasterizes them.
+    pub fn new(frame: &Frame, pass: &RenderPass, calls: &'a [Call<'a>], profile: &'a Profile) -> Result<Self> {
         let target = &frame.target;
         let storage = Storage { profile, encoding: Encoding::of(target) };
         let is_axial = (frame.camera.rotation * Vec3::Z).abs().element_sum() < 1.0 + 8.0 * ULP;
         let background = target.color_space.decode(target.background).to_array();
         let mut binned = Self {
-            screen: Screen { profile, viewport: frame.viewport_rect(), is_axial },
+            screen: Screen { profile, viewport: pass.rasterized(frame.viewport_rect()), is_axial },
             storage,
             offsets: target.samples.offsets().iter().map(|offset| DVec2::from(offset.map(f64::from)) / 256.0).collect(),
             background: storage

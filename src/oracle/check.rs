@@ -29,8 +29,10 @@ const WITNESSES: usize = 48;
 pub fn check(frame: &Frame, image: impl Into<DynamicImage>, profile: &Profile) -> Result<Report> {
     let graph = engine::passes(frame)?;
     let calls = binned::calls(&graph)?;
-    let image = Image::new(image.into(), frame)?;
-    let mut binned = Binned::new(frame, &calls, profile)?;
+    // Pixels are judged where they are rasterized, and reported where they are in the upright picture.
+    let pass = graph.last();
+    let image = Image::new(image.into(), frame, pass.flipped)?;
+    let mut binned = Binned::new(frame, pass, &calls, profile)?;
     if matches!(image.pixels, Pixels::Rgba8(_)) {
         binned.show_in_bytes(&frame.target);
     }
@@ -41,8 +43,8 @@ pub fn check(frame: &Frame, image: impl Into<DynamicImage>, profile: &Profile) -
     let [width, height] = frame.target.size.map(|side| side as usize);
     let mut marks = vec![Mark::Wrong; width * height];
     for tile in &tiles {
-        let [left, top] = tile.rect.origin.map(|n| n as usize);
-        for (y, row) in (top..).zip(tile.marks.chunks(tile.rect.size[0] as usize)) {
+        for (y, row) in (tile.rect.origin[1]..).zip(tile.marks.chunks(tile.rect.size[0] as usize)) {
+            let [left, y] = pass.rasterized_pixel([tile.rect.origin[0], y]).map(|n| n as usize);
             marks[y * width + left..][..row.len()].copy_from_slice(row);
         }
     }
@@ -68,12 +70,12 @@ pub fn check(frame: &Frame, image: impl Into<DynamicImage>, profile: &Profile) -
     let examples = worst.into_iter().take(EXAMPLES).map(|(_, position)| {
         let (found, seen) = (binned.follow(position)?, image.at(position, 0).to_array());
         let seen = seen[..if image.has_alpha { 4 } else { 3 }].to_vec();
-        Ok(BadPixel { position, seen, allowed: found.allowed, objects: found.objects })
+        Ok(BadPixel { position: pass.rasterized_pixel(position), seen, allowed: found.allowed, objects: found.objects })
     });
     let sets = (1..8u8).filter(|set| bad_pixels > 0 && plausible.load(Ordering::Relaxed) >> set & 1 != 0);
     let fewest = sets.min_by_key(|set| set.count_ones()).unwrap_or(0);
-    let witnesses =
-        witnesses.or_else(|| (undecided_pixels * 10 > drawn_pixels).then(|| marked(Mark::Undecided).collect()));
+    let all_undecided = || marked(Mark::Undecided).map(|pixel| pass.rasterized_pixel(pixel)).collect();
+    let witnesses = witnesses.or_else(|| (undecided_pixels * 10 > drawn_pixels).then(all_undecided));
     Ok(Report {
         verdict,
         bad_pixels,
@@ -108,10 +110,12 @@ fn includes(set: u8, mishap: Mishap) -> bool {
 struct Image {
     pixels: Pixels,
     has_alpha: bool,
+    /// Whether it was rasterized upside down.
+    flipped: bool,
 }
 
 impl Image {
-    fn new(image: DynamicImage, frame: &Frame) -> Result<Self> {
+    fn new(image: DynamicImage, frame: &Frame, flipped: bool) -> Result<Self> {
         let ([width, height], has_alpha) = (frame.target.size, image.color().has_alpha());
         if [image.width(), image.height()] != [width, height] {
             let found = format!("{}x{}", image.width(), image.height());
@@ -122,13 +126,13 @@ impl Image {
             true => Pixels::Float(image.into_rgba32f()),
             false => Pixels::Rgba8(image.into_rgba8()),
         };
-        Ok(Self { pixels, has_alpha })
+        Ok(Self { pixels, has_alpha, flipped })
     }
 
     /// A pixel, with a set of mishaps undone.
     #[inline]
     fn at(&self, [x, y]: [u32; 2], mishaps: u8) -> f32x4 {
-        let y = if includes(mishaps, Mishap::Flipped) { self.pixels.size()[1] - 1 - y } else { y };
+        let y = if includes(mishaps, Mishap::Flipped) != self.flipped { self.pixels.size()[1] - 1 - y } else { y };
         let [r, g, b, a] = match &self.pixels {
             Pixels::Rgba8(image) => i32x4::from_array(image[(x, y)].0.map(i32::from)).round_float().to_array(),
             Pixels::Float(image) => image[(x, y)].0,

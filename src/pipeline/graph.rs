@@ -119,6 +119,11 @@ impl RenderPass<'_> {
         }
     }
 
+    /// [`Self::rasterized`] for one pixel.
+    pub fn rasterized_pixel(&self, origin: [u32; 2]) -> [u32; 2] {
+        self.rasterized(Rect { origin, size: [1, 1] }).origin
+    }
+
     /// Where a rectangle of the upright picture lies in the target, or the other way round.
     pub fn rasterized(&self, rect: Rect) -> Rect {
         let top = if self.flipped { self.size[1].saturating_sub(rect.end()[1]) } else { rect.origin[1] };

@@ -1,6 +1,6 @@
 //! What the oracle cannot judge yet is refused by name, and `explain` still follows it.
 
-use ablate::oracle::{Cause, Fate, Profile, check, explain};
+use ablate::oracle::{Cause, Fate, Profile, Verdict, check, explain};
 use ablate::{Destination, ErrorKind, Format, Frame, Samples};
 
 use crate::common::passes_material as material;
@@ -24,11 +24,21 @@ fn the_oracle_names_what_it_cannot_judge() {
         (with(&[], "_ZClip", 0.0), "ZClip Off"),
         (changed(|frame| frame.target.samples = Samples::Four), "`centroid`"),
         (changed(|frame| frame.target.format = Format::R11g11b10), "R11G11B10"),
-        (changed(|frame| frame.settings.destination = Some(Destination::Texture)), "drawn into a texture"),
     ] {
         let error = check(&frame, ablate::image::RgbaImage::new(64, 64), &Profile::DESKTOP).unwrap_err();
         assert!(error.kind() == ErrorKind::Unsupported && error.message().contains(feature), "{feature}: {error}");
     }
+}
+
+#[test]
+fn a_frame_drawn_into_a_texture_is_judged_upright() {
+    let mut frame = with(&["UV"], "_Cutoff", 0.0);
+    frame.settings.destination = Some(Destination::Texture);
+    let mut image = render(&frame);
+    assert_eq!(check(&frame, image.clone(), &Profile::DESKTOP).unwrap().verdict, Verdict::Pass);
+    image[(20, 12)][1] ^= 0x40;
+    let report = check(&frame, image, &Profile::DESKTOP).unwrap();
+    assert_eq!((report.bad_region.unwrap().origin, report.examples[0].position), ([20, 12], [20, 12]));
 }
 
 #[test]
