@@ -152,7 +152,9 @@ pub fn explain(frame: &Frame, position @ [x, y]: [u32; 2], profile: &Profile) ->
         return Err(Error::new(format!("the pixel ({x}, {y}) is outside the {width}x{height} image"))
             .help("columns and rows count from 0"));
     }
-    let judge = |calls: Vec<_>| Binned::new(frame, graph.last(), &calls, profile)?.follow(graph.last().rasterized_pixel(position));
+    let judge = |calls: Vec<_>| {
+        Binned::new(frame, graph.last(), &calls, profile)?.follow(graph.last().rasterized_pixel(position))
+    };
     let (drawn, found) = rayon::join(|| history(&graph, position), || binned::calls(&graph).and_then(judge));
     let (fragments, color) = drawn?;
     let (allowed, cause) = match found {

@@ -196,6 +196,25 @@ fn an_interrupt_leaves_no_temporary_file() {
 }
 
 #[test]
+fn an_interrupt_leaves_the_old_output_whole() {
+    let folder = Folder::new();
+    folder.write("a.toml", square(RED));
+    let render = |frames| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ablate"));
+        command.args(["render", "a.toml", "--time", "0..1", "--frames", frames, "-o", "film.gif"]);
+        command.current_dir(folder.path("")).spawn().unwrap()
+    };
+    assert!(render("2").wait().unwrap().success());
+    let old = std::fs::read(folder.path("film.gif")).unwrap();
+    let mut child = render("100000");
+    // Long enough to have begun writing. The file must be whole however far it got.
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    child.kill().unwrap();
+    let finished = child.wait().unwrap().success();
+    assert!(finished || std::fs::read(folder.path("film.gif")).unwrap() == old);
+}
+
+#[test]
 fn a_git_lfs_pointer_is_named_whatever_it_stands_for() {
     let folder = suite(&["a.toml"]);
     let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0123\nsize 12345\n";

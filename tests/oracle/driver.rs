@@ -1,9 +1,9 @@
 //! What this machine's OpenGL driver draws passes the oracle.
 
 use ablate::capture::Driver;
-use ablate::oracle::Verdict;
+use ablate::oracle::{Profile, Verdict, check};
 use ablate::scene::Scene;
-use ablate::{Material, Samples};
+use ablate::{ErrorKind, Material, Samples, ShadowType};
 
 use crate::common::path;
 use crate::frames::names;
@@ -49,7 +49,7 @@ fn srgb_blends_and_filters_pass() {
 
 #[test]
 #[ignore = "needs an OpenGL driver"]
-fn the_shipped_scenes_pass() {
+fn the_shipped_scenes_of_one_pass_pass() {
     let driver = Driver::open().unwrap();
     let files = std::fs::read_dir(path("scenes")).unwrap().map(|file| file.unwrap().path());
     let scenes: Vec<_> = files.filter(|file| file.extension().is_some_and(|found| found == "toml")).collect();
@@ -57,7 +57,12 @@ fn the_shipped_scenes_pass() {
     for file in scenes {
         let scene = Scene::load(&file).unwrap();
         let frame = scene.frame(scene.time()).unwrap();
-        let report = judge(&frame, driver.capture(&frame).unwrap());
+        let captured = driver.capture(&frame).unwrap();
+        if frame.light.shadows.kind != ShadowType::None {
+            assert_eq!(check(&frame, captured, &Profile::DESKTOP).unwrap_err().kind(), ErrorKind::Unsupported);
+            continue;
+        }
+        let report = judge(&frame, captured);
         assert_eq!(report.verdict, Verdict::Pass, "{} on {}: {report}", file.display(), driver.name());
     }
 }

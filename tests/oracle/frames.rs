@@ -42,6 +42,10 @@ fn each_kind_of_planted_fault_fails() {
 
 #[test]
 fn the_mobile_profile_accepts_a_desktop_frame_and_still_finds_faults() {
-    let verdict = |folder, name| check(&case("crack"), image(folder, name), &Profile::MOBILE).unwrap().verdict;
-    assert_eq!([verdict("h100", "crack"), verdict("h100-faults", "crack--edge-color")], [Verdict::Pass, Verdict::Fail]);
+    let verdict = |scene, folder, name| check(&case(scene), image(folder, name), &Profile::MOBILE).unwrap().verdict;
+    assert_eq!(verdict("timed-trilinear", "h100", "timed-trilinear"), Verdict::Pass);
+    assert_eq!(verdict("timed-trilinear", "h100-faults", "timed-trilinear--edge-width"), Verdict::Fail);
+    // In 16 bits, all that is left of one of its objects is undecided.
+    assert_eq!(verdict("crack", "h100", "crack"), Verdict::Undecidable);
+    assert_eq!(verdict("crack", "h100-faults", "crack--edge-color"), Verdict::Fail);
 }
