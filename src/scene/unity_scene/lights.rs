@@ -69,8 +69,10 @@ fn light(reader: &mut Reader, object: usize, fields: Value, quality: &Quality) -
         _ => return Ok(None),
     };
     let is_built_in = reader.pipeline != RenderPipeline::Urp;
+    // URP ignored cookies before Unity 2021.2, and the scene of its first templates has one.
+    let has_cookies = is_built_in || reader.project.unity_version.is_none_or(|version| version.0 >= [2021, 2, 0]);
     for (word, what, is_there) in [
-        ("cookies", "a light's cookie", fields.get("m_Cookie").reference()?.is_some()),
+        ("cookies", "a light's cookie", has_cookies && fields.get("m_Cookie").reference()?.is_some()),
         ("halos", "a light's halo", is_built_in && fields.or("m_DrawHalo", false)?),
         ("flares", "a light's flare", is_built_in && fields.get("m_Flare").reference()?.is_some()),
     ] {
