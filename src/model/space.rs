@@ -24,6 +24,7 @@ impl Space {
     }
 
     /// Of a node's scale along each axis.
+    #[cfg(feature = "fbx")]
     pub fn stretch(self, scale: Vec3) -> Vec3 {
         self.axes.map(|(axis, _)| scale[axis]).into()
     }

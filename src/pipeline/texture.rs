@@ -13,6 +13,7 @@ pub(crate) struct BoundTexture {
     pub texture: Arc<Texture>,
     pub sampler: SamplerState,
     /// As the shader declares it. Only a texture of one texel may have another.
+    #[cfg_attr(not(feature = "capture"), expect(dead_code, reason = "only a driver is told"))]
     pub dimension: Dimension,
     /// Whether its colour is decoded from sRGB.
     pub srgb: bool,
