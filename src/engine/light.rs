@@ -6,6 +6,12 @@ use super::camera::euler;
 use super::settings::check_shadow_resolution;
 use crate::{Error, Result};
 
+/// The share of its range at which a light starts to fade to nothing.
+pub(super) const RANGE_FADE_START: f32 = 0.8;
+
+/// The outer share of its radius over which Unity's default cookie fades a spot light.
+pub(super) const SPOT_FADE_WIDTH: f32 = 18.0 / 64.0;
+
 /// Where a light's rays come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -75,6 +75,11 @@ pub struct ShadowSettings {
 }
 
 impl Settings {
+    /// `pixel_lights`, or Unity's default.
+    pub(super) fn pixel_light_count(&self) -> usize {
+        self.pixel_lights.unwrap_or(4)
+    }
+
     /// Fails if one of them has no meaning.
     pub fn validate(&self) -> Result<()> {
         let ShadowSettings { distance, resolution, quality, additional_resolution, cascade_splits, .. } = &self.shadows;

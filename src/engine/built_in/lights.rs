@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::Result;
 use crate::engine::context::Context;
 use crate::engine::forward::{Lighting, Lit};
-use crate::engine::light::{Importance, LightKind};
+use crate::engine::light::{Importance, LightKind, RANGE_FADE_START, SPOT_FADE_WIDTH};
 use crate::engine::light_list::{Bounds, Lamp};
 use crate::engine::order::is_transparent;
 use crate::engine::uniforms::array;
@@ -140,7 +140,7 @@ fn pixel_count(context: &Context, draw: &Draw, reaching: &[usize]) -> usize {
         return 0;
     }
     let has_main = context.lights.main.lights(draw) && context.lights.main.color != Vec3::ZERO;
-    let room = context.frame.settings.pixel_lights.unwrap_or(4).saturating_sub(has_main.into());
+    let room = context.frame.settings.pixel_light_count().saturating_sub(has_main.into());
     let up_to =
         |least: Importance| reaching.partition_point(|&n| context.lights.additional[n].light.importance <= least);
     room.clamp(up_to(Importance::Important), up_to(Importance::Auto))
@@ -206,15 +206,17 @@ fn view_space_lights(lamps: &[Lamp], view: Mat4, layer: &mut Layer) {
     layer.set("unity_SpotDirection", each(Vec4::Z, &|lamp| view * (-lamp.forward()).extend(0.0)));
 }
 
-/// The share of a light that is left, by the square of distance over range. The last fifth of the range fades it to nothing.
+/// The share of a light that is left, by the square of distance over range.
 static ATTENUATION: LazyLock<Arc<Texture>> = LazyLock::new(|| {
-    table([1024, 1], |square, _| ((1.0 - square) / (1.0 - 0.8 * 0.8)).min(1.0) / (1.0 + 25.0 * square))
+    table([1024, 1], |square, _| {
+        ((1.0 - square) / (1.0 - RANGE_FADE_START * RANGE_FADE_START)).min(1.0) / (1.0 + 25.0 * square)
+    })
 });
 
-/// A disc that fades over the outer 18/64 of its radius, as Unity's default cookie does.
+/// A disc that fades toward its rim, as Unity's default cookie does.
 static SPOT_COOKIE: LazyLock<Arc<Texture>> = LazyLock::new(|| {
     table([128, 128], |u, v| {
-        let inside = ((1.0 - libm::hypotf(2.0 * u - 1.0, 2.0 * v - 1.0)) * 64.0 / 18.0).clamp(0.0, 1.0);
+        let inside = ((1.0 - libm::hypotf(2.0 * u - 1.0, 2.0 * v - 1.0)) / SPOT_FADE_WIDTH).clamp(0.0, 1.0);
         inside * inside * (3.0 - 2.0 * inside)
     })
 });

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::shadows::{self, Slices};
 use crate::engine::context::Context;
 use crate::engine::forward::{Lighting, Lit};
-use crate::engine::light::LightKind;
+use crate::engine::light::{LightKind, RANGE_FADE_START, SPOT_FADE_WIDTH};
 use crate::engine::light_list::Lamp;
 use crate::engine::uniforms::array;
 use crate::pipeline::{Draw, Keywords, Layer, LightMode, Pass};
@@ -58,7 +58,7 @@ impl Lighting for Lights {
             return Ok(());
         }
         let mut reaching = context.lights.reaching(draw);
-        reaching.truncate(context.frame.settings.pixel_lights.unwrap_or(4));
+        reaching.truncate(context.frame.settings.pixel_light_count());
         if reaching.len() > MOST {
             return Err(Error::unsupported(format!("more than {MOST} additional lights on one object in URP")));
         }
@@ -98,12 +98,13 @@ fn uniforms(has_main: bool, lamps: &[(&Lamp, &Slices)]) -> Layer {
 /// In x and y, how the light fades toward its range. In z and w, a line from the cosine of the angle off its axis
 /// to how much of a spot light is left.
 fn attenuation(lamp: &Lamp) -> Vec4 {
-    let (x, y) =
-        lamp.light.reach().map_or((0.0, 1.0), |(_, range)| (1.0 / (range * range).max(1e-4), 1.0 / (1.0 - 0.8 * 0.8)));
+    let fade = 1.0 / (1.0 - RANGE_FADE_START * RANGE_FADE_START);
+    let (x, y) = lamp.light.reach().map_or((0.0, 1.0), |(_, range)| (1.0 / (range * range).max(1e-4), fade));
     let LightKind::Spot { angle, inner_angle, .. } = lamp.light.kind else { return Vec4::new(x, y, 0.0, 1.0) };
     let outer = angle.to_radians() / 2.0;
     // The default is where the built-in pipeline's cookie starts to fade.
-    let inner = inner_angle.map_or(libm::atanf(libm::tanf(outer) * 46.0 / 64.0), |inner| inner.to_radians() / 2.0);
+    let default = libm::atanf(libm::tanf(outer) * (1.0 - SPOT_FADE_WIDTH));
+    let inner = inner_angle.map_or(default, |inner| inner.to_radians() / 2.0);
     let slope = 1.0 / (libm::cosf(inner) - libm::cosf(outer)).max(0.001);
     Vec4::new(x, y, slope, -libm::cosf(outer) * slope)
 }
